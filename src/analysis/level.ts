@@ -1,0 +1,26 @@
+import type { Thresholds } from "../model/settings.ts";
+import type { Tokens } from "../model/units.ts";
+
+export const LEVELS = ["ok", "warn", "critical"] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** The context sizes at which the two levels begin. */
+export interface LevelMarks {
+  warn: Tokens;
+  critical: Tokens;
+}
+
+export const rankOf = (level: Level): number => LEVELS.indexOf(level);
+
+/** Each level begins at its token count or its share of the window, whichever comes first. */
+export function levelMarks(window: Tokens, thresholds: Thresholds): LevelMarks {
+  return {
+    warn: Math.min(thresholds.warnTokens, Math.ceil((window * thresholds.warnPercent) / 100)),
+    critical: Math.min(thresholds.criticalTokens, Math.ceil((window * thresholds.criticalPercent) / 100)),
+  };
+}
+
+export function levelOf(context: Tokens | null, marks: LevelMarks): Level {
+  if (context === null || context < marks.warn) return "ok";
+  return context < marks.critical ? "warn" : "critical";
+}

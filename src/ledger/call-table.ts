@@ -1,0 +1,140 @@
+import type { Call, CallLabel } from "../model/call.ts";
+
+/** The stored order of a row's 32-bit words. A key or a time takes two, the low word first. */
+export const COLUMN = {
+  requestKey: 0,
+  inputKey: 2,
+  at: 4,
+  input: 6,
+  cacheWrite5m: 7,
+  cacheWrite1h: 8,
+  cacheRead: 9,
+  output: 10,
+  context: 11,
+  webSearches: 12,
+  label: 13,
+} as const;
+export const ROW_WORDS = 14;
+
+const WORD = 2 ** 32;
+
+/** Calls at 56 bytes each, as they are stored and sent between threads. */
+export interface PackedCalls {
+  labels: CallLabel[];
+  words: Uint32Array;
+}
+
+export const rowCountOf = (calls: PackedCalls): number => calls.words.length / ROW_WORDS;
+
+export function unpackCall({ labels, words }: PackedCalls, row: number): Call {
+  const base = row * ROW_WORDS;
+  const wide = (column: number): number => words[base + column]! + words[base + column + 1]! * WORD;
+  return {
+    requestKey: wide(COLUMN.requestKey),
+    inputKey: wide(COLUMN.inputKey),
+    at: wide(COLUMN.at),
+    input: words[base + COLUMN.input]!,
+    cacheWrite5m: words[base + COLUMN.cacheWrite5m]!,
+    cacheWrite1h: words[base + COLUMN.cacheWrite1h]!,
+    cacheRead: words[base + COLUMN.cacheRead]!,
+    output: words[base + COLUMN.output]!,
+    context: words[base + COLUMN.context]!,
+    webSearches: words[base + COLUMN.webSearches]!,
+    label: labels[words[base + COLUMN.label]!]!,
+  };
+}
+
+function sameLabel(a: CallLabel, b: CallLabel): boolean {
+  return (
+    a === b ||
+    (a.session === b.session &&
+      a.agent === b.agent &&
+      a.model === b.model &&
+      a.unfinished === b.unfinished &&
+      a.branch === b.branch &&
+      a.kind === b.kind &&
+      a.folder === b.folder &&
+      a.fast === b.fast &&
+      a.usGeo === b.usGeo &&
+      a.copied === b.copied &&
+      a.missReason === b.missReason)
+  );
+}
+
+function labelKey({
+  folder,
+  session,
+  agent,
+  kind,
+  model,
+  branch,
+  fast,
+  usGeo,
+  copied,
+  unfinished,
+  missReason,
+}: CallLabel): string {
+  return JSON.stringify([folder, session, agent, kind, model, branch, fast, usGeo, copied, unfinished, missReason]);
+}
+
+/** A growing table of packed calls. */
+export class CallTable implements PackedCalls {
+  readonly labels: CallLabel[] = [];
+  /** Longer than the rows in use. */
+  words: Uint32Array;
+  length = 0;
+  readonly #labelNumbers = new Map<string, number>();
+  #lastLabel = -1;
+
+  constructor(capacity = 64) {
+    this.words = new Uint32Array(Math.max(1, capacity) * ROW_WORDS);
+  }
+
+  push(call: Call): number {
+    this.reserve(1);
+    this.set(this.length, call);
+    return this.length++;
+  }
+
+  set(row: number, call: Call): void {
+    const { words } = this;
+    const base = row * ROW_WORDS;
+    const setWide = (column: number, value: number): void => {
+      words[base + column] = value >>> 0;
+      words[base + column + 1] = value / WORD;
+    };
+    setWide(COLUMN.requestKey, call.requestKey);
+    setWide(COLUMN.inputKey, call.inputKey);
+    setWide(COLUMN.at, call.at);
+    words[base + COLUMN.input] = call.input;
+    words[base + COLUMN.cacheWrite5m] = call.cacheWrite5m;
+    words[base + COLUMN.cacheWrite1h] = call.cacheWrite1h;
+    words[base + COLUMN.cacheRead] = call.cacheRead;
+    words[base + COLUMN.output] = call.output;
+    words[base + COLUMN.context] = call.context;
+    words[base + COLUMN.webSearches] = call.webSearches;
+    words[base + COLUMN.label] = this.#numberOf(call.label);
+  }
+
+  reserve(rows: number): void {
+    const needed = (this.length + rows) * ROW_WORDS;
+    if (needed <= this.words.length) return;
+    const grown = new Uint32Array(Math.max(needed, Math.ceil(this.length * 1.5) * ROW_WORDS));
+    grown.set(this.words);
+    this.words = grown;
+  }
+
+  #numberOf(label: CallLabel): number {
+    if (this.#lastLabel >= 0 && sameLabel(label, this.labels[this.#lastLabel]!)) return this.#lastLabel;
+    const key = labelKey(label);
+    let number = this.#labelNumbers.get(key);
+    if (number === undefined) this.#labelNumbers.set(key, (number = this.labels.push(label) - 1));
+    return (this.#lastLabel = number);
+  }
+}
+
+export function packCalls(calls: Iterable<Call>, count: number): PackedCalls {
+  const table = new CallTable(count);
+  for (const call of calls) table.push(call);
+  return { labels: table.labels, words: table.words.subarray(0, table.length * ROW_WORDS) };
+}

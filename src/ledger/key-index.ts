@@ -1,0 +1,42 @@
+/** A map from 53-bit hashes to row numbers. A `Map` boxes such keys, and is several times larger and slower. */
+export class KeyIndex {
+  #keys = new Float64Array(1024);
+  #rows = new Int32Array(1024);
+  #size = 0;
+
+  /** Returns the row that already has this key, or files `row` under it and returns -1. */
+  claim(key: number, row: number): number {
+    const slot = this.#slotOf(key);
+    if (this.#keys[slot] === key) return this.#rows[slot]!;
+    this.#keys[slot] = key;
+    this.#rows[slot] = row;
+    this.#size += 1;
+    this.reserve(0);
+    return -1;
+  }
+
+  /** Makes room for this many more keys at once. */
+  reserve(more: number): void {
+    const [keys, rows] = [this.#keys, this.#rows];
+    let capacity = keys.length;
+    while ((this.#size + more) * 1.5 > capacity) capacity *= 2;
+    if (capacity === keys.length) return;
+    this.#keys = new Float64Array(capacity);
+    this.#rows = new Int32Array(capacity);
+    for (let old = 0; old < keys.length; old += 1) {
+      const key = keys[old]!;
+      if (key === 0) continue;
+      const slot = this.#slotOf(key);
+      this.#keys[slot] = key;
+      this.#rows[slot] = rows[old]!;
+    }
+  }
+
+  #slotOf(key: number): number {
+    const keys = this.#keys;
+    const mask = keys.length - 1;
+    let slot = key & mask;
+    while (keys[slot] !== 0 && keys[slot] !== key) slot = (slot + 1) & mask;
+    return slot;
+  }
+}

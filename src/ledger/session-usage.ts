@@ -1,0 +1,61 @@
+import { addToTotals, type Call, cacheWriteOf, emptyTotals, isMainResponse, type Totals } from "../model/call.ts";
+import type { PriceList } from "../model/pricing.ts";
+import { type AgentUsage, emptyAgent, type RequestSeries, type SessionUsage } from "../model/session.ts";
+import type { Ledger, LedgerSession } from "./ledger.ts";
+
+export interface SessionCall extends Call {
+  /** False for a fork's copy of a call that another session paid for. */
+  billed: boolean;
+}
+
+/** Each call in a session's files once, subagents and copies included, in time order. */
+export function callsOfSession(ledger: Ledger, session: LedgerSession): SessionCall[] {
+  return session.rows
+    .filter((row) => ledger.standsInSession(row))
+    .map((row) => Object.assign(ledger.callAt(row), { billed: ledger.isBilled(row) }))
+    .toSorted((a, b) => a.at - b.at);
+}
+
+export function totalsOfSession(ledger: Ledger, session: LedgerSession, prices: PriceList): Totals {
+  const totals = emptyTotals();
+  for (const row of session.rows) {
+    if (!ledger.isBilled(row)) continue;
+    const call = ledger.callAt(row);
+    addToTotals(totals, call, prices.costOf(call));
+  }
+  return totals;
+}
+
+function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
+  const column = (value: (call: SessionCall) => number): Float64Array => new Float64Array(calls.map(value));
+  return {
+    length: calls.length,
+    key: column((call) => call.inputKey),
+    at: column((call) => call.at),
+    context: column((call) => call.context),
+    input: column((call) => call.input),
+    cacheWrite: column(cacheWriteOf),
+    cacheRead: column((call) => call.cacheRead),
+    output: column((call) => call.output),
+    cost: column((call) => (call.billed ? (prices.costOf(call) ?? Number.NaN) : 0)),
+    model: calls.map((call) => call.label.model),
+  };
+}
+
+export function usageOfSession(ledger: Ledger, session: LedgerSession, prices: PriceList): SessionUsage {
+  const calls = callsOfSession(ledger, session);
+  const [main, compaction] = [emptyTotals(), emptyTotals()];
+  const agents = new Map<string, AgentUsage>();
+  const totalsFor = ({ label }: Call): Totals => {
+    if (label.kind === "compaction") return compaction;
+    if (label.agent === "") return main;
+    const agent = session.agents.get(label.agent) ?? emptyAgent(session.id, label.agent);
+    const usage = agents.get(label.agent) ?? { agent, models: [], totals: emptyTotals() };
+    agents.set(label.agent, usage);
+    if (!usage.models.includes(label.model)) usage.models.push(label.model);
+    return usage.totals;
+  };
+  for (const call of calls) if (call.billed) addToTotals(totalsFor(call), call, prices.costOf(call));
+  const responses = calls.filter((call) => isMainResponse(call.label) && call.context > 0);
+  return { series: seriesOf(responses, prices), main, compaction, agents: [...agents.values()] };
+}

@@ -1,0 +1,97 @@
+import type { EpochMs, Tokens, Usd } from "./units.ts";
+
+export interface Usage {
+  input: Tokens;
+  cacheWrite5m: Tokens;
+  cacheWrite1h: Tokens;
+  cacheRead: Tokens;
+  output: Tokens;
+}
+
+export type CacheLifetime = "5m" | "1h";
+export type CallKind = "response" | "advisor" | "compaction";
+
+/** What many calls have in common. The ledger stores each distinct label once. */
+export interface CallLabel {
+  /** The id of the granted folder that the call was read from. */
+  folder: string;
+  session: string;
+  /** The subagent's id, or "" on the main thread. */
+  agent: string;
+  kind: CallKind;
+  /** As the API wrote it, provider prefix and date included. */
+  model: string;
+  branch: string;
+  fast: boolean;
+  usGeo: boolean;
+  /** The line says that another session made this call. */
+  copied: boolean;
+  /** No line of the call has a stop reason, so its output is a lower bound. */
+  unfinished: boolean;
+  /** The API's own reason for a cache miss, or "". */
+  missReason: string;
+}
+
+/** One billed API call. Two records are the same call when either key matches. */
+export interface Call extends Usage {
+  /** A hash of the message id and the request id, or 0 without a request id. */
+  requestKey: number;
+  /** A hash of the message id and the three input counts. */
+  inputKey: number;
+  /** 0 when the line has no time. */
+  at: EpochMs;
+  /** The prompt size of the call's last pass. */
+  context: Tokens;
+  webSearches: number;
+  label: CallLabel;
+}
+
+export interface Totals {
+  requests: number;
+  input: Tokens;
+  cacheWrite: Tokens;
+  cacheRead: Tokens;
+  output: Tokens;
+  /** Covers the priced requests only. */
+  costUsd: Usd;
+  unpricedRequests: number;
+  /** Requests whose output is a lower bound. */
+  unfinishedRequests: number;
+}
+
+export const cacheWriteOf = (usage: Usage): Tokens => usage.cacheWrite5m + usage.cacheWrite1h;
+export const promptSizeOf = (usage: Usage): Tokens => usage.input + cacheWriteOf(usage) + usage.cacheRead;
+export const tokensOf = (usage: Usage): Tokens => promptSizeOf(usage) + usage.output;
+
+/** Whether the call is one of the session's own responses, whose prompt is the session's context. */
+export const isMainResponse = (label: CallLabel): boolean => label.agent === "" && label.kind === "response";
+
+/** Whether `a` is a later state of the same response than `b`. Early lines may hold a placeholder for the output. */
+export function isFuller(a: Call, b: Call): boolean {
+  return tokensOf(a) === tokensOf(b) ? b.label.unfinished && !a.label.unfinished : tokensOf(a) > tokensOf(b);
+}
+
+export function emptyTotals(): Totals {
+  return {
+    requests: 0,
+    input: 0,
+    cacheWrite: 0,
+    cacheRead: 0,
+    output: 0,
+    costUsd: 0,
+    unpricedRequests: 0,
+    unfinishedRequests: 0,
+  };
+}
+
+/** Adds a call to `totals` in place. A null cost means that its model has no price. */
+export function addToTotals(totals: Totals, call: Call, cost: Usd | null): void {
+  totals.requests += 1;
+  totals.input += call.input;
+  totals.cacheWrite += cacheWriteOf(call);
+  totals.cacheRead += call.cacheRead;
+  totals.output += call.output;
+  if (cost === null) totals.unpricedRequests += 1;
+  else totals.costUsd += cost;
+  if (call.label.unfinished) totals.unfinishedRequests += 1;
+}

@@ -1,0 +1,55 @@
+import type { Call } from "./call.ts";
+import type { EpochMs, Tokens } from "./units.ts";
+
+export type Fields = Record<string, unknown>;
+
+export type ResponseBlock =
+  | { type: "text" | "thinking"; text: string }
+  | { type: "tool-call"; id: string; name: string; input: Fields };
+
+export interface ToolResult {
+  toolUseId: string;
+  /** What the model was given. */
+  text: string;
+  images: number;
+  failed: boolean;
+  /** The client's own record of the result, which the model never saw. Only `src/transcript` looks inside. */
+  record: unknown;
+}
+
+/** Text on a user line that the user did not say to the model. */
+export type InjectedSource =
+  | "meta"
+  | "command"
+  | "command-output"
+  | "shell"
+  | "shell-output"
+  | "task-notification"
+  | "interrupt";
+
+export type EventBody =
+  /** `text` is the user's own words. `injected` is what the client wrapped around them, such as reminders and IDE state. */
+  | { kind: "prompt"; text: string; injected: string; images: number; midTurn: boolean }
+  | { kind: "injected"; source: InjectedSource; text: string }
+  /** One line of a response. Its `calls` repeat on the response's other lines. */
+  | { kind: "response"; messageId: string; blocks: ResponseBlock[]; calls: Call[]; stopReason: string }
+  | { kind: "api-error"; text: string }
+  | { kind: "tool-results"; results: ToolResult[]; text: string }
+  | { kind: "compaction"; automatic: boolean; before: Tokens | null; preserved: string[] }
+  | { kind: "summary"; text: string }
+  /** `rendered` is the exact text that the model was sent. Only `src/transcript` looks inside `fields`. */
+  | { kind: "attachment"; type: string; rendered: string; fields: Fields }
+  /** Carries nothing, but the chain of parents runs through it. */
+  | { kind: "link" };
+
+export interface EventPlace {
+  uuid: string;
+  /** "" at the root. Across a compaction, the last line before it. */
+  parent: string;
+  at: EpochMs;
+  /** The subagent's id, or "" on the main thread. */
+  agent: string;
+}
+
+/** One conversation line of a transcript, in Loadline's own terms. */
+export type TranscriptEvent = EventPlace & EventBody;

@@ -1,0 +1,37 @@
+import type { EpochMs, Tokens } from "./units.ts";
+
+/** A running client's own report, from `sessions/<pid>.json`. A crash leaves it behind. */
+export interface LiveStatus {
+  pid: number;
+  sessionId: string;
+  cwd: string;
+  status: "busy" | "idle" | "waiting";
+  waitingFor: string;
+  statusAt: EpochMs;
+  promptedAt: EpochMs;
+}
+
+/** The part of Claude Code's configuration that decides a window. Nothing else of `settings.json` is kept. */
+export interface ClientWindowSettings {
+  /** From the environment, which outranks the two below. */
+  forcedAutoCompactWindow?: Tokens;
+  /** By canonical model id. */
+  autoCompactWindowByModel?: Record<string, Tokens>;
+  autoCompactWindow?: Tokens;
+  autoCompactPercent?: number;
+  autoCompactOff?: boolean;
+  compactOff?: boolean;
+  millionOff?: boolean;
+  maxContextTokens?: Tokens;
+  maxOutputTokens?: Tokens;
+}
+
+/** What a folder says about the present, as opposed to the history in its transcripts. */
+export interface FolderSignals {
+  live: LiveStatus[];
+  client: ClientWindowSettings;
+  /** The helper's own JSON files, parsed, by their path under `loadline/`. */
+  notes: Record<string, unknown>;
+}
+
+export const noSignals = (): FolderSignals => ({ live: [], client: {}, notes: {} });

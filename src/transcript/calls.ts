@@ -1,0 +1,129 @@
+import {
+  type Call,
+  type CallKind,
+  type CallLabel,
+  cacheWriteOf,
+  promptSizeOf,
+  tokensOf,
+  type Usage,
+} from "../model/call.ts";
+import type { Fields } from "../model/events.ts";
+import { hashText } from "../model/hash.ts";
+import { countOf, fieldsOf, isFields, listOf, textOf, timeOf } from "./fields.ts";
+import type { TranscriptFile } from "./paths.ts";
+
+/** The agent of old clients' subagent lines, which sit in the main file with no id. */
+export const INLINE_AGENT = "sidechain";
+
+/** The file that a line comes from. */
+export interface LineOrigin {
+  folder: string;
+  file: TranscriptFile;
+}
+
+export const isSynthetic = (line: Fields): boolean => fieldsOf(line.message).model === "<synthetic>";
+
+export function agentOf(line: Fields, file: TranscriptFile): string {
+  if (file.role === "agent") return file.agent;
+  return file.role === "session" && line.isSidechain === true ? textOf(line.agentId) || INLINE_AGENT : "";
+}
+
+export function sessionOf(line: Fields, file: TranscriptFile): string {
+  return file.session || textOf(line.sessionId) || `agent-${agentOf(line, file)}`;
+}
+
+function usageOf(usage: Fields): Usage {
+  const split = fieldsOf(usage.cache_creation);
+  const hour = countOf(split.ephemeral_1h_input_tokens);
+  const written = countOf(usage.cache_creation_input_tokens ?? hour + countOf(split.ephemeral_5m_input_tokens));
+  return {
+    input: countOf(usage.input_tokens),
+    cacheWrite5m: Math.max(0, written - hour),
+    cacheWrite1h: Math.min(written, hour),
+    cacheRead: countOf(usage.cache_read_input_tokens),
+    output: countOf(usage.output_tokens),
+  };
+}
+
+function callOf(id: string, requestId: string, line: Fields, fields: Fields, label: CallLabel): Call {
+  const usage = usageOf(fields);
+  const lastPass = listOf(fields.iterations).findLast((pass) => fieldsOf(pass).type === "message");
+  return {
+    requestKey: requestId ? hashText(`${id} ${requestId}`) : 0,
+    inputKey: hashText(`${id} ${usage.input} ${cacheWriteOf(usage)} ${usage.cacheRead}`),
+    at: timeOf(line.timestamp),
+    input: usage.input,
+    cacheWrite5m: usage.cacheWrite5m,
+    cacheWrite1h: usage.cacheWrite1h,
+    cacheRead: usage.cacheRead,
+    output: usage.output,
+    context: (isFields(lastPass) && promptSizeOf(usageOf(lastPass))) || promptSizeOf(usage),
+    webSearches: countOf(fieldsOf(fields.server_tool_use).web_search_requests),
+    label,
+  };
+}
+
+function labelOf(line: Fields, origin: LineOrigin, kind: CallKind, model: string, reply: Fields): CallLabel {
+  const usage = fieldsOf(reply.usage);
+  const session = sessionOf(line, origin.file);
+  const payer = textOf(line.requestSessionId) || textOf(fieldsOf(line.forkedFrom).sessionId) || textOf(line.sessionId);
+  return {
+    folder: origin.folder,
+    session,
+    agent: agentOf(line, origin.file),
+    kind,
+    model,
+    branch: textOf(line.gitBranch),
+    fast: usage.speed === "fast",
+    usGeo: usage.inference_geo === "us",
+    copied: payer !== "" && payer !== session,
+    unfinished: !reply.stop_reason,
+    missReason: textOf(fieldsOf(fieldsOf(reply.diagnostics).cache_miss_reason).type),
+  };
+}
+
+/** The calls on an assistant line: the response first, then any advisors. Errors and all-zero copies have none. */
+export function callsOnAssistantLine(line: Fields, origin: LineOrigin): Call[] {
+  const message = fieldsOf(line.message);
+  if (!isFields(message.usage) || isSynthetic(line)) return [];
+  const requestId = textOf(line.requestId);
+  const id = textOf(message.id) || textOf(line.uuid) || requestId || textOf(line.timestamp);
+  // Clients before `calls.jsonl.record` ran a compaction as a subagent of this name.
+  const kind = origin.file.role === "agent" && origin.file.agent.startsWith("acompact-") ? "compaction" : "response";
+  const response = callOf(
+    id,
+    requestId,
+    line,
+    message.usage,
+    labelOf(line, origin, kind, textOf(message.model), message),
+  );
+  if (tokensOf(response) === 0) return [];
+
+  const calls = [response];
+  for (const pass of listOf(message.usage.iterations)) {
+    if (!isFields(pass) || pass.type !== "advisor_message") continue;
+    const label: CallLabel = {
+      ...response.label,
+      kind: "advisor",
+      model: textOf(pass.model),
+      fast: pass.speed === "fast",
+      missReason: "",
+    };
+    const advice = callOf(`${id}#advisor${calls.length}`, requestId, line, pass, label);
+    if (tokensOf(advice) > 0) calls.push(advice);
+  }
+  return calls;
+}
+
+/** The call that a `model_call` attachment answers. Its model is on an earlier line, which records what was sent. */
+export function callOnModelCallLine(line: Fields, origin: LineOrigin, sentModel: string): Call | null {
+  const attachment = fieldsOf(line.attachment);
+  const came = fieldsOf(attachment.came);
+  if (!isFields(came.usage)) return null;
+  const requestId = textOf(came.requestId);
+  const label = labelOf(line, origin, "compaction", textOf(came.model) || sentModel, came);
+  if (attachment.source !== "compact")
+    Object.assign(label, { kind: "response", agent: textOf(attachment.source) || "model-calls" });
+  const call = callOf(requestId || textOf(line.uuid), requestId, line, came.usage, label);
+  return tokensOf(call) > 0 ? call : null;
+}

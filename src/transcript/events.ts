@@ -1,0 +1,83 @@
+import type { EventBody, Fields, ResponseBlock, ToolResult, TranscriptEvent } from "../model/events.ts";
+import { agentOf, callsOnAssistantLine, isSynthetic, type LineOrigin } from "./calls.ts";
+import { countOf, fieldsOf, isFields, listOf, textOf, timeOf } from "./fields.ts";
+import {
+  holdsToolResults,
+  imagesInContent,
+  isToolResultBlock,
+  readQueuedCommand,
+  readUserLine,
+  textOfContent,
+} from "./user-lines.ts";
+
+function blocksOf(content: unknown): ResponseBlock[] {
+  if (typeof content === "string") return [{ type: "text", text: content }];
+  return listOf(content)
+    .map(fieldsOf)
+    .flatMap((block): ResponseBlock[] => {
+      if (block.type === "text") return [{ type: "text", text: textOf(block.text) }];
+      if (block.type === "thinking") return [{ type: "thinking", text: textOf(block.thinking) }];
+      if (block.type !== "tool_use") return [];
+      return [{ type: "tool-call", id: textOf(block.id), name: textOf(block.name), input: fieldsOf(block.input) }];
+    });
+}
+
+function readAssistantLine(line: Fields, origin: LineOrigin): EventBody {
+  const message = fieldsOf(line.message);
+  if (isSynthetic(line))
+    return line.isApiErrorMessage ? { kind: "api-error", text: textOfContent(message.content) } : { kind: "link" };
+  return {
+    kind: "response",
+    messageId: textOf(message.id) || textOf(line.uuid),
+    blocks: blocksOf(message.content),
+    calls: callsOnAssistantLine(line, origin),
+    stopReason: textOf(message.stop_reason),
+  };
+}
+
+function readToolResults(line: Fields): EventBody {
+  const { content } = fieldsOf(line.message);
+  const results = listOf(content)
+    .filter(isToolResultBlock)
+    .map(fieldsOf)
+    .map((block): ToolResult => ({
+      toolUseId: textOf(block.tool_use_id),
+      text: textOfContent(block.content),
+      images: imagesInContent(block.content),
+      failed: block.is_error === true,
+      record: line.toolUseResult,
+    }));
+  return { kind: "tool-results", results, text: textOfContent(content) };
+}
+
+function readAttachment(line: Fields, attachment: Fields): EventBody {
+  if (attachment.type === "queued_command") return readQueuedCommand(attachment);
+  const rendered = listOf(line.rendered).map((part) => textOfContent(fieldsOf(part).content));
+  return { kind: "attachment", type: textOf(attachment.type), rendered: rendered.join("\n"), fields: attachment };
+}
+
+export function readCompactBoundary(line: Fields): Extract<EventBody, { kind: "compaction" }> {
+  const metadata = fieldsOf(line.compactMetadata);
+  return {
+    kind: "compaction",
+    automatic: metadata.trigger === "auto",
+    before: countOf(metadata.preTokens) || null,
+    preserved: listOf(fieldsOf(metadata.preservedMessages).uuids).map(textOf),
+  };
+}
+
+function bodyOf(line: Fields, origin: LineOrigin): EventBody {
+  if (isFields(line.attachment)) return readAttachment(line, line.attachment);
+  if (line.type === "assistant") return readAssistantLine(line, origin);
+  if (line.type === "user") return holdsToolResults(line) ? readToolResults(line) : readUserLine(line);
+  if (line.type === "system" && line.subtype === "compact_boundary") return readCompactBoundary(line);
+  return { kind: "link" };
+}
+
+/** A parsed line as an event, or null for bookkeeping, which has no place in the conversation. */
+export function eventOf(line: Fields, origin: LineOrigin): TranscriptEvent | null {
+  const uuid = textOf(line.uuid);
+  if (!uuid) return null;
+  const parent = textOf(line.parentUuid) || textOf(line.logicalParentUuid);
+  return { uuid, parent, at: timeOf(line.timestamp), agent: agentOf(line, origin.file), ...bodyOf(line, origin) };
+}

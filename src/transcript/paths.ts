@@ -1,0 +1,74 @@
+// The allow-list. The grant also covers credentials, so a file is opened only if it is named here.
+
+export type TranscriptFile =
+  | { role: "session"; session: string }
+  /** Old clients keep these beside the sessions, and then only the lines name the session. */
+  | { role: "agent"; session: string; agent: string }
+  | { role: "model-calls"; session: string };
+
+export type KnownFile =
+  | TranscriptFile
+  | { role: "agent-meta"; session: string; agent: string }
+  | { role: "title"; session: string }
+  | { role: "task"; session: string }
+  | { role: "live-status" }
+  | { role: "client-settings" }
+  | { role: "note" };
+
+export const PROJECTS = "projects";
+export const LIVE_STATUSES = "sessions";
+export const TASKS = "tasks";
+export const NOTES = "loadline";
+export const CLIENT_SETTINGS = "settings.json";
+
+const MAX_DEPTH = 16;
+const RULES: [RegExp, (first: string, second: string) => KnownFile][] = [
+  [/^projects\/[^/]+\/agent-([^/]+)\.jsonl$/, (agent) => ({ role: "agent", session: "", agent })],
+  [/^projects\/[^/]+\/([^/.][^/]*)\.jsonl$/, (session) => ({ role: "session", session })],
+  [
+    /^projects\/[^/]+\/([^/]+)\/subagents\/(?:.+\/)?agent-([^/]+)\.jsonl$/,
+    (session, agent) => ({ role: "agent", session, agent }),
+  ],
+  [
+    /^projects\/[^/]+\/([^/]+)\/subagents\/(?:.+\/)?agent-([^/]+)\.meta\.json$/,
+    (session, agent) => ({ role: "agent-meta", session, agent }),
+  ],
+  [
+    /^projects\/[^/]+\/([^/]+)\/subagents\/(?:.+\/)?calls\.jsonl\.record$/,
+    (session) => ({ role: "model-calls", session }),
+  ],
+  [/^projects\/[^/]+\/([^/]+)\/custom-title\.json$/, (session) => ({ role: "title", session })],
+  [/^tasks\/([^/]+)\/\d+\.json$/, (session) => ({ role: "task", session })],
+  [/^sessions\/\d+\.json$/, () => ({ role: "live-status" })],
+  [/^settings\.json$/, () => ({ role: "client-settings" })],
+  [/^loadline\/(?:config|notes\/[\w.-]+)\.json$/, () => ({ role: "note" })],
+];
+
+const isPlain = (path: string): boolean =>
+  !/(?:^|\/)\.{0,2}(?:\/|$)|\\/.test(path) && path.split("/").length <= MAX_DEPTH;
+
+/** What a path under the config folder holds, or null if Loadline must not open it. */
+export function classifyPath(path: string): KnownFile | null {
+  if (!isPlain(path)) return null;
+  for (const [pattern, describe] of RULES) {
+    const match = pattern.exec(path);
+    if (match) return describe(match[1] ?? "", match[2] ?? "");
+  }
+  return null;
+}
+
+/** Whether transcripts can lie in this folder or under it. */
+export function mayHoldTranscripts(path: string): boolean {
+  return /^projects(?:\/[^/]+(?:\/(?!memory(?:\/|$))[^/]+(?:\/subagents(?:\/.+)?)?)?)?$/.test(path) && isPlain(path);
+}
+
+export function isTranscript(file: KnownFile): file is TranscriptFile {
+  return file.role === "session" || file.role === "agent" || file.role === "model-calls";
+}
+
+/** Where the client files a session. Only a first guess: it shortens long names, and refiles on entering a worktree. */
+export const likelySessionPath = (cwd: string, session: string): string =>
+  `${PROJECTS}/${cwd.replace(/[^a-zA-Z0-9]/g, "-")}/${session}.jsonl`;
+
+/** The folder beside a session's transcript that holds its subagents. */
+export const sessionFolderOf = (transcriptPath: string): string => transcriptPath.replace(/\.jsonl$/, "");
