@@ -9,7 +9,8 @@ export interface Usage {
 }
 
 export type CacheLifetime = "5m" | "1h";
-export type CallKind = "response" | "advisor" | "compaction";
+/** The helper itself makes the last two. */
+export type CallKind = "response" | "advisor" | "compaction" | "handoff" | "keep-warm";
 
 /** What many calls have in common. The ledger stores each distinct label once. */
 export interface CallLabel {

@@ -1,5 +1,5 @@
 import type { Call } from "./call.ts";
-import type { EpochMs, Tokens } from "./units.ts";
+import type { Bytes, EpochMs, Tokens } from "./units.ts";
 
 export type Fields = Record<string, unknown>;
 
@@ -53,3 +53,14 @@ export interface EventPlace {
 
 /** One conversation line of a transcript, in Loadline's own terms. */
 export type TranscriptEvent = EventPlace & EventBody;
+
+export interface LinePlace {
+  path: string;
+  offset: Bytes;
+  length: Bytes;
+}
+
+/** Takes each file's events in file order. Files come one after another, and any of them may grow later. */
+export interface EventFold {
+  add(event: TranscriptEvent, place: LinePlace): void;
+}

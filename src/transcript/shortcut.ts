@@ -39,6 +39,12 @@ function afterScalar(bytes: Uint8Array, at: number, limit: number): number {
   return limit + 1;
 }
 
+const REQUEST_LOG = encoder.encode('{"type":"api-request');
+
+/** The client's log of what it sent, which repeats the whole conversation and is no part of it. */
+export const isRequestLogLine = (bytes: Uint8Array, start: number, end: number): boolean =>
+  end - start > REQUEST_LOG.length && startsWith(bytes, start, REQUEST_LOG);
+
 export function isIrrelevantLine(bytes: Uint8Array, start: number, end: number): boolean {
   if (bytes[start] !== OPEN_BRACE || bytes[end - 1] !== CLOSE_BRACE) return false;
   const limit = Math.min(end, start + LONGEST_HEAD);

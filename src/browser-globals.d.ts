@@ -1,0 +1,3 @@
+interface Window {
+  showDirectoryPicker?(options: { id: string; mode: "read" }): Promise<FileSystemDirectoryHandle>;
+}

@@ -1,0 +1,101 @@
+import type { EventFold, LinePlace, TranscriptEvent } from "../model/events.ts";
+import { type FileSnapshot, type FileSource, readBytes } from "../model/file-source.ts";
+import type { Bytes } from "../model/units.ts";
+import type { LineOrigin } from "../transcript/calls.ts";
+import { eventOf } from "../transcript/events.ts";
+import { parseFields } from "../transcript/fields.ts";
+import { LineSplitter } from "../transcript/lines.ts";
+import { classifyPath, isTranscript } from "../transcript/paths.ts";
+import { isRequestLogLine } from "../transcript/shortcut.ts";
+import { continuesFrom, type ReadMark, sealOf, withFreshSnapshot } from "./continuity.ts";
+
+/** Reads one session's conversation into folds, and later only what was appended. It keeps no text itself. */
+export class SessionReader<Folds extends Record<string, EventFold>> {
+  readonly #source: FileSource;
+  readonly #folder: string;
+  readonly #makeFolds: () => Folds;
+  readonly #progress = new Map<string, ReadMark>();
+  #folds: Folds;
+  #turn: Promise<unknown> = Promise.resolve();
+
+  constructor(source: FileSource, folder: string, makeFolds: () => Folds) {
+    this.#source = source;
+    this.#folder = folder;
+    this.#makeFolds = makeFolds;
+    this.#folds = makeFolds();
+  }
+
+  /** Brings the folds up to date with `paths`, file by file. They are new objects if a file was rewritten or moved. */
+  catchUp(paths: string[]): Promise<Folds> {
+    const done = this.#turn.then(() => this.#readAll(paths));
+    this.#turn = done.catch(() => undefined);
+    return done;
+  }
+
+  /** Reads a line again, for text that a fold did not keep. */
+  async eventAt({ path, offset, length }: LinePlace): Promise<TranscriptEvent | null> {
+    const origin = this.#originOf(path);
+    const read = (file: FileSnapshot): Promise<Uint8Array> =>
+      readBytes(file, offset, Math.min(file.size, offset + length));
+    const bytes = origin && (await withFreshSnapshot(this.#source, path, read));
+    const line = bytes && parseFields(bytes);
+    return line && origin ? eventOf(line, origin) : null;
+  }
+
+  async #readAll(paths: string[]): Promise<Folds> {
+    const wanted = new Set(paths);
+    if ([...this.#progress.keys()].some((path) => !wanted.has(path))) this.#startAfresh();
+    for (const path of paths) {
+      const origin = this.#originOf(path);
+      const outcome = origin && (await withFreshSnapshot(this.#source, path, (file) => this.#read(path, origin, file)));
+      if (outcome !== "rewritten") continue;
+      this.#startAfresh();
+      return this.#readAll(paths);
+    }
+    return this.#folds;
+  }
+
+  async #read(path: string, origin: LineOrigin, file: FileSnapshot): Promise<"read" | "rewritten"> {
+    const known = this.#progress.get(path);
+    if (known?.size === file.size && known.modifiedAt === file.modifiedAt) return "read";
+    if (known && !(await continuesFrom(file, known))) return "rewritten";
+
+    const folds = Object.values(this.#folds);
+    const fold = (bytes: Uint8Array, offset: Bytes): boolean => {
+      const line = parseFields(bytes);
+      const event = line && eventOf(line, origin);
+      if (event) for (const each of folds) each.add(event, { path, offset, length: bytes.length });
+      return line !== null;
+    };
+    const splitter = new LineSplitter(known?.offset ?? 0, {
+      line: (bytes, start, end, offset) =>
+        void (isRequestLogLine(bytes, start, end) || fold(bytes.subarray(start, end), offset)),
+      oversizedLine: () => undefined,
+    });
+    try {
+      for await (const chunk of file.read(splitter.offset, file.size)) splitter.push(chunk);
+      splitter.finish(fold);
+    } finally {
+      // What was folded stays folded, even if the file changed under the read.
+      this.#progress.set(path, { offset: splitter.offset, size: -1, modifiedAt: 0, seal: 0 });
+    }
+    const { offset } = splitter;
+    this.#progress.set(path, {
+      offset,
+      size: file.size,
+      modifiedAt: file.modifiedAt,
+      seal: await sealOf(file, offset),
+    });
+    return "read";
+  }
+
+  #startAfresh(): void {
+    this.#progress.clear();
+    this.#folds = this.#makeFolds();
+  }
+
+  #originOf(path: string): LineOrigin | null {
+    const file = classifyPath(path);
+    return file && isTranscript(file) ? { folder: this.#folder, file } : null;
+  }
+}

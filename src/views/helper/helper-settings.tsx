@@ -1,0 +1,6 @@
+import type { JSX } from "solid-js";
+
+// SLOT
+export default function HelperSettings(): JSX.Element {
+  return null;
+}

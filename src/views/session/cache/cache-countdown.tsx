@@ -1,0 +1,7 @@
+import type { JSX } from "solid-js";
+import type { SessionSummary } from "../../../model/session.ts";
+
+// SLOT
+export default function CacheCountdown(_props: { session: SessionSummary }): JSX.Element {
+  return null;
+}
