@@ -2,7 +2,7 @@ import { type Call, isFuller, tokensOf } from "../model/call.ts";
 import type { AgentFacts, SessionFacts } from "../model/session.ts";
 import { CallTable, packCalls, rowCountOf, unpackCall } from "./call-table.ts";
 import { KeyIndex } from "./key-index.ts";
-import { mergeAgentFacts, mergeSessionFacts, type Segment } from "./segment.ts";
+import { addsToAgent, mergeAgentFacts, mergeSessionFacts, type Segment } from "./segment.ts";
 
 export interface LedgerSession {
   id: string;
@@ -58,6 +58,7 @@ export class Ledger {
     const touched = new Set<string>();
     for (const facts of segment.sessions) {
       const session = this.#session(facts.id);
+      if (session.facts?.readAt === facts.readAt && session.facts.path === facts.path) continue;
       session.facts = session.facts ? mergeSessionFacts(session.facts, facts) : facts;
       changes?.sessions.add(facts.id);
       touched.add(facts.id);
@@ -65,6 +66,7 @@ export class Ledger {
     for (const agent of segment.agents) {
       const { agents } = this.#session(agent.session);
       const known = agents.get(agent.id);
+      if (known && !addsToAgent(known, agent)) continue;
       const merged = known ? Object.assign(known, mergeAgentFacts(known, agent)) : { ...agent };
       agents.set(agent.id, merged);
       changes?.agents.add(merged);

@@ -1,5 +1,6 @@
 import type { AgentFacts, SessionFacts } from "../model/session.ts";
-import type { PackedCalls } from "./call-table.ts";
+import type { EpochMs } from "../model/units.ts";
+import { packCalls, type PackedCalls, ROW_WORDS, rowCountOf, unpackCall } from "./call-table.ts";
 
 /**
  * A piece of history: what a scan found, what one save wrote, or everything.
@@ -45,4 +46,41 @@ export function mergeSessionFacts(known: SessionFacts, incoming: SessionFacts): 
 /** An agent's transcript and its meta file each know a part. */
 export function mergeAgentFacts(known: AgentFacts, incoming: AgentFacts): AgentFacts {
   return { ...known, ...Object.fromEntries(Object.entries(incoming).filter(([, value]) => value !== "")) };
+}
+
+export function addsToAgent(known: AgentFacts, incoming: AgentFacts): boolean {
+  return Object.entries(incoming).some(([key, value]) => value !== "" && value !== known[key as keyof AgentFacts]);
+}
+
+/** The sessions that the user had Loadline forget, and when. What they did later counts again. */
+export type Forgotten = Map<string, EpochMs>;
+
+export function withoutForgotten(segment: Segment, forgotten: Forgotten): Segment {
+  const { sessions, agents, calls } = segment;
+  const touches = (session: string): boolean => forgotten.has(session);
+  if (!(
+    sessions.some(({ id }) => touches(id)) ||
+    agents.some(({ session }) => touches(session)) ||
+    calls.labels.some(({ session }) => touches(session))
+  ))
+    return segment;
+  const isKept = (session: string, at: EpochMs): boolean => at > (forgotten.get(session) ?? -1);
+  const kept = Array.from({ length: rowCountOf(calls) }, (_, row) => unpackCall(calls, row)).filter((call) =>
+    isKept(call.label.session, call.at),
+  );
+  const working = new Set(kept.map(({ label }) => `${label.session}/${label.agent}`));
+  return {
+    sessions: sessions.filter((facts) => isKept(facts.id, facts.lastAt)),
+    agents: agents.filter(({ session, id }) => !touches(session) || working.has(`${session}/${id}`)),
+    calls: packCalls(kept, kept.length),
+  };
+}
+
+/** Cuts a segment up, so that no one step of absorbing or sending it takes long. The facts go first. */
+export function* piecesOf(segment: Segment, rowsPerPiece = 20_000): Iterable<Segment> {
+  const { labels, words } = segment.calls;
+  const step = rowsPerPiece * ROW_WORDS;
+  yield { ...segment, calls: { labels, words: words.subarray(0, step) } };
+  for (let start = step; start < words.length; start += step)
+    yield { sessions: [], agents: [], calls: { labels, words: words.subarray(start, start + step) } };
 }

@@ -1,6 +1,7 @@
 import { addToTotals, type Call, cacheWriteOf, emptyTotals, isMainResponse, type Totals } from "../model/call.ts";
 import type { PriceList } from "../model/pricing.ts";
 import { type AgentUsage, emptyAgent, type RequestSeries, type SessionUsage } from "../model/session.ts";
+import type { EpochMs } from "../model/units.ts";
 import type { Ledger, LedgerSession } from "./ledger.ts";
 
 export interface SessionCall extends Call {
@@ -16,14 +17,20 @@ export function callsOfSession(ledger: Ledger, session: LedgerSession): SessionC
     .toSorted((a, b) => a.at - b.at);
 }
 
-export function totalsOfSession(ledger: Ledger, session: LedgerSession, prices: PriceList): Totals {
+export function totalsOfSession(
+  ledger: Ledger,
+  session: LedgerSession,
+  prices: PriceList,
+): { totals: Totals; lastCallAt: EpochMs } {
   const totals = emptyTotals();
+  let lastCallAt = 0;
   for (const row of session.rows) {
     if (!ledger.isBilled(row)) continue;
     const call = ledger.callAt(row);
     addToTotals(totals, call, prices.costOf(call));
+    if (call.at > lastCallAt && call.label.kind !== "keep-warm" && call.label.kind !== "handoff") lastCallAt = call.at;
   }
-  return totals;
+  return { totals, lastCallAt };
 }
 
 function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
@@ -44,10 +51,11 @@ function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
 
 export function usageOfSession(ledger: Ledger, session: LedgerSession, prices: PriceList): SessionUsage {
   const calls = callsOfSession(ledger, session);
-  const [main, compaction] = [emptyTotals(), emptyTotals()];
+  const [main, compaction, helper] = [emptyTotals(), emptyTotals(), emptyTotals()];
   const agents = new Map<string, AgentUsage>();
   const totalsFor = ({ label }: Call): Totals => {
     if (label.kind === "compaction") return compaction;
+    if (label.kind === "handoff" || label.kind === "keep-warm") return helper;
     if (label.agent === "") return main;
     const agent = session.agents.get(label.agent) ?? emptyAgent(session.id, label.agent);
     const usage = agents.get(label.agent) ?? { agent, models: [], totals: emptyTotals() };
@@ -57,5 +65,5 @@ export function usageOfSession(ledger: Ledger, session: LedgerSession, prices: P
   };
   for (const call of calls) if (call.billed) addToTotals(totalsFor(call), call, prices.costOf(call));
   const responses = calls.filter((call) => isMainResponse(call.label) && call.context > 0);
-  return { series: seriesOf(responses, prices), main, compaction, agents: [...agents.values()] };
+  return { series: seriesOf(responses, prices), main, compaction, helper, agents: [...agents.values()] };
 }

@@ -1,10 +1,9 @@
-import type { Bytes, EpochMs } from "./units.ts";
+import type { SessionSummary } from "./session.ts";
+import type { FolderSignals } from "./signals.ts";
+import type { Bytes } from "./units.ts";
 
-/**
- * `unreachable`: permission lapsed, the folder is gone, or the helper doesn't answer.
- * `wrong-folder`: it holds no transcripts, and is not Claude Code's.
- */
-export type FolderPhase = "listing" | "reading" | "current" | "unreachable" | "wrong-folder";
+/** `unreachable`: permission lapsed, the folder is gone, or the helper doesn't answer. */
+export type FolderPhase = "listing" | "reading" | "current" | "unreachable";
 
 export interface FolderStatus {
   phase: FolderPhase;
@@ -23,6 +22,8 @@ export interface IndexStatus {
   saving: boolean;
   /** Why history can't be read or stored, or "". */
   storeProblem: string;
+  /** Grows whenever history or its prices change. */
+  revision: number;
   paused: boolean;
   folders: Record<string, FolderStatus>;
 }
@@ -46,6 +47,8 @@ export interface Diagnostics {
   folders: Record<string, FolderReport>;
   sessions: number;
   requests: number;
+  /** Pieces of stored history that could not be read. */
+  damagedSegments: number;
   unpricedModels: { model: string; requests: number }[];
   clientVersions: string[];
 }
@@ -55,5 +58,15 @@ export interface SessionFiles {
   id: string;
   folder: string;
   paths: string[];
-  touchedAt: EpochMs;
+  /** Whether some of its files may never have been read, so that its totals are not known yet. */
+  pending: boolean;
+}
+
+/** What the engine sends to the page. `status` comes after the sessions that it covers. */
+export interface EngineUpdate {
+  sessions?: SessionSummary[];
+  /** Drops every session sent before. */
+  reset?: boolean;
+  signals?: Record<string, FolderSignals>;
+  status?: IndexStatus;
 }

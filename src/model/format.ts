@@ -1,5 +1,5 @@
 import type { Totals } from "./call.ts";
-import { DAY, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "./units.ts";
+import { DAY, type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "./units.ts";
 
 /** Stands for a figure that is not known. Unknown is never shown as 0. */
 export const UNKNOWN = "–";
@@ -64,6 +64,19 @@ export function formatDuration(duration: Milliseconds): string {
 /** `just now`, `5m ago`, `3d ago` */
 export function formatAge(age: Milliseconds): string {
   return age < MINUTE ? "just now" : `${formatDuration(age).split(" ")[0]} ago`;
+}
+
+let moments: Intl.DateTimeFormat | undefined;
+
+/** `Jan 2, 9:41 AM`, in the user's own zone and style. */
+export function formatMoment(at: EpochMs): string {
+  moments ??= new Intl.DateTimeFormat(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+  return at > 0 ? moments.format(at) : UNKNOWN;
 }
 
 /** `1 request`, `1,200 requests` */

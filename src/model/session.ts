@@ -75,8 +75,10 @@ export interface AgentFacts {
 export interface SessionSummary extends SessionFacts {
   /** Each call that this session paid for, subagents included. Null until all of its files and the stored history are read. */
   totals: Totals | null;
-  /** When one of its files last changed, subagents included. */
-  touchedAt: EpochMs;
+  /** The time of its latest line or call, subagents included. */
+  activeAt: EpochMs;
+  /** Differs after any of its files has changed. */
+  revision: number;
   transcriptGone: boolean;
 }
 
@@ -107,6 +109,8 @@ export interface SessionUsage {
   /** The main thread, its advisors included. */
   main: Totals;
   compaction: Totals;
+  /** Handoffs and keep-warm requests. */
+  helper: Totals;
   agents: AgentUsage[];
 }
 

@@ -3,6 +3,7 @@ export type Usd = number;
 export type EpochMs = number;
 export type Milliseconds = number;
 export type Bytes = number;
+export type Timer = ReturnType<typeof setTimeout> | undefined;
 
 export const SECOND: Milliseconds = 1000;
 export const MINUTE: Milliseconds = 60 * SECOND;

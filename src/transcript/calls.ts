@@ -82,14 +82,19 @@ function labelOf(line: Fields, origin: LineOrigin, kind: CallKind, model: string
   };
 }
 
+function kindOf(line: Fields, file: TranscriptFile): CallKind {
+  if (file.role === "helper-calls") return line.purpose === "handoff" ? "handoff" : "keep-warm";
+  // Clients before `calls.jsonl.record` ran a compaction as a subagent of this name.
+  return file.role === "agent" && file.agent.startsWith("acompact-") ? "compaction" : "response";
+}
+
 /** The calls on an assistant line: the response first, then any advisors. Errors and all-zero copies have none. */
 export function callsOnAssistantLine(line: Fields, origin: LineOrigin): Call[] {
   const message = fieldsOf(line.message);
   if (!isFields(message.usage) || isSynthetic(line)) return [];
   const requestId = textOf(line.requestId);
   const id = textOf(message.id) || textOf(line.uuid) || requestId || textOf(line.timestamp);
-  // Clients before `calls.jsonl.record` ran a compaction as a subagent of this name.
-  const kind = origin.file.role === "agent" && origin.file.agent.startsWith("acompact-") ? "compaction" : "response";
+  const kind = kindOf(line, origin.file);
   const response = callOf(
     id,
     requestId,

@@ -4,7 +4,9 @@ export type TranscriptFile =
   | { role: "session"; session: string }
   /** Old clients keep these beside the sessions, and then only the lines name the session. */
   | { role: "agent"; session: string; agent: string }
-  | { role: "model-calls"; session: string };
+  | { role: "model-calls"; session: string }
+  /** The calls that Loadline's helper made. Each line names its session. */
+  | { role: "helper-calls"; session: "" };
 
 export type KnownFile =
   | TranscriptFile
@@ -19,6 +21,7 @@ export const PROJECTS = "projects";
 export const LIVE_STATUSES = "sessions";
 export const TASKS = "tasks";
 export const NOTES = "loadline";
+export const HELPER_CALLS = "loadline/calls.jsonl";
 export const CLIENT_SETTINGS = "settings.json";
 
 const MAX_DEPTH = 16;
@@ -38,6 +41,7 @@ const RULES: [RegExp, (first: string, second: string) => KnownFile][] = [
     (session) => ({ role: "model-calls", session }),
   ],
   [/^projects\/[^/]+\/([^/]+)\/custom-title\.json$/, (session) => ({ role: "title", session })],
+  [/^loadline\/calls\.jsonl$/, () => ({ role: "helper-calls", session: "" })],
   [/^tasks\/([^/]+)\/\d+\.json$/, (session) => ({ role: "task", session })],
   [/^sessions\/\d+\.json$/, () => ({ role: "live-status" })],
   [/^settings\.json$/, () => ({ role: "client-settings" })],
@@ -63,7 +67,9 @@ export function mayHoldTranscripts(path: string): boolean {
 }
 
 export function isTranscript(file: KnownFile): file is TranscriptFile {
-  return file.role === "session" || file.role === "agent" || file.role === "model-calls";
+  return (
+    file.role === "session" || file.role === "agent" || file.role === "model-calls" || file.role === "helper-calls"
+  );
 }
 
 /** Where the client files a session. Only a first guess: it shortens long names, and refiles on entering a worktree. */

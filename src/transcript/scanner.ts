@@ -59,7 +59,8 @@ export class Scanner {
 
   constructor({ folder, file, state, facts, thorough }: ScanOptions) {
     this.#origin = { folder, file };
-    this.#state = { ...state, unknownTypes: [...state.unknownTypes] };
+    const { offset, damagedLines, oversizedLines, unknownTypes, sentModel } = state;
+    this.#state = { offset, damagedLines, oversizedLines, unknownTypes: [...unknownTypes], sentModel };
     this.#session = facts && new SessionFactsReader(facts);
     this.#splitter = new LineSplitter(state.offset, {
       line: (bytes, start, end) => {

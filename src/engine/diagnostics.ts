@@ -1,0 +1,28 @@
+import type { Diagnostics } from "../model/folder.ts";
+import type { Knowledge } from "./summaries.ts";
+
+export async function diagnose({ ledger, prices, folders }: Knowledge, damagedSegments: number): Promise<Diagnostics> {
+  const reports = await Promise.all(
+    [...folders].map(async ([id, { feed }]) => {
+      const report = await feed?.report().catch(() => null);
+      return report ? [[id, report] as const] : [];
+    }),
+  );
+  const unpriced = new Map<string, number>();
+  let requests = 0;
+  for (let row = 0; row < ledger.table.length; row += 1) {
+    if (!ledger.isBilled(row)) continue;
+    const call = ledger.callAt(row);
+    requests += 1;
+    if (prices.costOf(call) === null) unpriced.set(call.label.model, (unpriced.get(call.label.model) ?? 0) + 1);
+  }
+  const sessions = [...ledger.sessions.values()].flatMap(({ facts }) => facts ?? []);
+  return {
+    folders: Object.fromEntries(reports.flat()),
+    sessions: sessions.length,
+    requests,
+    damagedSegments,
+    unpricedModels: [...unpriced].map(([model, count]) => ({ model, requests: count })),
+    clientVersions: [...new Set(sessions.map(({ clientVersion }) => clientVersion))].filter(Boolean),
+  };
+}

@@ -1,0 +1,203 @@
+import { emptySegment } from "../ledger/segment.ts";
+import type { FileSnapshot, FileSource } from "../model/file-source.ts";
+import type { FolderReport } from "../model/folder.ts";
+import { messageOf } from "../model/format.ts";
+import { type Bytes, type EpochMs, KIB } from "../model/units.ts";
+import { classifyPath, isTranscript, type KnownFile } from "../transcript/paths.ts";
+import { freshScanState } from "../transcript/scanner.ts";
+import { readAgentMeta, readCustomTitle } from "../transcript/side-files.ts";
+import type { NewsListener } from "./feed.ts";
+import { type Cursor, peekAtSession, scanFile, type ScanResult, type ScanRunner } from "./scan-file.ts";
+import { readSmallJson } from "./small-files.ts";
+
+/** An append this small is quicker to read here, line by line, than to send to a thread that may be busy. */
+const SMALL_APPEND: Bytes = 64 * KIB;
+const ATTEMPTS = 8;
+
+export interface FileIndexOptions {
+  folder: string;
+  source: FileSource;
+  runner: ScanRunner;
+  tell: NewsListener;
+}
+
+/** The files of one folder that hold history: which exist, how far each was read, and reading the rest. */
+export class FileIndex {
+  /** Of files that exist, as far as is known. */
+  readonly cursors = new Map<string, Cursor>();
+  readonly failures = new Map<string, string>();
+  /** Called with each session whose files have changed. */
+  onChange: (session: string) => void = () => undefined;
+  readonly #options: FileIndexOptions;
+  readonly #pathsBySession = new Map<string, Set<string>>();
+  readonly #reads = new Map<string, { again: boolean; done: Promise<void> }>();
+  #lastReadAt: EpochMs = 0;
+
+  constructor(options: FileIndexOptions) {
+    this.#options = options;
+  }
+
+  resume(cursors: Iterable<Cursor>): void {
+    for (const cursor of cursors) this.#keep(cursor);
+  }
+
+  isCurrent(path: string, file: FileSnapshot): boolean {
+    const cursor = this.cursors.get(path);
+    return cursor?.size === file.size && cursor.modifiedAt === file.modifiedAt;
+  }
+
+  /** A session's transcripts, its own first. */
+  pathsOf(session: string): string[] {
+    const isOwn = (path: string): number => Number(classifyPath(path)?.role === "session");
+    const paths = [...(this.#pathsBySession.get(session) ?? [])].toSorted((a, b) => isOwn(b) - isOwn(a));
+    // A move can leave the old file behind for a while.
+    const lastAt = (path: string): EpochMs => this.cursors.get(path)?.facts?.lastAt ?? 0;
+    const own = paths.filter(isOwn).toSorted((a, b) => lastAt(b) - lastAt(a));
+    return [...own.slice(0, 1), ...paths.slice(own.length)];
+  }
+
+  sessions(): Iterable<string> {
+    return this.#pathsBySession.keys();
+  }
+
+  /** Brings one file up to date. Never throws: a failure is recorded, and stops no other file. */
+  check(path: string, opened?: FileSnapshot, thorough = false): Promise<void> {
+    const running = this.#reads.get(path);
+    if (running) {
+      running.again = true;
+      return running.done;
+    }
+    const read = { again: false, done: Promise.resolve() };
+    read.done = (async () => {
+      await this.#readWithRetries(path, opened, thorough);
+      while (read.again) {
+        read.again = false;
+        await this.#readWithRetries(path, undefined, false);
+      }
+      this.#reads.delete(path);
+    })();
+    this.#reads.set(path, read);
+    return read.done;
+  }
+
+  async preview(path: string, opened?: FileSnapshot): Promise<void> {
+    const { folder, source, tell } = this.#options;
+    const known = classifyPath(path);
+    if (known?.role !== "session") return;
+    const job = { folder, file: known, path, cursor: undefined, readAt: this.#now(), thorough: false };
+    // The full read follows, and reports any failure.
+    const file = opened ?? (await source.open(path).catch(() => null));
+    const facts = file && (await peekAtSession(file, job).catch(() => null));
+    if (facts) tell({ kind: "preview", facts });
+  }
+
+  report(): FolderReport {
+    const cursors = [...this.cursors.values()];
+    const damaged = cursors.filter(
+      (cursor) => cursor.damagedLines + cursor.oversizedLines > 0 && !this.failures.has(cursor.path),
+    );
+    return {
+      files: cursors.length,
+      bytes: cursors.reduce((sum, cursor) => sum + cursor.offset, 0),
+      problems: [
+        ...[...this.failures].map(([path, failure]) => ({ path, damagedLines: 0, oversizedLines: 0, failure })),
+        ...damaged.map(({ path, damagedLines, oversizedLines }) => ({
+          path,
+          damagedLines,
+          oversizedLines,
+          failure: "",
+        })),
+      ],
+      unknownLineTypes: [...new Set(cursors.flatMap((cursor) => cursor.unknownTypes))],
+    };
+  }
+
+  async #readWithRetries(path: string, opened: FileSnapshot | undefined, thorough: boolean): Promise<void> {
+    const known = classifyPath(path);
+    if (!known) return;
+    let failure = "";
+    // A snapshot goes stale when its file is written. An attempt that got further is free, so a busy file gets read.
+    for (let attempt = 0, first = true; attempt < (this.failures.has(path) ? 1 : ATTEMPTS); first = false) {
+      const before = this.cursors.get(path)?.offset ?? 0;
+      failure = await this.#read(path, known, first ? opened : undefined, thorough && first).catch(messageOf);
+      if (!failure) break;
+      if ((this.cursors.get(path)?.offset ?? 0) <= before) attempt += 1;
+    }
+    if (failure) this.failures.set(path, failure);
+    else this.failures.delete(path);
+  }
+
+  async #read(path: string, known: KnownFile, opened: FileSnapshot | undefined, thorough: boolean): Promise<string> {
+    const { folder, source, runner, tell } = this.#options;
+    const file = opened ?? (await source.open(path));
+    if (!file) this.#drop(path);
+    if (!file || (!thorough && this.isCurrent(path, file))) return "";
+
+    const cursor = thorough ? undefined : this.cursors.get(path);
+    const isSmall =
+      cursor !== undefined &&
+      file.size >= cursor.offset &&
+      file.size - cursor.offset < SMALL_APPEND &&
+      file.size > cursor.size;
+    const result = isTranscript(known)
+      ? await (isSmall ? scanFile : runner.scan)(file, {
+          folder,
+          file: known,
+          path,
+          cursor,
+          readAt: this.#now(),
+          thorough: thorough || isSmall,
+        })
+      : await this.#readSideFile(path, known, file);
+    if (result.failure && result.cursor.offset === (cursor?.offset ?? 0)) return result.failure;
+    this.#keep(result.cursor);
+    tell({ kind: "history", segment: result.segment, cursor: result.cursor });
+    this.onChange(result.cursor.session);
+    return result.failure;
+  }
+
+  async #readSideFile(path: string, known: KnownFile, file: FileSnapshot): Promise<ScanResult> {
+    const fields = (await readSmallJson(file)) ?? {};
+    const [segment, readAt, { size, modifiedAt }] = [emptySegment(), this.#now(), file];
+    if (known.role === "agent-meta") segment.agents.push(readAgentMeta(known.session, known.agent, fields));
+    if (known.role === "title") {
+      const transcript = path.replace(/\/[^/]+$/, ".jsonl");
+      await this.check(transcript);
+      const facts = this.cursors.get(transcript)?.facts;
+      // A title in the transcript is at least as new.
+      if (facts?.lastAt && !facts.customTitle)
+        segment.sessions.push({ ...facts, customTitle: readCustomTitle(fields), readAt: this.#now() });
+    }
+    const cursor = {
+      ...freshScanState(size),
+      folder: this.#options.folder,
+      path,
+      session: "",
+      readAt,
+      size,
+      modifiedAt,
+      seal: 0,
+      facts: null,
+    };
+    return { segment, cursor, failure: "" };
+  }
+
+  #keep(cursor: Cursor): void {
+    this.cursors.set(cursor.path, cursor);
+    this.#lastReadAt = Math.max(this.#lastReadAt, cursor.readAt);
+    if (!cursor.session) return;
+    const paths = this.#pathsBySession.get(cursor.session) ?? new Set();
+    this.#pathsBySession.set(cursor.session, paths.add(cursor.path));
+  }
+
+  #drop(path: string): void {
+    const session = this.cursors.get(path)?.session;
+    this.cursors.delete(path);
+    if (session && this.#pathsBySession.get(session)?.delete(path)) this.onChange(session);
+  }
+
+  /** A later read of a file must have a later time, even within one millisecond or after the clock was set back. */
+  #now(): EpochMs {
+    return (this.#lastReadAt = Math.max(Date.now(), this.#lastReadAt + 0.001));
+  }
+}

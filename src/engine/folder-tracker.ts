@@ -1,0 +1,276 @@
+import type { FolderEntry } from "../model/file-source.ts";
+import type { FolderPhase, FolderReport, FolderStatus } from "../model/folder.ts";
+import { messageOf } from "../model/format.ts";
+import type { LiveStatus } from "../model/signals.ts";
+import { type EpochMs, MINUTE, SECOND, type Timer } from "../model/units.ts";
+import {
+  classifyPath,
+  HELPER_CALLS,
+  LIVE_STATUSES,
+  likelySessionPath,
+  mayHoldTranscripts,
+  NOTES,
+  PROJECTS,
+  sessionFolderOf,
+} from "../transcript/paths.ts";
+import type { Feed, Pace } from "./feed.ts";
+import { FileIndex, type FileIndexOptions } from "./file-index.ts";
+import type { Cursor } from "./scan-file.ts";
+import { isSignalPath, SignalsReader } from "./signals-reader.ts";
+import { sweep, type SweepOptions } from "./sweep.ts";
+
+const MOST_LIVE = 32;
+const NEWEST_POLLED = 6;
+/** A file that changed is polled for this long. */
+const STAYS_HOT = 10 * MINUTE;
+/** Sweeps take at most this share of the time, so that an idle app stays under 1% of a core. */
+const SWEEP_SHARE = 1 / 400;
+const SHORTEST_SWEEP_GAP = 5 * SECOND;
+const GONE = "The folder is gone. It may have been moved or renamed.";
+
+export interface TrackerOptions extends FileIndexOptions {
+  pace: Pace;
+  /** False reads the folder once, for a command that then exits. */
+  keepWatching: boolean;
+  /** Loads stored history. It is called once the live sessions are on their way to the meter. */
+  loadCursors(): Promise<Iterable<Cursor>>;
+}
+
+const sessionAt = (path: string): string => (classifyPath(path) as { session?: string } | null)?.session ?? "";
+
+/** Decides when to look at which of a folder's files: live sessions first, then hints, polls and sweeps. */
+export class FolderTracker implements Feed {
+  readonly #options: TrackerOptions;
+  readonly #index: FileIndex;
+  readonly #signals: SignalsReader;
+  readonly #started: Promise<void>;
+  readonly #hot = new Map<string, EpochMs>();
+  /** A tree that was just created can gain files before it is watched. */
+  readonly #newFolders = new Set<string>();
+  readonly #watches = new Map<string, (() => void) | undefined>();
+  /** On a first index, the files of each session that are still unread. Null until the listing is done. */
+  #unread: Map<string, number> | null = new Map();
+  #newest: string[] = [];
+  #status: FolderStatus = { phase: "listing", filesRead: 0, filesFound: 0, filesFailed: 0, problem: "" };
+  #pace: Pace;
+  #sweeping: Promise<void> | null = null;
+  #nextSweepAt: EpochMs = 0;
+  #timer: Timer;
+  #stopped = false;
+
+  constructor(options: TrackerOptions) {
+    this.#options = options;
+    this.#pace = options.pace;
+    this.#index = new FileIndex(options);
+    this.#index.onChange = (session) => this.#tellFiles([session]);
+    this.#signals = new SignalsReader(options.source);
+    this.#started = this.#start();
+  }
+
+  async refresh(thorough: boolean): Promise<void> {
+    await this.#started;
+    await this.#sweeping;
+    if (await this.#readRoot(true)) await this.#sweepAll(true, thorough);
+  }
+
+  setPace(pace: Pace): void {
+    const resumed = this.#pace.paused && !pace.paused;
+    this.#pace = pace;
+    if (resumed) void this.refresh(false);
+    void this.#started.then(() => this.#schedulePoll());
+  }
+
+  async report(): Promise<FolderReport> {
+    return this.#index.report();
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#timer);
+    this.#unwatch();
+  }
+
+  async #start(): Promise<void> {
+    const root = await this.#readRoot(true);
+    const live = this.#options.keepWatching ? this.#liveSessions().map((status) => this.#pathOf(status)) : [];
+    await Promise.all(live.map((path) => this.#index.preview(path)));
+    this.#index.resume(await this.#options.loadCursors());
+    if (this.#index.cursors.size === 0) this.#unread = null;
+    this.#tellFiles([...this.#index.sessions()]);
+    this.#schedulePoll();
+    if (!root) return;
+    this.#noteNewest();
+    const recent = [...live, ...this.#newest].map((path) => this.#index.check(path));
+    void Promise.all(recent).then(() => this.#watch(root));
+    await this.#sweepAll(true, false, recent);
+  }
+
+  #liveSessions(): LiveStatus[] {
+    return this.#signals.signals.live.toSorted((a, b) => b.promptedAt - a.promptedAt).slice(0, MOST_LIVE);
+  }
+
+  #pathOf({ sessionId, cwd }: LiveStatus): string {
+    return this.#index.pathsOf(sessionId)[0] ?? likelySessionPath(cwd, sessionId);
+  }
+
+  /** Reads the signals. Returns null, and says why, if the folder can't be reached. */
+  async #readRoot(all: boolean): Promise<FolderEntry[] | null> {
+    let problem = GONE;
+    const root = await this.#options.source.list("").catch((error: unknown) => void (problem = messageOf(error)));
+    if (!root) {
+      this.#unwatch();
+      this.#tellStatus("unreachable", { problem });
+      return null;
+    }
+    if (await this.#signals.readAll(root, all)) this.#tellSignals();
+    return root;
+  }
+
+  #sweepAll(showProgress: boolean, thorough: boolean, alongside: Promise<void>[] = []): Promise<void> {
+    const run = async (): Promise<void> => {
+      const startedAt = Date.now();
+      if (showProgress) this.#tellStatus("listing", { filesRead: 0, filesFound: 0, problem: "" });
+      const onListed = (changed: string[], filesFound: number): void => {
+        this.#nextSweepAt = Date.now() + Math.max(SHORTEST_SWEEP_GAP, (Date.now() - startedAt) / SWEEP_SHARE);
+        if (this.#unread === null) this.#countUnread(changed);
+        if (changed.length > 0) this.#tellStatus("reading", { filesFound, filesRead: filesFound - changed.length });
+        else this.#status = { ...this.#status, filesFound, filesRead: filesFound };
+      };
+      const onRead = (path: string): void => {
+        this.#noteRead(sessionAt(path));
+        this.#tellStatus("reading", { filesRead: this.#status.filesRead + 1 });
+      };
+      await Promise.all([
+        ...alongside,
+        this.#index.check(HELPER_CALLS),
+        this.#sweep(PROJECTS, { thorough, onListed, onRead }),
+      ]);
+      this.#noteNewest();
+      // Permission may have been withdrawn on the way.
+      if (this.#index.failures.size === 0 || (await this.#readRoot(false)))
+        this.#tellStatus("current", { problem: "" });
+    };
+    return (this.#sweeping ??= run().finally(() => (this.#sweeping = null)));
+  }
+
+  #sweep(folder: string, more: Partial<SweepOptions> = {}): Promise<void> {
+    const { source, runner } = this.#options;
+    return sweep(folder, {
+      source,
+      index: this.#index,
+      width: runner.width,
+      thorough: false,
+      isStopped: () => this.#stopped,
+      ...more,
+    });
+  }
+
+  #schedulePoll(): void {
+    clearTimeout(this.#timer);
+    if (this.#stopped || this.#pace.paused || !this.#options.keepWatching) return;
+    this.#timer = setTimeout(
+      () => void this.#poll().finally(() => this.#schedulePoll()),
+      this.#pace.pollSeconds * SECOND,
+    );
+  }
+
+  async #poll(): Promise<void> {
+    const wasUnreachable = this.#status.phase === "unreachable";
+    const isSweepDue = wasUnreachable || (!this.#sweeping && Date.now() >= this.#nextSweepAt);
+    const root = await this.#readRoot(isSweepDue);
+    if (!root) return;
+    this.#watch(root);
+    if (isSweepDue) void this.#sweepAll(wasUnreachable, false);
+
+    for (const [path, changedAt] of this.#hot) if (Date.now() - changedAt > STAYS_HOT) this.#hot.delete(path);
+    const live = this.#liveSessions();
+    const busy = live.filter(({ status, statusAt }) => status === "busy" && Date.now() - statusAt < 6 * STAYS_HOT);
+    const folders = [...this.#newFolders, ...busy.map((status) => sessionFolderOf(this.#pathOf(status)))];
+    this.#newFolders.clear();
+    const paths = new Set([...live.map((status) => this.#pathOf(status)), ...this.#newest, ...this.#hot.keys()]);
+    if (root.some(({ name }) => name === NOTES)) paths.add(HELPER_CALLS);
+    // Not awaited: one long read must not hold up the polling of the others.
+    for (const path of paths) void this.#checkAndWarm(path);
+    await Promise.all(folders.filter(mayHoldTranscripts).map((folder) => this.#sweep(folder)));
+  }
+
+  async #checkAndWarm(path: string): Promise<void> {
+    const before = this.#index.cursors.get(path);
+    await this.#index.check(path);
+    const after = this.#index.cursors.get(path);
+    if (after && after !== before) this.#hot.set(path, Date.now());
+    // It may have been moved, as happens on entering a worktree.
+    if (before && !after) this.#nextSweepAt = 0;
+    if (this.#index.failures.size !== this.#status.filesFailed) this.#tellStatus(this.#status.phase);
+  }
+
+  #watch(root: FolderEntry[]): void {
+    if (this.#stopped || !this.#options.keepWatching) return;
+    for (const { name } of root) {
+      if (this.#watches.has(name) || ![PROJECTS, LIVE_STATUSES, NOTES].includes(name)) continue;
+      this.#watches.set(
+        name,
+        this.#options.source.watch?.(name, (path) => void this.#onHint(path)),
+      );
+    }
+  }
+
+  #unwatch(): void {
+    for (const stop of this.#watches.values()) stop?.();
+    this.#watches.clear();
+  }
+
+  async #onHint(path: string): Promise<void> {
+    if (this.#pace.paused || this.#stopped) return;
+    if (path !== HELPER_CALLS && isSignalPath(path)) {
+      if (await this.#signals.read([path])) this.#tellSignals();
+    } else if (classifyPath(path)) {
+      await this.#checkAndWarm(path);
+    } else if (path === PROJECTS) {
+      this.#nextSweepAt = 0;
+    } else if (mayHoldTranscripts(path) && !this.#newFolders.has(path)) {
+      this.#newFolders.add(path);
+      await this.#sweep(path);
+    }
+  }
+
+  #noteNewest(): void {
+    const own = [...this.#index.cursors.values()].filter((cursor) => cursor.facts);
+    const lastAt = (cursor: Cursor): EpochMs => cursor.facts?.lastAt ?? 0;
+    this.#newest = own
+      .toSorted((a, b) => lastAt(b) - lastAt(a))
+      .slice(0, NEWEST_POLLED)
+      .map(({ path }) => path);
+  }
+
+  #countUnread(paths: string[]): void {
+    const unread = (this.#unread = new Map<string, number>());
+    for (const session of paths.map(sessionAt)) unread.set(session, (unread.get(session) ?? 0) + 1);
+    this.#tellFiles([...this.#index.sessions()]);
+  }
+
+  #noteRead(session: string): void {
+    const left = this.#unread?.get(session);
+    if (left === undefined) return;
+    if (left > 1) return void this.#unread?.set(session, left - 1);
+    this.#unread?.delete(session);
+    this.#tellFiles([session]);
+  }
+
+  #tellFiles(sessions: string[]): void {
+    const { folder, tell } = this.#options;
+    const files = sessions
+      .filter(Boolean)
+      .map((id) => ({ id, folder, paths: this.#index.pathsOf(id), pending: this.#unread?.has(id) ?? true }));
+    if (files.length > 0) tell({ kind: "files", files });
+  }
+
+  #tellSignals(): void {
+    this.#options.tell({ kind: "signals", signals: this.#signals.signals });
+  }
+
+  #tellStatus(phase: FolderPhase, change: Partial<FolderStatus> = {}): void {
+    this.#status = { ...this.#status, ...change, phase, filesFailed: this.#index.failures.size };
+    this.#options.tell({ kind: "status", status: this.#status });
+  }
+}

@@ -1,0 +1,229 @@
+// History is stored as segments that are never changed, only added and replaced by their union. So a tab that is
+// killed, a full disk or a second tab can repeat a record, which the ledger counts once, but can't lose one.
+import * as v from "valibot";
+import { Ledger, LedgerChanges } from "../ledger/ledger.ts";
+import { type Forgotten, piecesOf, type Segment, withoutForgotten } from "../ledger/segment.ts";
+import { LEDGER_VERSION, SegmentSchema } from "../ledger/stored-segment.ts";
+import { messageOf } from "../model/format.ts";
+import type { Store, StoreEntry } from "../model/store.ts";
+import { type Milliseconds, SECOND, type Timer } from "../model/units.ts";
+import type { Cursor } from "./scan-file.ts";
+
+/** Raise it when the scanner learns something new: cursors of another version are dropped, and files read again. */
+export const CURSOR_VERSION = 1;
+
+const [LEDGER, CURSORS, FORGOTTEN] = ["ledger-", "cursors-", "forgotten"];
+const MOST_SEGMENTS = 48;
+/** Small saves replace the one before, up to this size, so that a day of appends doesn't leave thousands. */
+const HEAD_ROWS = 1000;
+const HEAD_CURSORS = 40;
+const RETRY_AFTER: Milliseconds = 5 * SECOND;
+const NEWER = "History was stored by a newer Loadline, and this one leaves it alone. Update Loadline to see it.";
+
+const Versioned = v.object({ version: v.number() });
+const StoredSegment = v.object({ version: v.literal(LEDGER_VERSION), segment: SegmentSchema });
+const StoredForgotten = v.object({ version: v.literal(LEDGER_VERSION), sessions: v.map(v.string(), v.number()) });
+const StoredCursors = v.object({
+  version: v.literal(CURSOR_VERSION),
+  cursors: v.array(
+    v.custom<Cursor>(
+      (cursor) => typeof (cursor as Cursor | null)?.offset === "number" && typeof (cursor as Cursor).path === "string",
+    ),
+  ),
+});
+
+const keyOf = ({ folder, path }: Cursor): string => `${folder}/${path}`;
+const newId = (): string => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
+const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+
+/** The ledger and the cursors, kept in a store. */
+export class Journal {
+  ledger = new Ledger();
+  readonly cursors = new Map<string, Cursor>();
+  /** Why history can't be read or stored, or "". */
+  problem = "";
+  /** Segments that could not be read. They are left in the store, and every transcript is read again. */
+  damagedSegments = 0;
+  readonly #store: Store;
+  readonly #onChange: () => void;
+  #forgotten: Forgotten = new Map();
+  /** The keys whose content this journal holds, and so may replace. */
+  #owned = new Set<string>();
+  #head = { id: "", changes: new LedgerChanges(), cursors: new Set<string>() };
+  #wanted: "nothing" | "changes" | "everything" = "nothing";
+  #saving: Promise<void> | null = null;
+  #retry: Timer;
+  #readOnly = false;
+
+  constructor(store: Store, onChange: () => void) {
+    this.#store = store;
+    this.#onChange = onChange;
+  }
+
+  get isSaved(): boolean {
+    return this.#wanted === "nothing" && !this.#saving;
+  }
+
+  async load(): Promise<void> {
+    const entries = await this.#store.load().catch((error: unknown) => {
+      this.#readOnly = true;
+      this.problem = `Stored history can't be opened, so nothing is being saved. ${messageOf(error)}`;
+      return [];
+    });
+    const lasting = entries.filter(([key]) => !key.startsWith(CURSORS));
+    if (lasting.some(([, value]) => v.is(Versioned, value) && value.version > LEDGER_VERSION)) {
+      [this.#readOnly, this.problem] = [true, NEWER];
+      return;
+    }
+    const forgotten = lasting.find(([key]) => key === FORGOTTEN)?.[1];
+    if (v.is(StoredForgotten, forgotten)) this.#forgotten = forgotten.sessions;
+
+    const whole = new Set<string>();
+    for (const [key, value] of lasting.filter(([name]) => name.startsWith(LEDGER))) {
+      if (!v.is(StoredSegment, value)) {
+        this.damagedSegments += 1;
+        continue;
+      }
+      whole.add(key.slice(LEDGER.length));
+      this.#owned.add(key);
+      let isFirst = true;
+      for (const piece of piecesOf(withoutForgotten(value.segment, this.#forgotten))) {
+        if (!isFirst) await nextTask();
+        this.ledger.absorb(piece);
+        isFirst = false;
+      }
+    }
+    this.#loadCursors(entries, whole);
+  }
+
+  /** Adds what a scan found. `save` stores it. */
+  add(segment: Segment, cursor?: Cursor): void {
+    const { changes, cursors } = this.#head;
+    this.ledger.absorb(withoutForgotten(segment, this.#forgotten), changes);
+    if (cursor) {
+      this.cursors.set(keyOf(cursor), cursor);
+      cursors.add(keyOf(cursor));
+    }
+    if (this.#wanted === "nothing") this.#wanted = "changes";
+  }
+
+  /** Adds a backup, which brings back any of its sessions that were forgotten. */
+  restore(segment: Segment): void {
+    for (const { id } of segment.sessions) this.#forgotten.delete(id);
+    for (const { session } of segment.calls.labels) this.#forgotten.delete(session);
+    this.add(segment);
+    this.#wanted = "everything";
+  }
+
+  forget(sessions: string[]): void {
+    for (const id of sessions) this.#forgotten.set(id, Date.now());
+    const kept = withoutForgotten(this.ledger.toSegment(), this.#forgotten);
+    this.ledger = new Ledger();
+    this.ledger.absorb(kept);
+    this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
+    this.#wanted = "everything";
+  }
+
+  /** Removes everything from the store, and writes no more. */
+  async erase(): Promise<void> {
+    this.#readOnly = true;
+    await this.#saving;
+    await this.#store.remove((await this.#store.load()).map(([key]) => key));
+    this.ledger = new Ledger();
+    this.cursors.clear();
+  }
+
+  /** Resolves when everything added so far is stored, or `problem` says why not. */
+  save(): Promise<void> {
+    if (this.#readOnly) this.#wanted = "nothing";
+    if (this.#wanted === "nothing") return this.#saving ?? Promise.resolve();
+    return (this.#saving ??= this.#saveUntilDone());
+  }
+
+  stop(): void {
+    clearTimeout(this.#retry);
+  }
+
+  #loadCursors(entries: StoreEntry[], whole: Set<string>): void {
+    const stored = entries.filter(([key]) => key.startsWith(CURSORS));
+    // A cursor says that its file's calls are stored. If a segment is lost, that may not be so.
+    const isSound = stored.every(([key]) => whole.has(key.slice(CURSORS.length)));
+    for (const [key, value] of stored) {
+      this.#owned.add(key);
+      if (!isSound || !v.is(StoredCursors, value)) continue;
+      for (const cursor of value.cursors) {
+        if (cursor.readAt >= (this.cursors.get(keyOf(cursor))?.readAt ?? 0)) this.cursors.set(keyOf(cursor), cursor);
+      }
+    }
+    if (!isSound || whole.size > MOST_SEGMENTS) this.#wanted = "everything";
+  }
+
+  async #saveUntilDone(): Promise<void> {
+    clearTimeout(this.#retry);
+    try {
+      do {
+        const everything = this.#wanted === "everything";
+        this.#wanted = "nothing";
+        await (everything ? this.#writeEverything() : this.#writeChanges());
+      } while (this.#wanted !== "nothing" && !this.#readOnly);
+      this.problem = "";
+    } catch (error) {
+      this.problem = `History can't be saved: ${messageOf(error) || "storage is full."} Free some disk space. Loadline keeps trying.`;
+      this.#retry = setTimeout(() => void this.save(), RETRY_AFTER);
+    }
+    this.#saving = null;
+    this.#onChange();
+  }
+
+  async #writeChanges(): Promise<void> {
+    const head = this.#head;
+    const isFull = head.changes.rows.size > HEAD_ROWS || head.cursors.size > HEAD_CURSORS;
+    if (isFull) this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
+    const replaced = head.id ? [CURSORS + head.id, LEDGER + head.id] : [];
+    const cursors = [...head.cursors].map((key) => this.cursors.get(key)!);
+    head.id = await this.#write([], this.ledger.toSegment(head.changes), cursors, replaced).catch((error: unknown) => {
+      this.#putBack(head, isFull);
+      throw error;
+    });
+  }
+
+  #putBack(failed: { changes: LedgerChanges; cursors: Set<string> }, wasSetAside: boolean): void {
+    if (this.#wanted === "nothing") this.#wanted = "changes";
+    if (!wasSetAside) return;
+    const { changes, cursors } = this.#head;
+    for (const row of failed.changes.rows) changes.rows.add(row);
+    for (const id of failed.changes.sessions) changes.sessions.add(id);
+    for (const agent of failed.changes.agents) changes.agents.add(agent);
+    for (const key of failed.cursors) cursors.add(key);
+  }
+
+  async #writeEverything(): Promise<void> {
+    this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
+    const forgotten: StoreEntry = [FORGOTTEN, { version: LEDGER_VERSION, sessions: new Map(this.#forgotten) }];
+    // Cursors go first, so that none is ever left without its segment.
+    const replaced = [...this.#owned].toSorted();
+    await this.#write([forgotten], this.ledger.toSegment(), [...this.cursors.values()], replaced).catch(
+      (error: unknown) => {
+        this.#wanted = "everything";
+        throw error;
+      },
+    );
+  }
+
+  async #write(first: StoreEntry[], segment: Segment, cursors: Cursor[], replaced: string[]): Promise<string> {
+    const id = newId();
+    // A forgotten session's title must not stay behind in its cursor.
+    const isHidden = ({ session, facts }: Cursor): boolean =>
+      facts !== null && facts.lastAt <= (this.#forgotten.get(session) ?? -1);
+    const bare = cursors.map((cursor) => (isHidden(cursor) ? { ...cursor, facts: null } : cursor));
+    await this.#store.put([
+      ...first,
+      [LEDGER + id, { version: LEDGER_VERSION, segment }],
+      [CURSORS + id, { version: CURSOR_VERSION, cursors: bare }],
+    ]);
+    this.#owned.add(LEDGER + id).add(CURSORS + id);
+    if (replaced.length > 0) await this.#store.remove(replaced);
+    for (const key of replaced) this.#owned.delete(key);
+    return id;
+  }
+}

@@ -1,0 +1,88 @@
+import type { EngineUpdate, IndexStatus } from "../model/folder.ts";
+import type { Milliseconds, Timer } from "../model/units.ts";
+import { type Knowledge, summarize } from "./summaries.ts";
+
+/** The page takes this many sessions in well under a frame. */
+const SESSIONS_PER_UPDATE = 250;
+const BULK_DELAY: Milliseconds = 200;
+
+export type UpdateListener = (update: EngineUpdate) => void;
+
+/** Gathers changes and sends them on: a live one at once, and those of a big read a few times a second. */
+export class Publisher {
+  readonly #knowledge: Knowledge;
+  readonly #statusOf: () => IndexStatus;
+  readonly #listeners = new Set<UpdateListener>();
+  readonly #sessions = new Set<string>();
+  #reset = false;
+  #signals = false;
+  #lastStatus = "";
+  #sent = 0;
+  #timer: Timer;
+  #isUrgent = false;
+
+  constructor(knowledge: Knowledge, statusOf: () => IndexStatus) {
+    this.#knowledge = knowledge;
+    this.#statusOf = statusOf;
+  }
+
+  subscribe(listener: UpdateListener): () => void {
+    this.#listeners.add(listener);
+    [this.#signals, this.#lastStatus] = [true, ""];
+    this.allSessionsChanged();
+    return () => this.#listeners.delete(listener);
+  }
+
+  sessionChanged(id: string): void {
+    this.#sessions.add(id);
+  }
+
+  allSessionsChanged(reset = false): void {
+    const { ledger, previews } = this.#knowledge;
+    for (const id of [...ledger.sessions.keys(), ...previews.keys()]) this.#sessions.add(id);
+    this.#reset ||= reset;
+    this.send(true);
+  }
+
+  signalsChanged(): void {
+    this.#signals = true;
+  }
+
+  send(urgent: boolean): void {
+    if (this.#listeners.size === 0 || this.#isUrgent) return;
+    if (urgent) {
+      this.#isUrgent = true;
+      void Promise.resolve().then(() => this.#flush());
+    } else this.#timer ??= setTimeout(() => this.#flush(), BULK_DELAY);
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#listeners.clear();
+  }
+
+  #flush(): void {
+    clearTimeout(this.#timer);
+    [this.#timer, this.#isUrgent] = [undefined, false];
+    const { ledger, folders, previews } = this.#knowledge;
+    const lastAt = (id: string): number => (previews.get(id) ?? ledger.sessions.get(id)?.facts)?.lastAt ?? 0;
+    const ids = [...this.#sessions].toSorted((a, b) => lastAt(b) - lastAt(a));
+    this.#sessions.clear();
+    const status = this.#statusOf();
+    const statusText = JSON.stringify(status);
+    if (ids.length === 0 && !this.#signals && !this.#reset && statusText === this.#lastStatus) return;
+
+    do {
+      const update: EngineUpdate = {
+        sessions: ids
+          .splice(0, SESSIONS_PER_UPDATE)
+          .flatMap((id) => summarize(this.#knowledge, id, (this.#sent += 1)) ?? []),
+        reset: this.#reset,
+      };
+      if (this.#signals) update.signals = Object.fromEntries([...folders].map(([id, { signals }]) => [id, signals]));
+      if (ids.length === 0) update.status = status;
+      [this.#reset, this.#signals, this.#lastStatus] = [false, false, statusText];
+      for (const listener of this.#listeners) listener(update);
+    } while (ids.length > 0);
+  }
+}

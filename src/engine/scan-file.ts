@@ -1,0 +1,138 @@
+import { packCalls } from "../ledger/call-table.ts";
+import type { Segment } from "../ledger/segment.ts";
+import { type FileSnapshot, readBytes } from "../model/file-source.ts";
+import { messageOf } from "../model/format.ts";
+import { emptyFacts, type SessionFacts } from "../model/session.ts";
+import { type Bytes, type EpochMs, KIB } from "../model/units.ts";
+import type { LineOrigin } from "../transcript/calls.ts";
+import { freshScanState, Scanner, type ScanState } from "../transcript/scanner.ts";
+import { mayHaveGrown, type ReadMark, SEAL_LENGTH, sealOf, sealOfBytes } from "./continuity.ts";
+
+/** How far a file has been read. It can be rebuilt by reading the file again. */
+export interface Cursor extends ReadMark, ScanState {
+  folder: string;
+  path: string;
+  session: string;
+  readAt: EpochMs;
+  /** The session as of `offset`, if this is its own transcript. */
+  facts: SessionFacts | null;
+}
+
+export interface ScanJob extends LineOrigin {
+  path: string;
+  cursor: Cursor | undefined;
+  readAt: EpochMs;
+  thorough: boolean;
+}
+
+export interface ScanResult {
+  segment: Segment;
+  cursor: Cursor;
+  /** Why the read stopped early, or "". What came before that still counts. */
+  failure: string;
+}
+
+/** Runs `scanFile`, in this thread or another. */
+export interface ScanRunner {
+  /** How many scans are worth having in flight. */
+  width: number;
+  scan(file: FileSnapshot, job: ScanJob): Promise<ScanResult>;
+}
+
+const NO_BYTES = new Uint8Array();
+const FIRST_PEEK: Bytes = 128 * KIB;
+
+/** The last `SEAL_LENGTH` bytes of both, as a copy. */
+function tailOf(before: Uint8Array, chunk: Uint8Array): Uint8Array {
+  const tail = new Uint8Array(Math.min(SEAL_LENGTH, before.length + chunk.length));
+  const fresh = chunk.subarray(-SEAL_LENGTH);
+  tail.set(before.subarray(before.length - (tail.length - fresh.length)));
+  tail.set(fresh, tail.length - fresh.length);
+  return tail;
+}
+
+/** Reads what is new in a transcript, or all of it if it was replaced. The seal is checked in the same read. */
+export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanResult> {
+  const { folder, path, readAt } = job;
+  const resumed = job.cursor && mayHaveGrown(file, job.cursor) ? job.cursor : undefined;
+  const state = resumed ?? freshScanState();
+  const earlier = job.file.role === "session" ? (resumed?.facts ?? emptyFacts(job.file.session, folder, path)) : null;
+  const scanner = new Scanner({ folder, file: job.file, state, facts: earlier, thorough: job.thorough });
+
+  let unverified = resumed?.seal ? Math.min(SEAL_LENGTH, state.offset) : 0;
+  let [tail, position, failure]: [Uint8Array, Bytes, string] = [NO_BYTES, state.offset - unverified, ""];
+  const start = position;
+  try {
+    for await (const chunk of file.read(start, file.size)) {
+      const [old, fresh] = [chunk.subarray(0, unverified), chunk.subarray(unverified)];
+      position += chunk.length;
+      if (old.length > 0) {
+        tail = tailOf(tail, old);
+        unverified -= old.length;
+        if (unverified === 0 && sealOfBytes(tail) !== resumed?.seal)
+          return await scanFile(file, { ...job, cursor: undefined });
+      }
+      scanner.push(fresh);
+      tail = tailOf(tail, fresh);
+    }
+    if (position < file.size) failure = "It shrank while it was being read.";
+  } catch (error) {
+    failure = messageOf(error);
+  }
+
+  const scanned = scanner.finish(!failure);
+  const { offset } = scanned.state;
+  const tailIsSeal = offset === position && tail.length === Math.min(SEAL_LENGTH, offset);
+  const seal =
+    offset === resumed?.offset
+      ? resumed.seal
+      : tailIsSeal
+        ? sealOfBytes(tail)
+        : await sealOf(file, offset).catch(() => 0);
+  const facts = scanned.facts && { ...scanned.facts, readAt };
+  const session = job.file.session || scanned.agent?.session || resumed?.session || "";
+  return {
+    failure,
+    cursor: {
+      ...scanned.state,
+      folder,
+      path,
+      session,
+      readAt,
+      facts,
+      seal,
+      size: failure ? -1 : file.size,
+      modifiedAt: file.modifiedAt,
+    },
+    segment: {
+      // Old clients left files that hold only summaries of other sessions.
+      sessions: facts && (facts.lastAt > 0 || facts.lastRequest) ? [facts] : [],
+      agents: scanned.agent ? [scanned.agent] : [],
+      calls: packCalls(scanned.calls, scanned.calls.length),
+    },
+  };
+}
+
+export const inThisThread: ScanRunner = { width: 4, scan: scanFile };
+
+/** A session as the end of its transcript shows it: enough for the meter. It looks further back until it finds a request. */
+export async function peekAtSession(file: FileSnapshot, job: ScanJob): Promise<SessionFacts | null> {
+  for (let length = FIRST_PEEK; length < 512 * FIRST_PEEK; length *= 8) {
+    const start = Math.max(0, file.size - length);
+    const facts = emptyFacts(job.file.session, job.folder, job.path);
+    const scanner = new Scanner({
+      folder: job.folder,
+      file: job.file,
+      state: freshScanState(start),
+      facts,
+      thorough: false,
+    });
+    // The first line is cut, and so is skipped as damaged.
+    scanner.push(await readBytes(file, start));
+    const found = scanner.finish(true).facts;
+    if (found?.lastRequest)
+      return { ...found, readAt: job.readAt, ...(start > 0 && { opening: "", startContext: null }) };
+    if (start === 0) break;
+  }
+  return null;
+}

@@ -1,0 +1,81 @@
+import type { FileSource, FolderEntry } from "../model/file-source.ts";
+import { type FolderSignals, noSignals } from "../model/signals.ts";
+import { type Bytes, type EpochMs, HOUR } from "../model/units.ts";
+import { CLIENT_SETTINGS, classifyPath, LIVE_STATUSES, NOTES } from "../transcript/paths.ts";
+import { readClientWindowSettings, readLiveStatus } from "../transcript/side-files.ts";
+import { readSmallJson } from "./small-files.ts";
+
+interface Seen {
+  size: Bytes;
+  modifiedAt: EpochMs;
+  addTo(signals: FolderSignals): void;
+}
+
+const MOST_FILES = 2000;
+
+export const isSignalPath = (path: string): boolean =>
+  path === CLIENT_SETTINGS || [LIVE_STATUSES, NOTES].includes(path.split("/")[0]!);
+
+/** Reads the small files that describe the present, and parses only those that changed. */
+export class SignalsReader {
+  signals = noSignals();
+  readonly #source: FileSource;
+  readonly #seen = new Map<string, Seen>();
+
+  constructor(source: FileSource) {
+    this.#source = source;
+  }
+
+  /** Returns whether anything changed. Files that have been quiet for long are opened only if `all`. */
+  async readAll(root: FolderEntry[], all: boolean): Promise<boolean> {
+    const has = (name: string): boolean => root.some((entry) => entry.name === name);
+    const folders = [...(has(LIVE_STATUSES) ? [LIVE_STATUSES] : []), ...(has(NOTES) ? [NOTES, `${NOTES}/notes`] : [])];
+    const listed = await Promise.all(folders.map((folder) => this.#filesIn(folder)));
+    const paths = new Set([...(has(CLIENT_SETTINGS) ? [CLIENT_SETTINGS] : []), ...listed.flat()]);
+    const isQuiet = (path: string): boolean =>
+      path !== CLIENT_SETTINGS &&
+      !path.endsWith("/config.json") &&
+      Date.now() - (this.#seen.get(path)?.modifiedAt ?? Infinity) > HOUR;
+    const gone = [...this.#seen.keys()].filter((path) => !paths.has(path));
+    return this.read([...gone, ...[...paths].filter((path) => all || !isQuiet(path))]);
+  }
+
+  async read(paths: string[]): Promise<boolean> {
+    // A file that can't be read now keeps its last value, and is tried again at the next poll.
+    const changes = await Promise.all(paths.map((path) => this.#readOne(path).catch(() => false)));
+    if (!changes.includes(true)) return false;
+    this.signals = noSignals();
+    for (const seen of this.#seen.values()) seen.addTo(this.signals);
+    return true;
+  }
+
+  async #filesIn(folder: string): Promise<string[]> {
+    const entries = (await this.#source.list(folder).catch(() => null)) ?? [];
+    return entries.slice(0, MOST_FILES).map(({ name }) => `${folder}/${name}`);
+  }
+
+  async #readOne(path: string): Promise<boolean> {
+    const role = classifyPath(path)?.role;
+    if (role !== "live-status" && role !== "client-settings" && role !== "note") return false;
+    const file = await this.#source.open(path);
+    if (!file) return this.#seen.delete(path);
+    const { size, modifiedAt } = file;
+    const known = this.#seen.get(path);
+    if (known?.size === size && known.modifiedAt === modifiedAt) return false;
+    const fields = await readSmallJson(file);
+    if (!fields || (modifiedAt < (this.#seen.get(path)?.modifiedAt ?? 0) && this.#seen.get(path) !== known))
+      return false;
+
+    // Only what was picked out is kept: `settings.json` can hold secrets.
+    const client = role === "client-settings" ? readClientWindowSettings(fields) : null;
+    const live = role === "live-status" ? readLiveStatus(fields) : null;
+    const note = role === "note" ? fields : null;
+    const addTo = (signals: FolderSignals): void => {
+      if (client) signals.client = client;
+      if (live) signals.live.push(live);
+      if (note) signals.notes[path.slice(NOTES.length + 1)] = note;
+    };
+    this.#seen.set(path, { size, modifiedAt, addTo });
+    return true;
+  }
+}

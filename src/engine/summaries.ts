@@ -1,0 +1,62 @@
+import type { Ledger } from "../ledger/ledger.ts";
+import { mergeSessionFacts } from "../ledger/segment.ts";
+import { totalsOfSession } from "../ledger/session-usage.ts";
+import type { FolderStatus, SessionFiles } from "../model/folder.ts";
+import type { PriceList } from "../model/pricing.ts";
+import type { SessionFacts, SessionSummary } from "../model/session.ts";
+import { type FolderSignals, noSignals } from "../model/signals.ts";
+import { classifyPath } from "../transcript/paths.ts";
+import type { Feed } from "./feed.ts";
+
+/** What the engine knows of a folder's present. */
+export interface FolderState {
+  feed: Feed | null;
+  status: FolderStatus;
+  signals: FolderSignals;
+  files: Map<string, SessionFiles>;
+  /** Whether it was ever listed to the end. Only then does a missing file mean a deleted one. */
+  listed: boolean;
+}
+
+export const newFolderState = (): FolderState => ({
+  feed: null,
+  status: { phase: "listing", filesRead: 0, filesFound: 0, filesFailed: 0, problem: "" },
+  signals: noSignals(),
+  files: new Map(),
+  listed: false,
+});
+
+export interface Knowledge {
+  ledger: Ledger;
+  prices: PriceList;
+  folders: Map<string, FolderState>;
+  previews: Map<string, SessionFacts>;
+}
+
+/** The session's files, from the folder where it was last active if it is still there. Null if its transcript is nowhere. */
+export function filesOfSession({ ledger, folders, previews }: Knowledge, id: string): SessionFiles | null {
+  const preview = previews.get(id);
+  const home = folders.get(ledger.sessions.get(id)?.facts?.folder ?? "");
+  for (const folder of [home, ...folders.values()]) {
+    const files = folder?.files.get(id);
+    if (files?.paths[0] && classifyPath(files.paths[0])?.role === "session") return files;
+  }
+  return preview ? { id, folder: preview.folder, paths: [preview.path], pending: true } : null;
+}
+
+export function summarize(knowledge: Knowledge, id: string, revision: number): SessionSummary | null {
+  const { ledger, prices, folders, previews } = knowledge;
+  const session = ledger.sessions.get(id);
+  const preview = previews.get(id);
+  const facts = preview && session?.facts ? mergeSessionFacts(session.facts, preview) : (preview ?? session?.facts);
+  if (!facts) return null;
+  const files = filesOfSession(knowledge, id);
+  const counted = session && !preview && !files?.pending ? totalsOfSession(ledger, session, prices) : null;
+  return {
+    ...facts,
+    totals: counted?.totals ?? null,
+    activeAt: Math.max(facts.lastAt, counted?.lastCallAt ?? 0),
+    revision,
+    transcriptGone: !files && (folders.get(facts.folder)?.listed ?? true),
+  };
+}

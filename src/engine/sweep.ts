@@ -1,0 +1,64 @@
+import pLimit from "p-limit";
+import type { FileSnapshot, FileSource } from "../model/file-source.ts";
+import { type Bytes, MIB, MINUTE } from "../model/units.ts";
+import type { FileIndex } from "./file-index.ts";
+import { walk } from "./walk.ts";
+
+/** Files this fresh are read while the listing goes on, a few of them at most. */
+const FRESH = 10 * MINUTE;
+const MOST_EARLY_READS = 4;
+/** The meter doesn't wait for a read longer than this. */
+const LONG_READ: Bytes = 2 * MIB;
+
+export interface SweepOptions {
+  source: FileSource;
+  index: FileIndex;
+  width: number;
+  thorough: boolean;
+  isStopped(): boolean;
+  /** Called once, with the changed files that are about to be read, and the count of all that were found. */
+  onListed?(changed: string[], found: number): void;
+  onRead?(path: string): void;
+}
+
+/** Lists a folder's tree, then reads what changed, the newest first. */
+export async function sweep(root: string, options: SweepOptions): Promise<void> {
+  const { source, index, thorough } = options;
+  const changed: { path: string; file: FileSnapshot }[] = [];
+  const early: Promise<void>[] = [];
+  const read = async (path: string, file: FileSnapshot, urgent: boolean): Promise<void> => {
+    if (urgent && file.size - (index.cursors.get(path)?.offset ?? 0) > LONG_READ) await index.preview(path, file);
+    await index.check(path, file, thorough);
+  };
+
+  const { paths, failures } = await walk(source, root, async (path) => {
+    if (options.isStopped()) return;
+    const file = await source.open(path).catch(() => null);
+    if (!file) return index.check(path);
+    if (!thorough && index.isCurrent(path, file)) return;
+    if (early.length < MOST_EARLY_READS && Date.now() - file.modifiedAt < FRESH) early.push(read(path, file, true));
+    else changed.push({ path, file });
+  });
+
+  const isUnder = (path: string): boolean => `${path}/`.startsWith(`${root}/`);
+  for (const path of index.failures.keys()) if (isUnder(path) && !paths.has(path)) index.failures.delete(path);
+  for (const [path, failure] of failures) index.failures.set(path, failure);
+  const missing = [...index.cursors.keys()].filter((path) => !paths.has(path) && isUnder(path));
+
+  changed.sort((a, b) => b.file.modifiedAt - a.file.modifiedAt);
+  options.onListed?.(
+    changed.map(({ path }) => path),
+    paths.size,
+  );
+  const limit = pLimit(options.width);
+  await Promise.all([
+    ...early,
+    limit.map(changed.splice(0), async ({ path, file }, place) => {
+      if (options.isStopped()) return;
+      await read(path, file, place < MOST_EARLY_READS);
+      options.onRead?.(path);
+    }),
+    // Opening tells a deleted file from one that was created after its folder was listed.
+    limit.map(missing, (path) => index.check(path)),
+  ]);
+}
