@@ -1,0 +1,36 @@
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { wrap } from "comlink";
+import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
+import { Engine } from "../../src/engine/engine.ts";
+import { type ScanThread, threadPool } from "../../src/engine/thread-pool.ts";
+import { NOTES } from "../../src/transcript/paths.ts";
+import { fileStore } from "./file-store.ts";
+import { nodeSource } from "./node-source.ts";
+
+/** The id of the config folder in the helper's engine, and in a page that uses the helper as its source. */
+export const HELPER_FOLDER = "helper";
+const MOST_THREADS = 8;
+const READS_PER_THREAD = 8;
+
+/** Starts an engine on a config folder, with its index in `loadline/index`. It needs the built `scan-thread.js` beside it. */
+export function openEngine(
+  configDir: string,
+  { keepWatching }: { keepWatching: boolean },
+): { engine: Engine; close(): void } {
+  const runner = threadPool(Math.min(MOST_THREADS, availableParallelism()), READS_PER_THREAD, (onDeath) => {
+    const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onDeath);
+    const scan = wrap<ScanThread["scan"]>(nodeEndpoint(worker));
+    return { scan: (file, job) => scan(file, job), end: () => void worker.terminate() };
+  });
+  const engine = new Engine(fileStore(join(configDir, NOTES, "index")), runner);
+  engine.addFolder(HELPER_FOLDER, nodeSource(configDir), { keepWatching });
+  return {
+    engine,
+    close() {
+      engine.stop();
+      runner.end();
+    },
+  };
+}

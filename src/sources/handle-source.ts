@@ -1,0 +1,69 @@
+import type { FileSnapshot, FileSource, FolderEntry } from "../model/file-source.ts";
+import { snapshotOf } from "./blob-snapshot.ts";
+import { nullIfMissing } from "./missing.ts";
+
+const joined = (folder: string, name: string): string => (folder && name ? `${folder}/${name}` : folder || name);
+
+/** A folder that the user granted through the File System Access API. */
+export class HandleSource implements FileSource {
+  // A handle stands for a path, so it stays good when its file is replaced. Keeping it saves a round trip per folder.
+  readonly #folders = new Map<string, FileSystemDirectoryHandle>();
+  readonly #files = new Map<string, FileSystemFileHandle>();
+
+  constructor(root: FileSystemDirectoryHandle) {
+    this.#folders.set("", root);
+  }
+
+  async list(path: string): Promise<FolderEntry[] | null> {
+    const entries: FolderEntry[] = [];
+    try {
+      for await (const handle of (await this.#folder(path)).values()) {
+        const { name } = handle;
+        if (handle.kind === "directory") this.#folders.set(joined(path, name), handle);
+        else this.#files.set(joined(path, name), handle);
+        entries.push({ name, isFolder: handle.kind === "directory" });
+      }
+      return entries;
+    } catch (error) {
+      return nullIfMissing(error);
+    }
+  }
+
+  async open(path: string): Promise<FileSnapshot | null> {
+    try {
+      const handle = this.#files.get(path) ?? (await this.#child(path, (folder, name) => folder.getFileHandle(name)));
+      this.#files.set(path, handle);
+      return snapshotOf(await handle.getFile());
+    } catch (error) {
+      this.#files.delete(path);
+      return nullIfMissing(error);
+    }
+  }
+
+  watch(path: string, onChange: (changedPath: string) => void): () => void {
+    if (typeof FileSystemObserver === "undefined") return () => undefined;
+    const observer = new FileSystemObserver((records) => {
+      const changed = records.flatMap(({ relativePathComponents: to, relativePathMovedFrom: from }) =>
+        from ? [to, from] : [to],
+      );
+      for (const each of new Set(changed.map((names) => joined(path, names.join("/"))))) onChange(each);
+    });
+    // The system may be out of watches. Polling finds the changes then.
+    this.#folder(path)
+      .then((folder) => observer.observe(folder, { recursive: true }))
+      .catch(() => undefined);
+    return () => observer.disconnect();
+  }
+
+  async #folder(path: string): Promise<FileSystemDirectoryHandle> {
+    const handle =
+      this.#folders.get(path) ?? (await this.#child(path, (folder, name) => folder.getDirectoryHandle(name)));
+    this.#folders.set(path, handle);
+    return handle;
+  }
+
+  async #child<T>(path: string, get: (folder: FileSystemDirectoryHandle, name: string) => Promise<T>): Promise<T> {
+    const slash = path.lastIndexOf("/");
+    return get(await this.#folder(path.slice(0, Math.max(0, slash))), path.slice(slash + 1));
+  }
+}

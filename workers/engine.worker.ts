@@ -1,0 +1,48 @@
+import { expose, proxy, wrap } from "comlink";
+import { Engine } from "../src/engine/engine.ts";
+import { locate } from "../src/engine/locate.ts";
+import { MemoryStore } from "../src/engine/memory-store.ts";
+import type { UpdateListener } from "../src/engine/publisher.ts";
+import { type ScanThread, threadPool } from "../src/engine/thread-pool.ts";
+import { helperFeed } from "../src/sources/helper-source.ts";
+import type { SourceRef } from "../src/sources/source-ref.ts";
+import { browserStore } from "../src/store/browser-store.ts";
+import { openSource } from "./open-source.ts";
+
+const MOST_THREADS = 4;
+const READS_PER_THREAD = 4;
+
+const runner = threadPool(Math.min(MOST_THREADS, navigator.hardwareConcurrency), READS_PER_THREAD, (onDeath) => {
+  const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });
+  worker.addEventListener("error", (event) => {
+    event.preventDefault();
+    onDeath();
+  });
+  const scan = wrap<ScanThread["scan"]>(worker);
+  return { scan: (file, job) => scan(file, job), end: () => worker.terminate() };
+});
+const engine = new Engine(self.name === "demo" ? new MemoryStore() : browserStore(), runner);
+let history: Promise<ReturnType<typeof import("./history-api.ts").historyApi>> | undefined;
+
+const api = {
+  subscribe: (listener: UpdateListener): void => void engine.subscribe((update) => listener(update)),
+  locate: (ref: SourceRef, name: string) => locate(openSource(ref), name),
+  addFolder(id: string, ref: SourceRef): void {
+    if (ref.kind === "helper") engine.addFeed(id, (tell, pace) => helperFeed(ref.secret, tell, pace));
+    else engine.addFolder(id, openSource(ref));
+  },
+  load: engine.load.bind(engine),
+  removeFolder: engine.removeFolder.bind(engine),
+  refresh: engine.refresh.bind(engine),
+  setPace: engine.setPace.bind(engine),
+  setPrices: engine.setPrices.bind(engine),
+  filesOf: engine.filesOf.bind(engine),
+  usageOf: engine.usageOf.bind(engine),
+  callsOf: engine.callsOf.bind(engine),
+  diagnostics: engine.diagnostics.bind(engine),
+  history: async () =>
+    proxy(await (history ??= import("./history-api.ts").then(({ historyApi }) => historyApi(engine)))),
+};
+
+export type EngineApi = typeof api;
+expose(api);
