@@ -1,0 +1,114 @@
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import sirv from "sirv";
+import { CHROMIUM_FLAGS, chromiumPath } from "./chromium.ts";
+
+/** The built app in a real browser with a profile of its own. Tests and benchmarks both drive it. */
+export class App {
+  /** Page errors, and requests to any other origin. */
+  problems = [];
+  #profile = mkdtempSync(join(tmpdir(), "loadline-profile-"));
+
+  /** Serves `dist` as a plain static host would, unless given the `url` of another server. */
+  static async open({ url, dist = "dist", ...browserOptions } = {}) {
+    const app = new App();
+    app.browserOptions = browserOptions;
+    if (!url) {
+      app.server = createServer(sirv(dist, { dev: true })).listen(0, "127.0.0.1");
+      await once(app.server, "listening");
+    }
+    app.url = url ?? `http://localhost:${app.server.address().port}/`;
+    await app.#launch();
+    return app;
+  }
+
+  async #launch() {
+    const options = {
+      executablePath: chromiumPath(),
+      args: CHROMIUM_FLAGS,
+      viewport: { width: 1280, height: 900 },
+      locale: "en-US",
+      timezoneId: "UTC",
+    };
+    this.context = await chromium.launchPersistentContext(this.#profile, { ...options, ...this.browserOptions });
+    this.context.on("weberror", (failure) => this.problems.push(failure.error().stack ?? failure.error().message));
+    this.context.on("request", (request) => {
+      if (/^(http|ws)/.test(request.url()) && new URL(request.url()).origin !== new URL(this.url).origin)
+        this.problems.push(`request to ${request.url()}`);
+    });
+    [this.page] = this.context.pages();
+    this.cdp = await this.context.newCDPSession(this.page);
+    await this.page.goto(this.url);
+  }
+
+  /** An installed app keeps its folders across restarts. Install before granting. */
+  async install() {
+    const { manifest } = await this.cdp.send("Page.getAppManifest");
+    await this.cdp.send("PWA.install", { manifestId: manifest.id, installUrlOrBundleUrl: this.url });
+  }
+
+  async restart(meanwhile = () => {}) {
+    await this.context.close();
+    await meanwhile();
+    await this.#launch();
+  }
+
+  /** Drops a real folder or file on the page. */
+  async drop(path, { x = 200, y = 300 } = {}) {
+    await this.page.getByRole("main").waitFor();
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await this.cdp.send("Input.dispatchDragEvent", {
+        type,
+        x,
+        y,
+        data: { items: [], files: [path], dragOperationsMask: 1 },
+      });
+  }
+
+  async grant(path) {
+    await this.drop(path);
+    await this.upToDate();
+  }
+
+  get index() {
+    return this.page.getByRole("status", { name: "Index", exact: true });
+  }
+
+  get meter() {
+    return this.page.getByRole("meter", { name: "Context", exact: true });
+  }
+
+  upToDate(timeout = 60_000) {
+    return this.index.filter({ hasText: "Up to date" }).waitFor({ timeout });
+  }
+
+  goTo(hash) {
+    return this.page.evaluate((wanted) => void (location.hash = wanted), hash);
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** Clicks a button, and returns the file that it downloads. */
+  async download(buttonName) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(buttonName).click()]);
+    const path = await download.path();
+    return { name: download.suggestedFilename(), path, text: readFileSync(path, "utf8") };
+  }
+
+  stopServer() {
+    this.server?.close();
+    this.server?.closeAllConnections();
+  }
+
+  async close() {
+    await this.context.close();
+    this.stopServer();
+    rmSync(this.#profile, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

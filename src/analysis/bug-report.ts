@@ -1,0 +1,26 @@
+import type { Diagnostics } from "../model/folder.ts";
+import { canonicalModelId } from "../model/models.ts";
+
+/** A gateway's model name or an ARN can name a company or an account, so only names of Anthropic's own shape are given. */
+const publicModel = (model: string): string =>
+  /^claude-[a-z\d.-]{1,40}$/.test(canonicalModelId(model)) ? canonicalModelId(model) : "(another provider's name)";
+const publicWord = (word: string): string => (/^[\w.-]{1,40}$/.test(word) ? word : "(unusual)");
+const listed = (words: string[]): string => [...new Set(words)].join(", ") || "none";
+
+/** Diagnostics with no title, path or other text of the user's. */
+export function bugReportOf(diagnostics: Diagnostics, runtime: string): string {
+  const folders = Object.values(diagnostics.folders);
+  const problems = folders.flatMap((folder) => folder.problems);
+  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+  return [
+    runtime,
+    `Claude Code versions: ${listed(diagnostics.clientVersions.map(publicWord).toSorted())}`,
+    `Folders: ${folders.length}; files: ${sum(folders.map(({ files }) => files))}; bytes: ${sum(folders.map(({ bytes }) => bytes))}`,
+    `Sessions: ${diagnostics.sessions}; requests: ${diagnostics.requests}`,
+    `Unreadable files: ${problems.filter(({ failure }) => failure).length}`,
+    `Damaged lines: ${sum(problems.map(({ damagedLines }) => damagedLines))}; oversized lines: ${sum(problems.map(({ oversizedLines }) => oversizedLines))}`,
+    `Damaged pieces of stored history: ${diagnostics.damagedSegments}`,
+    `Unknown line types: ${listed(folders.flatMap((folder) => folder.unknownLineTypes.map(publicWord)))}`,
+    `Unpriced models: ${listed(diagnostics.unpricedModels.map(({ model }) => publicModel(model)))}`,
+  ].join("\n");
+}

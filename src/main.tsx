@@ -1,0 +1,10 @@
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/layout.css";
+import "./state/pace.ts";
+import "./state/prices.ts";
+import { render } from "solid-js/web";
+import { App } from "./views/shell/app.tsx";
+
+render(() => <App />, document.body);

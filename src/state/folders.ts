@@ -1,0 +1,132 @@
+import { type Accessor, createEffect, createRoot, createSignal, on } from "solid-js";
+import * as v from "valibot";
+import { WRONG_FOLDER } from "../engine/locate.ts";
+import { messageOf } from "../model/format.ts";
+import { droppedTree, type FileTree, shareTree } from "../sources/file-tree.ts";
+import type { SourceRef } from "../sources/source-ref.ts";
+import {
+  deleteGrantedFolder,
+  type GrantedFolder,
+  loadGrantedFolders,
+  saveGrantedFolder,
+} from "../store/granted-folders.ts";
+import { engine, indexStatus } from "./engine.ts";
+import { isDemo } from "./mode.ts";
+import { createStored } from "./stored.ts";
+
+const NO_PICKER = "This browser has no folder picker. Drag the .claude folder onto this page, or run the helper.";
+const IN_DEMO = "Leave the demo first, so that its made-up sessions stay apart from yours.";
+const READ = { mode: "read" } as const;
+
+const [granted, setGranted] = createSignal<GrantedFolder[]>();
+/** Undefined until the stored grants are read. */
+export const folders: Accessor<GrantedFolder[] | undefined> = granted;
+/** Why the last grant failed, or "". */
+export const [grantProblem, setGrantProblem] = createSignal("");
+/** By folder id. A label outlives its folder, as the folder's history does. */
+export const [folderLabels, setFolderLabels] = createStored("folder-labels", v.record(v.string(), v.string()), {});
+
+export const labelOfFolder = (id: string): string => folderLabels()[id] ?? "Unnamed folder";
+export const sourceOf = (id: string): SourceRef | undefined => granted()?.find((folder) => folder.id === id)?.source;
+
+const restored = (isDemo ? Promise.resolve([]) : loadGrantedFolders().catch(() => [])).then((stored) => {
+  setGranted(stored);
+  createRoot(() =>
+    createEffect(
+      on(engine, (current) => {
+        for (const { id, source } of granted() ?? []) void current.addFolder(id, source);
+        if (granted()?.length === 0) void current.load();
+      }),
+    ),
+  );
+});
+
+/** Starts reading a folder, and keeps the grant if it can outlive the tab. */
+export async function addFolder(folder: GrantedFolder): Promise<void> {
+  await restored;
+  void engine().addFolder(folder.id, folder.source);
+  const others = (granted() ?? []).filter(({ id }) => id !== folder.id);
+  setGranted([...others, folder]);
+  setGrantProblem("");
+  const labels = folderLabels();
+  const isTaken = others.some(({ id }) => labels[id] === folder.name);
+  if (!labels[folder.id])
+    setFolderLabels({ ...labels, [folder.id]: isTaken ? `${folder.name} (${others.length + 1})` : folder.name });
+  if (folder.source.kind !== "tree") await saveGrantedFolder(folder);
+}
+
+export async function removeFolder(id: string): Promise<void> {
+  setGranted((granted() ?? []).filter((folder) => folder.id !== id));
+  await Promise.all([engine().removeFolder(id), deleteGrantedFolder(id)]);
+}
+
+/** The id of a granted folder that this one is, holds or lies in, and whether that one already covers more. */
+async function relativeOf(
+  handle: FileSystemDirectoryHandle,
+): Promise<{ folder: GrantedFolder; covers: boolean } | null> {
+  for (const folder of granted() ?? []) {
+    if (folder.source.kind !== "handle") continue;
+    const known = folder.source.handle;
+    if (await handle.resolve(known).catch(() => null)) return { folder, covers: false };
+    if ((await known.resolve(handle).catch(() => null)) && (await known.queryPermission(READ)) === "granted")
+      return { folder, covers: true };
+  }
+  return null;
+}
+
+async function grantHandle(handle: FileSystemDirectoryHandle): Promise<void> {
+  await restored;
+  const [mount, relative] = await Promise.all([
+    engine().locate({ kind: "handle", handle, mount: "" }, handle.name),
+    relativeOf(handle),
+  ]);
+  if (mount === null) throw new Error(WRONG_FOLDER);
+  if (relative?.covers) return void setGrantProblem("");
+  await addFolder({
+    id: relative?.folder.id ?? crypto.randomUUID(),
+    name: handle.name,
+    source: { kind: "handle", handle, mount },
+  });
+}
+
+/** Reads a folder for as long as this tab lives. */
+export async function grantTree(name: string, tree: FileTree): Promise<void> {
+  const channel = shareTree(tree);
+  const mount = await engine().locate({ kind: "tree", channel, mount: "" }, name);
+  if (mount === null) throw new Error(WRONG_FOLDER);
+  await addFolder({ id: `dropped:${name}`, name, source: { kind: "tree", channel, mount } });
+}
+
+function reporting(grant: () => Promise<void>): Promise<void> {
+  return (isDemo ? Promise.reject(new Error(IN_DEMO)) : grant()).catch((error: unknown) => {
+    const wasCancelled = error instanceof DOMException && error.name === "AbortError";
+    if (!wasCancelled) setGrantProblem(messageOf(error));
+  });
+}
+
+export const chooseFolder = (): Promise<void> =>
+  reporting(async () => {
+    if (!window.showDirectoryPicker) throw new Error(NO_PICKER);
+    await grantHandle(await window.showDirectoryPicker({ id: "claude", ...READ }));
+  });
+
+/** Call it during the drop event, after which the item is emptied. */
+export const grantDropped = (item: DataTransferItem): Promise<void> =>
+  reporting(async () => {
+    const entry = item.webkitGetAsEntry();
+    const handle = await item.getAsFileSystemHandle?.();
+    if (handle?.kind === "directory") await grantHandle(handle as FileSystemDirectoryHandle);
+    else if (entry?.isDirectory) await grantTree(entry.name, droppedTree(entry as FileSystemDirectoryEntry));
+    else throw new Error("Drop the whole .claude folder, not a file from it.");
+  });
+
+export const unreachableFolders = (): GrantedFolder[] =>
+  (granted() ?? []).filter(({ id }) => indexStatus().folders[id]?.phase === "unreachable");
+
+/** Asks for permission again, which needs a click. */
+export async function reconnect(): Promise<void> {
+  for (const { id, source } of unreachableFolders()) {
+    if (source.kind === "handle") await source.handle.requestPermission(READ).catch(() => "denied");
+    await engine().addFolder(id, source);
+  }
+}

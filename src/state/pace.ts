@@ -1,0 +1,10 @@
+import { createEffect, createMemo, createRoot, createSignal } from "solid-js";
+import { engine } from "./engine.ts";
+import { settings } from "./settings.ts";
+
+export const [paused, setPaused] = createSignal(false);
+
+createRoot(() => {
+  const pollSeconds = createMemo(() => settings().pollSeconds);
+  createEffect(() => void engine().setPace({ paused: paused(), pollSeconds: pollSeconds() }));
+});

@@ -1,0 +1,63 @@
+import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
+import { formatDuration, formatTokens } from "../../model/format.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
+import { answerAdvice, hasAdvice, SNOOZE } from "../../state/advice.ts";
+import { readingOf } from "../../state/reading.ts";
+import { navigate, sessionHref } from "../../state/route.ts";
+import { percentText } from "../meter/meter-text.ts";
+import { Notice } from "../ui/notice.tsx";
+
+const Payoff = lazy(() => import("../handoff/payoff.tsx"));
+
+/** The one verdict on a live session. `named` is for a session other than the one on screen. */
+export function Advice(props: { session: SessionSummary; named?: boolean }): JSX.Element {
+  const reading = createMemo(() => readingOf(props.session));
+  const handOff = (): void => {
+    const { id } = props.session;
+    answerAdvice(props.session, "done");
+    navigate(sessionHref(id, "handoff"));
+  };
+  return (
+    <Show when={hasAdvice(props.session)}>
+      <Notice
+        tone={reading().level}
+        actions={
+          <>
+            <button type="button" class="button" onClick={handOff}>
+              Hand off
+            </button>
+            <button
+              type="button"
+              class="button quiet"
+              title={`Ask again in ${formatDuration(SNOOZE)}`}
+              onClick={() => answerAdvice(props.session, "snooze")}
+            >
+              Snooze
+            </button>
+            <button
+              type="button"
+              class="button quiet"
+              title="No more advice for this session"
+              onClick={() => answerAdvice(props.session, "mute")}
+            >
+              Mute
+            </button>
+          </>
+        }
+      >
+        <p>
+          <strong>{reading().level === "critical" ? "Time to start afresh." : "Hand off at the next break."}</strong>{" "}
+          <Show when={props.named} fallback="This session">
+            <a href={sessionHref(props.session.id)}>{titleOf(props.session)}</a>
+          </Show>{" "}
+          carries {formatTokens(reading().context ?? 0)} tokens ({percentText(reading())}) into every request.
+        </p>
+        <Show when={!props.named}>
+          <Suspense>
+            <Payoff session={props.session} />
+          </Suspense>
+        </Show>
+      </Notice>
+    </Show>
+  );
+}

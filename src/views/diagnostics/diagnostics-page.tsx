@@ -1,0 +1,134 @@
+import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import { version } from "../../../package.json";
+import { bugReportOf } from "../../analysis/bug-report.ts";
+import type { Diagnostics, FileProblem, FolderReport } from "../../model/folder.ts";
+import { formatCount, formatCounted } from "../../model/format.ts";
+import { MIB } from "../../model/units.ts";
+import { engine, indexStatus } from "../../state/engine.ts";
+import { labelOfFolder } from "../../state/folders.ts";
+import { createLatest } from "../../state/latest.ts";
+import CostCheck from "../history/cost-check.tsx";
+import { Card, Stat } from "../ui/card.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { Notice } from "../ui/notice.tsx";
+
+const PROBLEMS_SHOWN = 100;
+
+function problemText({ failure, damagedLines, oversizedLines }: FileProblem): string {
+  const skipped = [
+    damagedLines > 0 && formatCounted(damagedLines, "damaged line"),
+    oversizedLines > 0 && formatCounted(oversizedLines, "oversized line"),
+  ];
+  return failure || `${skipped.filter(Boolean).join(" and ")} skipped`;
+}
+
+function FolderCard(props: { id: string; report: FolderReport }): JSX.Element {
+  const damaged = (): number =>
+    props.report.problems.reduce((sum, problem) => sum + problem.damagedLines + problem.oversizedLines, 0);
+  return (
+    <Card title={`Folder ${labelOfFolder(props.id)}`}>
+      <dl class="stats">
+        <Stat label="Files">{formatCount(props.report.files)}</Stat>
+        <Stat label="Read">{(props.report.bytes / MIB).toFixed(1)} MiB</Stat>
+        <Stat label="Lines skipped">{formatCount(damaged())}</Stat>
+        <Stat label="Unreadable files">
+          {formatCount(props.report.problems.filter(({ failure }) => failure).length)}
+        </Stat>
+      </dl>
+      <Show when={props.report.unknownLineTypes.length > 0}>
+        <p>Line types that this release doesn't know, and skips: {props.report.unknownLineTypes.join(", ")}.</p>
+      </Show>
+      <Show when={props.report.problems.length > 0}>
+        <table class="table" aria-label="Files with problems">
+          <thead>
+            <tr>
+              <th scope="col">File</th>
+              <th scope="col">Problem</th>
+            </tr>
+          </thead>
+          <tbody>
+            <For each={props.report.problems.slice(0, PROBLEMS_SHOWN)}>
+              {(problem) => (
+                <tr>
+                  <td>
+                    <code>{problem.path}</code>
+                  </td>
+                  <td>{problemText(problem)}</td>
+                </tr>
+              )}
+            </For>
+          </tbody>
+        </table>
+      </Show>
+    </Card>
+  );
+}
+
+function Findings(props: { diagnostics: Diagnostics }): JSX.Element {
+  const report = (): string => bugReportOf(props.diagnostics, `Loadline ${version}; ${navigator.userAgent}`);
+  return (
+    <>
+      <Show when={props.diagnostics.damagedSegments > 0}>
+        <Notice tone="warn">
+          Part of the stored history was damaged, so every transcript was read again. Requests whose transcripts were
+          already deleted may be missing: <a href="#/settings/data">restore a backup</a> to get them back.
+        </Notice>
+      </Show>
+      <For each={Object.keys(props.diagnostics.folders)}>
+        {(id) => <FolderCard id={id} report={props.diagnostics.folders[id]!} />}
+      </For>
+      <Show when={props.diagnostics.unpricedModels.length > 0}>
+        <Card
+          title="Models with no price"
+          note="Their tokens are counted, and their cost is left out."
+          actions={<a href="#/settings/data">Set a price</a>}
+        >
+          <For each={props.diagnostics.unpricedModels}>
+            {({ model, requests }) => (
+              <p>
+                <code>{model || "(no name)"}</code> {formatCounted(requests, "request")}
+              </p>
+            )}
+          </For>
+        </Card>
+      </Show>
+      <CostCheck />
+      <Card
+        title="For a bug report"
+        note="It holds no titles, paths or conversation."
+        actions={<CopyButton text={report()}>Copy</CopyButton>}
+      >
+        <pre>{report()}</pre>
+      </Card>
+    </>
+  );
+}
+
+export default function DiagnosticsPage(): JSX.Element {
+  const progress = createMemo(() => JSON.stringify([indexStatus().revision, indexStatus().folders]));
+  const diagnostics = createLatest(progress, () => engine().diagnostics());
+  const [isChecking, setChecking] = createSignal(false);
+  const checkAll = (): void => {
+    setChecking(true);
+    void engine()
+      .refresh(true)
+      .finally(() => setChecking(false));
+  };
+  return (
+    <>
+      <div class="row spread">
+        <h1>Diagnostics</h1>
+        <button
+          type="button"
+          class="button"
+          disabled={isChecking()}
+          title="Indexing doesn't look inside tool output. This reads everything again, and does."
+          onClick={checkAll}
+        >
+          {isChecking() ? "Checking…" : "Check every line"}
+        </button>
+      </div>
+      <Show when={diagnostics.value()}>{(found) => <Findings diagnostics={found()} />}</Show>
+    </>
+  );
+}

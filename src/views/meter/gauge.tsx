@@ -1,0 +1,47 @@
+import { createUniqueId, type JSX, Show } from "solid-js";
+import type { Tokens } from "../../model/units.ts";
+import type { Reading } from "../../state/reading.ts";
+import "./gauge.css";
+
+const [DECK, KEEL] = [4, 100];
+const HULL = `M8 ${DECK}H88V58C88 84 70 96 48 ${KEEL}C26 96 8 84 8 58Z`;
+
+const shareOf = (tokens: Tokens | null, { window }: Reading): number => Math.min(1, (tokens ?? 0) / window.tokens);
+
+/** A hull seen from the bow. The water is the context, and the load line is the warning threshold. */
+export function Gauge(props: { reading: Reading }): JSX.Element {
+  const clip = createUniqueId();
+  const y = (tokens: Tokens | null): number => KEEL - shareOf(tokens, props.reading) * (KEEL - DECK);
+  return (
+    <svg class="gauge" viewBox="0 0 96 104" aria-hidden="true">
+      <clipPath id={clip}>
+        <path d={HULL} />
+      </clipPath>
+      <g clip-path={`url(#${clip})`}>
+        <rect class="gauge-air" width="96" height="104" />
+        <rect class="gauge-water" width="96" height="104" y={y(props.reading.context)} />
+        <path class="gauge-critical" d={`M0 ${y(props.reading.marks.critical)}H96`} />
+        <Show when={props.reading.window.compactsAt}>
+          {(at) => <path class="gauge-compact" d={`M0 ${y(at())}H96`} />}
+        </Show>
+      </g>
+      <path class="gauge-hull" d={HULL} />
+      <g class="gauge-mark" transform={`translate(48 ${y(props.reading.marks.warn)})`}>
+        <circle r="9" />
+        <path d="M-17 0H17" />
+      </g>
+    </svg>
+  );
+}
+
+/** The gauge laid flat, for lists. */
+export function GaugeBar(props: { reading: Reading }): JSX.Element {
+  const percent = (tokens: Tokens | null): string => `${100 * shareOf(tokens, props.reading)}%`;
+  return (
+    <span class="gauge-bar">
+      <span class="gauge-bar-water" style={{ width: percent(props.reading.context) }} />
+      <span class="gauge-bar-mark" style={{ left: percent(props.reading.marks.warn) }} />
+      <span class="gauge-bar-mark" style={{ left: percent(props.reading.marks.critical) }} />
+    </span>
+  );
+}

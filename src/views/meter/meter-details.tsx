@@ -1,0 +1,73 @@
+import { For, type JSX, Show } from "solid-js";
+import type { KnownWindow } from "../../analysis/window.ts";
+import { cacheWriteOf, promptSizeOf } from "../../model/call.ts";
+import { formatCost, formatCount, formatEstimate, UNKNOWN } from "../../model/format.ts";
+import { costAt } from "../../model/pricing.ts";
+import type { SessionSummary } from "../../model/session.ts";
+import { prices } from "../../state/prices.ts";
+import type { Reading } from "../../state/reading.ts";
+import { WINDOW_SOURCES } from "./meter-text.ts";
+
+const KINDS = [
+  ["input", "Fresh input"],
+  ["cacheWrite", "Cache write"],
+  ["cacheRead", "Cache read"],
+  ["output", "Output"],
+] as const;
+
+const count = (tokens: number | undefined): string => (tokens === undefined ? UNKNOWN : formatCount(tokens));
+const described = (window: KnownWindow): string => `${formatCount(window.tokens)}, ${WINDOW_SOURCES[window.source]}.`;
+
+export function MeterDetails(props: { session: SessionSummary; reading: Reading }): JSX.Element {
+  const last = () =>
+    props.session.lastRequest && { ...props.session.lastRequest, cacheWrite: cacheWriteOf(props.session.lastRequest) };
+  const lastCost = (): string => {
+    const request = last();
+    const rates = request && prices().ratesFor(request, promptSizeOf(request));
+    return request ? formatEstimate(rates && costAt(rates, request)) : UNKNOWN;
+  };
+  return (
+    <>
+      <table class="table">
+        <thead>
+          <tr>
+            <th scope="col">Tokens</th>
+            <th scope="col" class="number">
+              Last request
+            </th>
+            <th scope="col" class="number">
+              Session
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          <For each={KINDS}>
+            {([kind, label]) => (
+              <tr>
+                <th scope="row">{label}</th>
+                <td class="number">{count(last()?.[kind])}</td>
+                <td class="number">{count(props.session.totals?.[kind])}</td>
+              </tr>
+            )}
+          </For>
+        </tbody>
+        <tfoot>
+          <tr>
+            <th scope="row">Cost</th>
+            <td class="number">{lastCost()}</td>
+            <td class="number">{props.session.totals ? formatCost(props.session.totals) : UNKNOWN}</td>
+          </tr>
+        </tfoot>
+      </table>
+      <p class="small">
+        <strong>Model window:</strong> {described(props.reading.window.model)}
+      </p>
+      <p class="small">
+        <strong>Auto-compact window:</strong>{" "}
+        <Show when={props.reading.window.autoCompact} fallback="none, so the percentage is of the model's window.">
+          {(window) => `${described(window())} The percentage is of this one, as in Claude Code.`}
+        </Show>
+      </p>
+    </>
+  );
+}

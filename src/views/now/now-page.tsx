@@ -1,0 +1,73 @@
+import { createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
+import type { FollowRule } from "../../analysis/follow.ts";
+import { hasAdvice } from "../../state/advice.ts";
+import { allSessions, indexStatus, sessionById } from "../../state/engine.ts";
+import { followed, followedSession } from "../../state/follow.ts";
+import { sessionHref } from "../../state/route.ts";
+import { Advice } from "../advice/advice.tsx";
+import { Overview } from "../session/overview.tsx";
+import { SessionTop } from "../session/session-top.tsx";
+import { Empty } from "../ui/card.tsx";
+import { SessionList } from "./session-list.tsx";
+import "./now.css";
+
+const ExactOffer = lazy(() => import("../limits/exact-offer.tsx"));
+
+const MOST_OTHER_ADVICE = 3;
+const REASONS: Record<FollowRule, string> = {
+  pinned: "Shown because you pinned it.",
+  probe: "Following the session whose status line was drawn in the last five minutes.",
+  typed: "Following the session that you last typed in.",
+};
+
+function NothingYet(): JSX.Element {
+  const isDone = (): boolean =>
+    indexStatus().loaded &&
+    Object.values(indexStatus().folders).every(({ phase }) => phase === "current" || phase === "unreachable");
+  return (
+    <div class="card">
+      <h1 class="visually-hidden">Now</h1>
+      <Show when={isDone()} fallback={<Empty title="Reading your sessions…">The latest ones come first.</Empty>}>
+        <Empty title="No session has made a request yet">
+          <p>
+            Run <code>claude</code> and send a prompt. The session appears here with its first answer.
+          </p>
+        </Empty>
+      </Show>
+    </div>
+  );
+}
+
+export function NowPage(): JSX.Element {
+  const advised = createMemo(() =>
+    allSessions()
+      .filter((session) => session.id !== followed()?.id && hasAdvice(session))
+      .map(({ id }) => id)
+      .slice(0, MOST_OTHER_ADVICE),
+  );
+  return (
+    <>
+      <Show when={followedSession()} fallback={<NothingYet />}>
+        {(session) => (
+          <section class="card stack" aria-label="Followed session">
+            <SessionTop session={session()} linked />
+            <Overview session={session()} />
+            <p class="row spread muted small">
+              {REASONS[followed()?.rule ?? "typed"]}
+              <a href={sessionHref(session().id, "context")}>What fills this context?</a>
+            </p>
+          </section>
+        )}
+      </Show>
+      <For each={advised()}>
+        {(id) => <Show when={sessionById(id)}>{(session) => <Advice session={session()} named />}</Show>}
+      </For>
+      <Show when={allSessions().length > 0}>
+        <SessionList />
+        <Suspense>
+          <ExactOffer />
+        </Suspense>
+      </Show>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import Pin from "lucide-solid/icons/pin";
+import { createMemo, type JSX, Show } from "solid-js";
+import { formatCost, formatTokens, UNKNOWN } from "../../model/format.ts";
+import { projectNameOf } from "../../model/project.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
+import { followed, pinned, setPinned } from "../../state/follow.ts";
+import { isWatched, readingOf } from "../../state/reading.ts";
+import { sessionHref } from "../../state/route.ts";
+import { GaugeBar } from "../meter/gauge.tsx";
+import { meterAttributes, percentText } from "../meter/meter-text.ts";
+import { ActivityBadge } from "../session/activity-badge.tsx";
+import { ToneIcon } from "../ui/notice.tsx";
+
+const tokensText = (tokens: number | null | undefined): string =>
+  typeof tokens === "number" ? formatTokens(tokens) : UNKNOWN;
+
+export function SessionRow(props: { session: SessionSummary }): JSX.Element {
+  const reading = createMemo(() => readingOf(props.session));
+  const isPinned = (): boolean => pinned() === props.session.id;
+  return (
+    <li class="session-row" classList={{ followed: followed()?.id === props.session.id }}>
+      <a class="session-row-title truncate" href={sessionHref(props.session.id)}>
+        {titleOf(props.session)}
+      </a>
+      <span class="session-row-place muted small truncate">
+        {[projectNameOf(props.session.cwd), props.session.branch].filter(Boolean).join(" · ")}
+      </span>
+      <span class="session-row-state">
+        <ActivityBadge session={props.session} />
+      </span>
+      <span class="session-row-fill" data-tone={isWatched(props.session) ? reading().level : "neutral"}>
+        <Show
+          when={reading().context !== null}
+          fallback={<span class="muted small">{props.session.changedBy ? "Compacted" : "No request yet"}</span>}
+        >
+          <span
+            role="meter"
+            aria-label={`Context of ${titleOf(props.session)}`}
+            {...meterAttributes(props.session, reading())}
+          >
+            <GaugeBar reading={reading()} />
+          </span>
+          <span class="session-row-percent" classList={{ toned: reading().level !== "ok" }}>
+            <Show when={reading().level !== "ok"}>
+              <ToneIcon tone={reading().level} />
+            </Show>
+            {percentText(reading())}
+          </span>
+        </Show>
+      </span>
+      <span class="session-row-figures muted small">
+        <span title="Latest context, and all output so far">
+          ↑{tokensText(reading().context)} ↓{tokensText(props.session.totals?.output)}
+        </span>
+        <span class="truncate">{props.session.totals ? formatCost(props.session.totals) : UNKNOWN}</span>
+      </span>
+      <button
+        type="button"
+        class="button quiet icon session-row-pin"
+        aria-pressed={isPinned()}
+        aria-label={`Pin ${titleOf(props.session)}`}
+        title="Keep on the Now screen"
+        onClick={() => setPinned(isPinned() ? null : props.session.id)}
+      >
+        <Pin aria-hidden="true" />
+      </button>
+    </li>
+  );
+}

@@ -1,0 +1,49 @@
+import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
+import type { Totals } from "../../model/call.ts";
+import { formatCost, formatCount, formatTokens, UNKNOWN } from "../../model/format.ts";
+import type { SessionSummary } from "../../model/session.ts";
+import { readingOf } from "../../state/reading.ts";
+import { createSessionUsage } from "../../state/session-usage.ts";
+import { Stat } from "../ui/card.tsx";
+import { outputText, Spenders } from "./spenders.tsx";
+
+const ContextChart = lazy(() => import("../../charts/context-chart.tsx"));
+
+/** A session's chart, totals and spenders, all from history. */
+export function Overview(props: { session: SessionSummary }): JSX.Element {
+  const usage = createSessionUsage(() => props.session);
+  const marks = createMemo(() => readingOf(props.session).marks);
+  const total = (show: (totals: Totals) => string): string =>
+    props.session.totals ? show(props.session.totals) : UNKNOWN;
+  return (
+    <>
+      <Show when={props.session.lastRequest}>
+        <div class="overview-chart">
+          <Show when={usage()?.series.length ? usage() : undefined}>
+            {(known) => (
+              <Suspense>
+                <ContextChart
+                  series={known().series}
+                  warn={marks().warn}
+                  critical={marks().critical}
+                  compactions={props.session.compactions}
+                />
+              </Suspense>
+            )}
+          </Show>
+        </div>
+      </Show>
+      <dl class="stats">
+        <Stat label="Cost" title="At API list prices, subagents included">
+          {total(formatCost)}
+        </Stat>
+        <Stat label="Requests">{total(({ requests }) => formatCount(requests))}</Stat>
+        <Stat label="Output">{total(outputText)}</Stat>
+        <Stat label="Fresh input">{total(({ input }) => formatTokens(input))}</Stat>
+        <Stat label="Cache write">{total(({ cacheWrite }) => formatTokens(cacheWrite))}</Stat>
+        <Stat label="Cache read">{total(({ cacheRead }) => formatTokens(cacheRead))}</Stat>
+      </dl>
+      <Show when={usage()}>{(known) => <Spenders usage={known()} />}</Show>
+    </>
+  );
+}

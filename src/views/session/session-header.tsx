@@ -1,0 +1,88 @@
+import Ellipsis from "lucide-solid/icons/ellipsis";
+import Pin from "lucide-solid/icons/pin";
+import { createUniqueId, type JSX, Show } from "solid-js";
+import { projectNameOf } from "../../model/project.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
+import { answerAdvice, isMuted } from "../../state/advice.ts";
+import { pinned, setPinned } from "../../state/follow.ts";
+import { navigate, sessionHref } from "../../state/route.ts";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { ActivityBadge } from "./activity-badge.tsx";
+import "./session.css";
+
+/** The id is a file's name, which could hold anything. Claude Code's own are plain, and need no quoting in any shell. */
+const isPlainId = (id: string): boolean => /^\w[\w.-]*$/.test(id);
+
+function MoreActions(props: { session: SessionSummary }): JSX.Element {
+  const menu = createUniqueId();
+  return (
+    <>
+      <button
+        type="button"
+        class="button quiet icon session-more"
+        popovertarget={menu}
+        aria-label="More actions"
+        title="More actions"
+      >
+        <Ellipsis aria-hidden="true" />
+      </button>
+      <div id={menu} popover class="session-menu card">
+        <CopyButton class="quiet" text={props.session.id}>
+          Copy session id
+        </CopyButton>
+        <Show when={isPlainId(props.session.id) && !props.session.transcriptGone}>
+          <CopyButton class="quiet" text={`claude --resume ${props.session.id}`}>
+            Copy resume command
+          </CopyButton>
+        </Show>
+        <Show when={isMuted(props.session)}>
+          <button type="button" class="button quiet" onClick={() => answerAdvice(props.session, "unmute")}>
+            Unmute advice
+          </button>
+        </Show>
+      </div>
+    </>
+  );
+}
+
+export function SessionHeader(props: { session: SessionSummary; linked?: boolean }): JSX.Element {
+  const isPinned = (): boolean => pinned() === props.session.id;
+  return (
+    <div class="session-header">
+      <div class="session-heading">
+        <h1 class="truncate" title={titleOf(props.session)}>
+          <Show when={props.linked} fallback={titleOf(props.session)}>
+            <a href={sessionHref(props.session.id)}>{titleOf(props.session)}</a>
+          </Show>
+        </h1>
+        <p class="row muted">
+          <ActivityBadge session={props.session} />
+          <span class="truncate" title={props.session.cwd}>
+            {[projectNameOf(props.session.cwd), props.session.branch].filter(Boolean).join(" · ")}
+          </span>
+        </p>
+      </div>
+      <div class="row">
+        <button
+          type="button"
+          class="button primary"
+          disabled={props.session.transcriptGone}
+          onClick={() => navigate(sessionHref(props.session.id, "handoff"))}
+        >
+          Hand off
+        </button>
+        <button
+          type="button"
+          class="button quiet"
+          aria-pressed={isPinned()}
+          title="Keep this session on the Now screen"
+          onClick={() => setPinned(isPinned() ? null : props.session.id)}
+        >
+          <Pin aria-hidden="true" />
+          Pin
+        </button>
+        <MoreActions session={props.session} />
+      </div>
+    </div>
+  );
+}

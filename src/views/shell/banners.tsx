@@ -1,0 +1,102 @@
+import { For, type JSX, Show } from "solid-js";
+import { engineFailed, indexStatus } from "../../state/engine.ts";
+import {
+  chooseFolder,
+  folders,
+  grantProblem,
+  labelOfFolder,
+  reconnect,
+  setGrantProblem,
+  unreachableFolders,
+} from "../../state/folders.ts";
+import { isDemo } from "../../state/mode.ts";
+import { storageFailed } from "../../state/stored.ts";
+import { Notice } from "../ui/notice.tsx";
+
+export const ReloadButton = (): JSX.Element => (
+  <button type="button" class="button" onClick={() => location.reload()}>
+    Reload
+  </button>
+);
+const ChooseButton = (): JSX.Element => (
+  <button type="button" class="button" onClick={chooseFolder}>
+    Choose folder
+  </button>
+);
+
+/** What is wrong with the app as a whole, and the way out. */
+export function Banners(props: { isWelcome: boolean }): JSX.Element {
+  return (
+    <>
+      <Show when={isDemo}>
+        <Notice
+          tone="ok"
+          actions={
+            <a class="button" href="/">
+              Leave the demo
+            </a>
+          }
+        >
+          <strong>This is a demo.</strong> Its sessions are made up, and nothing here is stored.
+        </Notice>
+      </Show>
+      <Show when={grantProblem()}>
+        <Notice
+          tone="warn"
+          alert
+          actions={
+            <button type="button" class="button quiet" onClick={() => setGrantProblem("")}>
+              Dismiss
+            </button>
+          }
+        >
+          {grantProblem()}
+        </Notice>
+      </Show>
+      <Show when={engineFailed()}>
+        <Notice tone="critical" alert actions={<ReloadButton />}>
+          Loadline's reader keeps stopping, so the figures are not live. Your history is safe.
+        </Notice>
+      </Show>
+      <For each={unreachableFolders()}>
+        {({ id, source }) => (
+          <Notice
+            tone="warn"
+            actions={
+              <>
+                <button type="button" class="button primary" onClick={reconnect}>
+                  Reconnect
+                </button>
+                <Show when={source.kind !== "helper"}>
+                  <ChooseButton />
+                </Show>
+                <a class="button quiet" href="#/settings/data">
+                  Manage folders
+                </a>
+              </>
+            }
+          >
+            <strong>{labelOfFolder(id)} is not live.</strong> {indexStatus().folders[id]?.problem} These are the stored
+            figures.
+          </Notice>
+        )}
+      </For>
+      <Show when={!props.isWelcome && !isDemo && folders()?.length === 0}>
+        <Notice tone="neutral" actions={<ChooseButton />}>
+          No folder is connected, so nothing here is live. Choose <code>~/.claude</code>, or drop it on this page.
+        </Notice>
+      </Show>
+      <Show when={indexStatus().storeProblem}>
+        <Notice tone="critical" alert actions={<ReloadButton />}>
+          {indexStatus().storeProblem}
+        </Notice>
+      </Show>
+      <Show when={storageFailed()}>
+        <Notice tone="warn" alert>
+          The browser refused to store your last change, so it holds only until you close this tab. Free some disk
+          space.
+        </Notice>
+      </Show>
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import { createSignal, type JSX, Show } from "solid-js";
+import { grantDropped } from "../../state/folders.ts";
+
+const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") === true;
+
+/** A folder dropped anywhere is granted. A view that takes a drop itself calls `preventDefault` on it first. */
+export function DropTarget(): JSX.Element {
+  const [isOver, setOver] = createSignal(false);
+  addEventListener("dragover", (event) => {
+    if (!holdsFiles(event)) return;
+    setOver(!event.defaultPrevented);
+    event.preventDefault();
+  });
+  addEventListener("dragleave", (event) => event.relatedTarget === null && setOver(false));
+  addEventListener("drop", (event) => {
+    setOver(false);
+    if (!holdsFiles(event) || event.defaultPrevented) return;
+    event.preventDefault();
+    for (const item of event.dataTransfer?.items ?? []) if (item.kind === "file") void grantDropped(item);
+  });
+  return (
+    <Show when={isOver()}>
+      <div class="drop-target">Drop the .claude folder to read it</div>
+    </Show>
+  );
+}

@@ -1,0 +1,70 @@
+import Pause from "lucide-solid/icons/pause";
+import Play from "lucide-solid/icons/play";
+import RefreshCw from "lucide-solid/icons/refresh-cw";
+import { For, type JSX, lazy, Show, Suspense } from "solid-js";
+import { engine } from "../../state/engine.ts";
+import { paused, setPaused } from "../../state/pace.ts";
+import { route } from "../../state/route.ts";
+import { Mark } from "../ui/mark.tsx";
+import { IndexBadge } from "./index-badge.tsx";
+
+const AmbientButtons = lazy(() => import("../ambient/ambient-buttons.tsx"));
+
+const LINKS = [
+  ["", "Now"],
+  ["history", "History"],
+  ["limits", "Limits"],
+  ["handoffs", "Handoffs"],
+  ["settings", "Settings"],
+] as const;
+const PARENTS: Record<string, string> = { session: "", diagnostics: "settings" };
+
+export function Header(props: { isWelcome: boolean }): JSX.Element {
+  const section = (): string => PARENTS[route().path[0] ?? ""] ?? route().path[0] ?? "";
+  const pauseLabel = (): string => (paused() ? "Resume live updates" : "Pause live updates");
+  return (
+    <header class="header">
+      <a class="brand" href="#/">
+        <Mark size={22} />
+        Loadline
+      </a>
+      <nav class="tabs" aria-label="Main">
+        <For each={LINKS}>
+          {([path, label]) => (
+            <a href={`#/${path}`} aria-current={path === section() ? "page" : undefined}>
+              {label}
+            </a>
+          )}
+        </For>
+      </nav>
+      <Show when={!props.isWelcome}>
+        <div class="header-tools">
+          <IndexBadge />
+          <button
+            type="button"
+            class="button quiet icon"
+            aria-label="Refresh"
+            title="Refresh"
+            onClick={() => engine().refresh()}
+          >
+            <RefreshCw aria-hidden="true" />
+          </button>
+          <button
+            type="button"
+            class="button quiet icon"
+            aria-label={pauseLabel()}
+            title={pauseLabel()}
+            onClick={() => setPaused(!paused())}
+          >
+            <Show when={paused()} fallback={<Pause aria-hidden="true" />}>
+              <Play aria-hidden="true" />
+            </Show>
+          </button>
+          <Suspense>
+            <AmbientButtons />
+          </Suspense>
+        </div>
+      </Show>
+    </header>
+  );
+}

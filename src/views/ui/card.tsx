@@ -1,0 +1,43 @@
+import { createUniqueId, type JSX, Show } from "solid-js";
+
+export function Card(props: {
+  title: string;
+  note?: JSX.Element;
+  actions?: JSX.Element;
+  children: JSX.Element;
+}): JSX.Element {
+  const id = createUniqueId();
+  return (
+    <section class="card stack" aria-labelledby={id}>
+      <div class="row spread">
+        <div>
+          <h2 id={id}>{props.title}</h2>
+          <Show when={props.note}>{(note) => <p class="muted small">{note()}</p>}</Show>
+        </div>
+        <Show when={props.actions}>{(actions) => <div class="row">{actions()}</div>}</Show>
+      </div>
+      {props.children}
+    </section>
+  );
+}
+
+/** One figure. It belongs in a `<dl class="stats">`. */
+export function Stat(props: { label: string; note?: JSX.Element; title?: string; children: JSX.Element }): JSX.Element {
+  return (
+    <div title={props.title}>
+      <dt>{props.label}</dt>
+      <dd>{props.children}</dd>
+      <Show when={props.note}>{(note) => <dd class="muted small">{note()}</dd>}</Show>
+    </div>
+  );
+}
+
+/** Says why there is nothing, and what to do next. */
+export function Empty(props: { title: string; children?: JSX.Element }): JSX.Element {
+  return (
+    <div class="empty">
+      <strong>{props.title}</strong>
+      {props.children}
+    </div>
+  );
+}

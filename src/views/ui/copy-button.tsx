@@ -1,0 +1,36 @@
+import Check from "lucide-solid/icons/check";
+import Copy from "lucide-solid/icons/copy";
+import { createSignal, type JSX, Show } from "solid-js";
+import { SECOND } from "../../model/units.ts";
+
+export function CopyButton(props: {
+  text: string;
+  class?: string;
+  disabled?: boolean;
+  onCopy?(): void;
+  children: JSX.Element;
+}): JSX.Element {
+  const [outcome, setOutcome] = createSignal<"Copied" | "Couldn't copy" | "">("");
+  const copy = async (): Promise<void> => {
+    const copying = navigator.clipboard.writeText(props.text);
+    props.onCopy?.();
+    setOutcome(
+      await copying.then(
+        () => "Copied" as const,
+        () => "Couldn't copy" as const,
+      ),
+    );
+    setTimeout(() => setOutcome(""), 2 * SECOND);
+  };
+  return (
+    <button type="button" class={`button ${props.class ?? ""}`} disabled={props.disabled} onClick={copy}>
+      <Show when={outcome() === "Copied"} fallback={<Copy aria-hidden="true" />}>
+        <Check aria-hidden="true" />
+      </Show>
+      {props.children}
+      <span classList={{ "visually-hidden": outcome() !== "Couldn't copy" }} aria-live="polite">
+        {outcome()}
+      </span>
+    </button>
+  );
+}

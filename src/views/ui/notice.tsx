@@ -1,0 +1,33 @@
+import CircleCheck from "lucide-solid/icons/circle-check";
+import Info from "lucide-solid/icons/info";
+import OctagonAlert from "lucide-solid/icons/octagon-exclamation-point";
+import TriangleAlert from "lucide-solid/icons/triangle-exclamation-point";
+import { type JSX, Show } from "solid-js";
+import { Dynamic } from "solid-js/web";
+
+export type Tone = "neutral" | "ok" | "good" | "warn" | "critical";
+
+const ICONS = { neutral: Info, ok: Info, good: CircleCheck, warn: TriangleAlert, critical: OctagonAlert };
+
+/** Colour is never the only sign of a state: each tone has its own shape. */
+export function ToneIcon(props: { tone: Tone }): JSX.Element {
+  return <Dynamic component={ICONS[props.tone]} aria-hidden="true" />;
+}
+
+/** `alert` is for what has just gone wrong, and is read out at once. */
+export function Notice(props: {
+  tone: Tone;
+  alert?: boolean;
+  actions?: JSX.Element;
+  children: JSX.Element;
+}): JSX.Element {
+  return (
+    <div class="notice" data-tone={props.tone} role={props.alert ? "alert" : undefined}>
+      <ToneIcon tone={props.tone} />
+      <div class="notice-body">
+        <div>{props.children}</div>
+        <Show when={props.actions}>{(actions) => <div class="row">{actions()}</div>}</Show>
+      </div>
+    </div>
+  );
+}

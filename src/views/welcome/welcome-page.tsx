@@ -1,0 +1,62 @@
+import FolderOpen from "lucide-solid/icons/folder-open";
+import Lock from "lucide-solid/icons/lock";
+import { type JSX, lazy, Suspense } from "solid-js";
+import { chooseFolder } from "../../state/folders.ts";
+import { Card } from "../ui/card.tsx";
+import { Mark } from "../ui/mark.tsx";
+import "./welcome.css";
+
+const HelperConnect = lazy(() => import("../helper/helper-connect.tsx"));
+
+export function WelcomePage(): JSX.Element {
+  return (
+    <div class="welcome stack">
+      <div class="welcome-hero stack">
+        <Mark size={56} />
+        <h1>Know when a session is too heavy</h1>
+        <p class="muted">
+          Loadline reads your Claude Code transcripts and shows, live, how full each session is, what it costs and why,
+          and when to start afresh. Then it writes the handoff.
+        </p>
+        <div class="row">
+          <button type="button" class="button primary" onClick={chooseFolder}>
+            <FolderOpen aria-hidden="true" />
+            Choose folder
+          </button>
+          <a class="button" href="/?demo">
+            Try the demo
+          </a>
+        </div>
+        <p class="muted small">
+          Pick <code>~/.claude</code>, or drop it anywhere on this page.
+        </p>
+      </div>
+      <Card title="The folder is hidden" note="In the dialog that opens:">
+        <dl class="welcome-systems">
+          <dt>macOS</dt>
+          <dd>
+            Press <kbd>⌘⇧G</kbd> and type <code>~/.claude</code>, or show hidden folders with <kbd>⌘⇧.</kbd>
+          </dd>
+          <dt>Linux</dt>
+          <dd>
+            Press <kbd>Ctrl+L</kbd> and type <code>~/.claude</code>
+          </dd>
+          <dt>Windows</dt>
+          <dd>
+            Type <code>%USERPROFILE%\.claude</code> in the address bar
+          </dd>
+        </dl>
+      </Card>
+      <Suspense>
+        <HelperConnect />
+      </Suspense>
+      <p class="welcome-privacy muted">
+        <Lock aria-hidden="true" />
+        <span>
+          Nothing leaves this machine. Loadline only reads, never opens your credentials, and works offline. It stores
+          figures, titles and paths in this browser, and no conversations.
+        </span>
+      </p>
+    </div>
+  );
+}
