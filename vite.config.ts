@@ -1,8 +1,43 @@
+import { VitePWA } from "vite-plugin-pwa";
 import solid from "vite-plugin-solid";
 import { defineConfig } from "vitest/config";
 
+const pwa = VitePWA({
+  strategies: "injectManifest",
+  srcDir: "workers",
+  filename: "service-worker.ts",
+  injectRegister: false,
+  includeManifestIcons: false,
+  injectManifest: { globPatterns: ["**/*.{html,js,css,svg,png}"], rollupFormat: "iife" },
+  manifest: {
+    // Only an app whose scope is the root of its origin keeps a folder's permission across restarts.
+    id: "/",
+    scope: "/",
+    start_url: "/",
+    name: "Loadline",
+    short_name: "Loadline",
+    description: "How full each Claude Code session is, what it costs, and when to hand off.",
+    categories: ["developer tools", "productivity"],
+    display: "standalone",
+    launch_handler: { client_mode: "navigate-existing" },
+    theme_color: "#14314a",
+    background_color: "#14314a",
+    icons: [
+      { src: "/icon.svg", sizes: "any", type: "image/svg+xml" },
+      { src: "/icon-192.png", sizes: "192x192", type: "image/png" },
+      { src: "/icon-512.png", sizes: "512x512", type: "image/png" },
+      { src: "/icon-maskable.png", sizes: "512x512", type: "image/png", purpose: "maskable" },
+    ],
+    shortcuts: [
+      { name: "History", url: "/#/history" },
+      { name: "Limits", url: "/#/limits" },
+      { name: "Handoffs", url: "/#/handoffs" },
+    ],
+  },
+});
+
 export default defineConfig({
-  plugins: [solid()],
+  plugins: [solid(), pwa],
   worker: { format: "es" },
   build: { target: "es2023" },
   test: {

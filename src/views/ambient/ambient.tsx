@@ -1,6 +1,9 @@
 import type { JSX } from "solid-js";
+import { watchForUpdates } from "../../state/update.ts";
+import { UpdatePrompt } from "./update-prompt.tsx";
 
-// SLOT
+void watchForUpdates();
+
 export default function Ambient(): JSX.Element {
-  return null;
+  return <UpdatePrompt />;
 }
