@@ -1,0 +1,2 @@
+// SLOT
+process.exitCode = 0;

@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { defineConfig, type EnvironmentOptions, type Rolldown } from "vite";
+
+/** With its dependencies inside, the package installs nothing and starts quickly. */
+const nodeBundle = (
+  input: Record<string, string>,
+  output: Rolldown.OutputOptions,
+  isFirst = false,
+): EnvironmentOptions => ({
+  consumer: "server",
+  resolve: { noExternal: true, mainFields: ["module", "main"] },
+  build: { outDir: "dist-helper", emptyOutDir: isFirst, target: "node20", rolldownOptions: { input, output } },
+});
+
+export default defineConfig({
+  root: join(import.meta.dirname, ".."),
+  publicDir: false,
+  logLevel: "warn",
+  environments: {
+    // Every chunk lies in one folder, so that each finds the scan thread and the app by its own path.
+    cli: nodeBundle(
+      { loadline: "helper/loadline.ts", "scan-thread": "helper/engine/scan-thread.ts" },
+      { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+      true,
+    ),
+    // One file that can be copied anywhere, in the format that Node starts fastest.
+    probe: nodeBundle(
+      { probe: "helper/probe/main.ts" },
+      { format: "cjs", entryFileNames: "[name].cjs", codeSplitting: false },
+    ),
+  },
+  builder: {
+    async buildApp(builder) {
+      await builder.build(builder.environments.cli!);
+      await builder.build(builder.environments.probe!);
+    },
+  },
+});

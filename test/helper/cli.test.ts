@@ -1,0 +1,24 @@
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { version } from "../../package.json" with { type: "json" };
+import { Machine } from "../support/machine.ts";
+
+let machine;
+beforeEach(() => void (machine = new Machine()));
+afterEach(() => machine.dispose());
+
+test("--version prints the package's version", async () => {
+  expect(await machine.run(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+});
+
+test("--help names every command", async () => {
+  const { code, stdout } = await machine.run(["--help"]);
+  expect(code).toBe(0);
+  for (const name of "serve handoff digest export report exact notes warm statusline doctor".split(" "))
+    expect(stdout).toMatch(new RegExp(`^  ${name} `, "m"));
+});
+
+test("a wrong option exits with 2 and says so on stderr", async () => {
+  const { code, stdout, stderr } = await machine.run(["digest", "--nope"]);
+  expect([code, stdout]).toEqual([2, ""]);
+  expect(stderr).toContain("unknown option '--nope'");
+});

@@ -1,0 +1,113 @@
+import { spawn } from "node:child_process";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+
+export const BUILT_CLI = join(import.meta.dirname, "../../dist-helper/loadline.js");
+const STAND_IN = join(import.meta.dirname, "stand-in-claude.cjs");
+
+/** A scratch home for the built helper. Its environment is cleared, and its PATH holds only what a test puts there. */
+export class Machine {
+  home = realpathSync(mkdtempSync(join(tmpdir(), "loadline-home-")));
+  bin = join(this.home, "bin");
+  project = join(this.home, "shop");
+  #running = new Set();
+
+  constructor({ configDir = undefined, cli = BUILT_CLI } = {}) {
+    this.cli = cli;
+    this.configDir = configDir ?? join(this.home, ".claude");
+    for (const folder of [this.bin, this.project, this.configDir]) mkdirSync(folder, { recursive: true });
+    symlinkSync(process.execPath, join(this.bin, "node"));
+    this.env = {
+      HOME: this.home,
+      USERPROFILE: this.home,
+      CLAUDE_CONFIG_DIR: this.configDir,
+      PATH: this.bin,
+      TZ: "UTC",
+    };
+  }
+
+  /** Puts one of the system's programs, such as `sh` or `git`, on the PATH. */
+  allow(program) {
+    const folder = process.env.PATH.split(":").find((candidate) => existsSync(join(candidate, program)));
+    symlinkSync(join(folder, program), join(this.bin, program));
+  }
+
+  /** Paths are from the config folder. */
+  write(path, content) {
+    const full = resolve(this.configDir, path);
+    mkdirSync(dirname(full), { recursive: true });
+    writeFileSync(
+      full,
+      typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content),
+    );
+    return full;
+  }
+
+  read(path) {
+    return readFileSync(resolve(this.configDir, path), "utf8");
+  }
+
+  /** Each reply is `{text, model, usage, isError, delay, stdout, stderr, exitCode}`, all optional. The last one repeats. */
+  installClaude(replies = [{}], path = join(this.bin, "claude")) {
+    this.write(join(this.home, "claude-replies.json"), replies);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, `#!/bin/sh\nexec "${process.execPath}" "${STAND_IN}" "$@"\n`, { mode: 0o755 });
+  }
+
+  /** What the stand-in was asked: `{args, stdin, cwd, env, pid}`. */
+  get claudeCalls() {
+    const log = join(this.home, "claude-calls.jsonl");
+    return existsSync(log)
+      ? this.read(log)
+          .split("\n")
+          .slice(0, -1)
+          .map((line) => JSON.parse(line))
+      : [];
+  }
+
+  /** Starts `loadline`. `output` grows as it prints, and `done` gives `{code, stdout, stderr}`. */
+  start(args, { stdin = "", env = {}, cwd = this.project } = {}) {
+    const child = spawn(process.execPath, [this.cli, ...args], { cwd, env: { ...this.env, ...env } });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"])
+      child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
+    child.stdin.on("error", () => {}).end(stdin);
+    this.#running.add(child);
+    const done = new Promise((finish) => child.on("close", (code) => finish({ code, ...output })));
+    return { child, output, done: done.finally(() => this.#running.delete(child)) };
+  }
+
+  run(args, options) {
+    return this.start(args, options).done;
+  }
+
+  /** Starts the server, on a free port unless given one. `link` is the address that it would open, with the secret. */
+  async serve({ port = 0, args = [], ...options } = {}) {
+    const { child, output, done } = this.start(["--port", String(port), "--no-open", ...args], options);
+    const link = await new Promise((found, failed) => {
+      child.stdout.on("data", () => {
+        const match = /(http:\S+)\s/.exec(output.stdout);
+        if (match) found(match[1]);
+      });
+      void done.then(({ stderr }) => failed(new Error(stderr)));
+    });
+    const url = new URL(link);
+    const stop = () => (child.kill(), done);
+    return { link, origin: url.origin, port: Number(url.port), secret: url.hash.split("=")[1], child, output, stop };
+  }
+
+  dispose() {
+    for (const child of this.#running) child.kill();
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
