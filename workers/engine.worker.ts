@@ -39,6 +39,7 @@ const api = {
   filesOf: engine.filesOf.bind(engine),
   usageOf: engine.usageOf.bind(engine),
   callsOf: engine.callsOf.bind(engine),
+  spendBySession: engine.spendBySession.bind(engine),
   diagnostics: engine.diagnostics.bind(engine),
   history: async () =>
     proxy(await (history ??= import("./history-api.ts").then(({ historyApi }) => historyApi(engine)))),

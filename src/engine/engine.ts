@@ -1,6 +1,12 @@
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Segment } from "../ledger/segment.ts";
-import { callsOfSession, type SessionCall, usageOfSession } from "../ledger/session-usage.ts";
+import {
+  callsOfSession,
+  type SessionCall,
+  type SessionSpend,
+  spendBySession,
+  usageOfSession,
+} from "../ledger/session-usage.ts";
 import type { FileSource } from "../model/file-source.ts";
 import type { Diagnostics, IndexStatus, SessionFiles } from "../model/folder.ts";
 import { PriceList, type PriceOverrides } from "../model/pricing.ts";
@@ -152,6 +158,10 @@ export class Engine implements Knowledge {
   callsOf(id: string): SessionCall[] {
     const session = this.ledger.sessions.get(id);
     return session ? callsOfSession(this.ledger, session) : [];
+  }
+
+  spendBySession(from: EpochMs, to: EpochMs): SessionSpend[] {
+    return spendBySession(this.ledger, this.prices, from, to);
   }
 
   diagnostics(): Promise<Diagnostics> {

@@ -26,6 +26,10 @@ export interface PackedCalls {
 
 export const rowCountOf = (calls: PackedCalls): number => calls.words.length / ROW_WORDS;
 
+export function timeOfRow({ words }: PackedCalls, row: number): number {
+  return words[row * ROW_WORDS + COLUMN.at]! + words[row * ROW_WORDS + COLUMN.at + 1]! * WORD;
+}
+
 export function unpackCall({ labels, words }: PackedCalls, row: number): Call {
   const base = row * ROW_WORDS;
   const wide = (column: number): number => words[base + column]! + words[base + column + 1]! * WORD;

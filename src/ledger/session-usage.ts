@@ -2,6 +2,7 @@ import { addToTotals, type Call, cacheWriteOf, emptyTotals, isMainResponse, type
 import type { PriceList } from "../model/pricing.ts";
 import { type AgentUsage, emptyAgent, type RequestSeries, type SessionUsage } from "../model/session.ts";
 import type { EpochMs } from "../model/units.ts";
+import { timeOfRow } from "./call-table.ts";
 import type { Ledger, LedgerSession } from "./ledger.ts";
 
 export interface SessionCall extends Call {
@@ -66,4 +67,23 @@ export function usageOfSession(ledger: Ledger, session: LedgerSession, prices: P
   for (const call of calls) if (call.billed) addToTotals(totalsFor(call), call, prices.costOf(call));
   const responses = calls.filter((call) => isMainResponse(call.label) && call.context > 0);
   return { series: seriesOf(responses, prices), main, compaction, helper, agents: [...agents.values()] };
+}
+
+export interface SessionSpend {
+  id: string;
+  totals: Totals;
+}
+
+/** What each session spent from `from` until before `to`, the most first. */
+export function spendBySession(ledger: Ledger, prices: PriceList, from: EpochMs, to: EpochMs): SessionSpend[] {
+  const spent = new Map<string, Totals>();
+  for (let row = 0; row < ledger.table.length; row += 1) {
+    const at = timeOfRow(ledger.table, row);
+    if (at < from || at >= to || !ledger.isBilled(row)) continue;
+    const call = ledger.callAt(row);
+    const totals = spent.get(call.label.session) ?? emptyTotals();
+    spent.set(call.label.session, totals);
+    addToTotals(totals, call, prices.costOf(call));
+  }
+  return [...spent].map(([id, totals]) => ({ id, totals })).toSorted((a, b) => b.totals.costUsd - a.totals.costUsd);
 }
