@@ -1,0 +1,51 @@
+import type { CacheLifetime } from "../model/call.ts";
+import type { Rates } from "../model/models.ts";
+import type { PriceList } from "../model/pricing.ts";
+import type { SessionFacts } from "../model/session.ts";
+import { type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../model/units.ts";
+
+export const LIFETIME_MS: Record<CacheLifetime, Milliseconds> = { "5m": 5 * MINUTE, "1h": HOUR };
+export const LIFETIME_NAMES: Record<CacheLifetime, string> = { "5m": "5-minute", "1h": "1-hour" };
+
+export type CacheSubject = Pick<SessionFacts, "lastRequest" | "cacheLifetime" | "changedBy">;
+
+/** What the next request pays for the context alone, before its own prompt and reply. */
+export interface NextRequest {
+  /** The last prompt and its reply. */
+  tokens: Tokens;
+  warmUsd: Usd;
+  coldUsd: Usd;
+}
+
+export const writeRateOf = (rates: Rates, lifetime: CacheLifetime): number =>
+  lifetime === "1h" ? rates.cacheWrite1h : rates.cacheWrite5m;
+
+/** Null if nothing is known to be cached. `refreshedAt` is the latest hit from outside the transcript: a keep-warm request. */
+export function cacheExpiryOf(session: CacheSubject, refreshedAt: EpochMs = 0): EpochMs | null {
+  const { lastRequest, cacheLifetime, changedBy } = session;
+  if (!lastRequest?.at || !cacheLifetime || changedBy === "compaction") return null;
+  if (lastRequest.cacheRead + lastRequest.cacheWrite5m + lastRequest.cacheWrite1h === 0) return null;
+  return Math.max(lastRequest.at, refreshedAt) + LIFETIME_MS[cacheLifetime];
+}
+
+/** Null for an unpriced model, without a cache, and from a compaction until the next request. */
+export function nextRequestOf(session: CacheSubject, prices: PriceList): NextRequest | null {
+  const { lastRequest, cacheLifetime } = session;
+  if (!lastRequest || !cacheLifetime || cacheExpiryOf(session) === null) return null;
+  const tokens = lastRequest.context + lastRequest.output;
+  const rates = prices.ratesFor(lastRequest, tokens);
+  if (!rates) return null;
+  const cached = Math.max(0, lastRequest.context - lastRequest.input);
+  const write = writeRateOf(rates, cacheLifetime);
+  return {
+    tokens,
+    warmUsd: (cached * rates.cacheRead + (tokens - cached) * write) / 1e6,
+    coldUsd: (tokens * write) / 1e6,
+  };
+}
+
+/** `4:07`, `59:59` */
+export function formatCountdown(left: Milliseconds): string {
+  const seconds = Math.max(0, Math.ceil(left / SECOND));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

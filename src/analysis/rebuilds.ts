@@ -1,0 +1,116 @@
+import { type CacheLifetime, type Call, cacheWriteOf, promptSizeOf } from "../model/call.ts";
+import { formatDuration } from "../model/format.ts";
+import { canonicalModelId, modelName } from "../model/models.ts";
+import type { PriceList } from "../model/pricing.ts";
+import type { EpochMs, Milliseconds, Tokens, Usd } from "../model/units.ts";
+import { LIFETIME_MS, LIFETIME_NAMES } from "./cache.ts";
+
+/** The end of a prompt is often written twice as the client moves its cache mark. That is no rebuild. */
+export const SMALLEST_REBUILD: Tokens = 2000;
+
+export const REBUILD_CAUSES = ["idle", "model", "setup", "compaction", "diagnostic", "unknown"] as const;
+export type RebuildCause = (typeof REBUILD_CAUSES)[number];
+
+export const CAUSE_NAMES: Record<RebuildCause, string> = {
+  idle: "Idle past expiry",
+  model: "Model switch",
+  setup: "Changed tools or system prompt",
+  compaction: "Compaction",
+  diagnostic: "API diagnostic",
+  unknown: "Unknown",
+};
+
+export type SetupPart = "tools" | "system prompt";
+
+/** What happened between two requests, as far as it is known. It names the cause and never changes the size. */
+export interface Between {
+  compacted?: boolean;
+  changed?: SetupPart | undefined;
+}
+
+export interface Rebuild {
+  call: Call;
+  previous: Call;
+  /** Written to the cache, where a hit would have read them. */
+  tokens: Tokens;
+  /** What writing them cost, and how much of that a hit would have saved. Null for an unpriced model. */
+  costUsd: Usd | null;
+  lostUsd: Usd | null;
+  cause: RebuildCause;
+  changed: SetupPart | undefined;
+  idle: Milliseconds;
+  lifetime: CacheLifetime;
+}
+
+export interface RebuildEvidence {
+  compactions: readonly EpochMs[];
+  /** By the `inputKey` of the first request after the change. */
+  changes?: ReadonlyMap<number, SetupPart>;
+}
+
+const DIAGNOSED_PARTS = new Map<string, SetupPart>([
+  ["tools_changed", "tools"],
+  ["system_changed", "system prompt"],
+]);
+// These two say only that the API had nothing to compare with.
+const EMPTY_DIAGNOSTICS = new Set(["", "unavailable", "previous_message_not_found"]);
+
+const cachedBy = (call: Call): Tokens => Math.max(0, call.context - call.input);
+
+/** What `call` wrote beyond its growth over the thread's previous request, or 0 if that is no rebuild. Allocates nothing. */
+export function rebuiltTokens(previous: Call, call: Call): Tokens {
+  const tokens = cacheWriteOf(call) - Math.max(0, cachedBy(call) - cachedBy(previous));
+  return tokens >= SMALLEST_REBUILD && cachedBy(previous) > 0 ? tokens : 0;
+}
+
+const isOtherModel = (a: Call, b: Call): boolean => canonicalModelId(a.label.model) !== canonicalModelId(b.label.model);
+
+/** The rebuild at `call`, given the response before it in the same thread. A thread's first write has no such pair. */
+export function rebuildBetween(previous: Call, call: Call, prices: PriceList, between: Between = {}): Rebuild | null {
+  const tokens = rebuiltTokens(previous, call);
+  if (tokens === 0) return null;
+  const lifetime = (cacheWriteOf(previous) > 0 ? previous : call).cacheWrite5m > 0 ? "5m" : "1h";
+  const idle = previous.at && call.at ? Math.max(0, call.at - previous.at) : 0;
+  const changed = between.changed ?? DIAGNOSED_PARTS.get(call.label.missReason);
+
+  let cause: RebuildCause = EMPTY_DIAGNOSTICS.has(call.label.missReason) ? "unknown" : "diagnostic";
+  if (between.compacted) cause = "compaction";
+  else if (isOtherModel(previous, call) || previous.label.fast !== call.label.fast) cause = "model";
+  else if (idle > LIFETIME_MS[lifetime]) cause = "idle";
+  else if (changed) cause = "setup";
+
+  const rates = prices.ratesFor(call.label, promptSizeOf(call));
+  const writeUsd = rates && (call.cacheWrite5m * rates.cacheWrite5m + call.cacheWrite1h * rates.cacheWrite1h) / 1e6;
+  const costUsd = writeUsd === null ? null : (writeUsd * tokens) / cacheWriteOf(call);
+  const lostUsd = rates && costUsd !== null ? Math.max(0, costUsd - (tokens * rates.cacheRead) / 1e6) : null;
+  return { call, previous, tokens, costUsd, lostUsd, cause, changed, idle, lifetime };
+}
+
+export const compactedBetween = (compactions: readonly EpochMs[], previous: Call, call: Call): boolean =>
+  compactions.some((at) => at > previous.at && at <= call.at);
+
+/** Each rebuild among one thread's responses, which are in time order. */
+export function rebuildsOf(thread: readonly Call[], prices: PriceList, evidence: RebuildEvidence): Rebuild[] {
+  return thread.flatMap((call, index) => {
+    const previous = thread[index - 1];
+    if (!previous || rebuiltTokens(previous, call) === 0) return [];
+    const compacted = compactedBetween(evidence.compactions, previous, call);
+    return rebuildBetween(previous, call, prices, { compacted, changed: evidence.changes?.get(call.inputKey) }) ?? [];
+  });
+}
+
+function describeCause({ call, previous, cause, changed, idle, lifetime }: Rebuild): string {
+  if (cause === "idle") return `Idle for ${formatDuration(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
+  if (cause === "setup") return `Changed ${changed}`;
+  if (cause !== "model") return CAUSE_NAMES[cause];
+  return isOtherModel(previous, call)
+    ? `Model switch, ${modelName(previous.label.model)} to ${modelName(call.label.model)}`
+    : `Model switch, fast mode ${call.label.fast ? "on" : "off"}`;
+}
+
+/** The cause with its particulars, and the API's own word where it gave one. */
+export function describeRebuild(rebuild: Rebuild): string {
+  const reason = rebuild.call.label.missReason.replaceAll("_", " ");
+  if (rebuild.cause === "diagnostic") return `${CAUSE_NAMES.diagnostic}: ${reason}`;
+  return reason ? `${describeCause(rebuild)} (API: ${reason})` : describeCause(rebuild);
+}
