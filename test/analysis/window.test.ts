@@ -1,0 +1,97 @@
+import { expect, it } from "vitest";
+import { levelMarks, levelOf } from "../../src/analysis/level.ts";
+import { resolveWindow } from "../../src/analysis/window.ts";
+import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
+import { readClientWindowSettings } from "../../src/transcript/side-files.ts";
+
+function windowOf(
+  model,
+  { requestedModel = "", peak = 0, autoCompactedAt = null, settings = {}, overrides = {}, measured } = {},
+) {
+  const subject = {
+    id: "s",
+    model,
+    requestedModel,
+    windowEvidence: { peak, peakSinceAutoCompaction: autoCompactedAt ? 0 : peak, autoCompactedAt },
+  };
+  const { tokens, source, assumed, compactsAt } = resolveWindow(subject, {
+    overrides: { ...DEFAULT_SETTINGS, ...overrides },
+    client: readClientWindowSettings(settings),
+    measured,
+  });
+  return [tokens, source, assumed, compactsAt];
+}
+const env = (variables) => ({ settings: { env: variables } });
+
+it.each([
+  ["a native 1M model", "claude-opus-5", {}, [400_000, "default", true, 367_000]],
+  ["a compacting 200k model", "claude-opus-4-6", {}, [200_000, "default", true, 167_000]],
+  ["an older model", "claude-sonnet-4-5", {}, [200_000, "default", true, null]],
+  ["[1m]", "claude-sonnet-4-6", { requestedModel: "claude-sonnet-4-6[1m]" }, [1_000_000, "transcript", true, null]],
+  [
+    "[1m] from before a switch",
+    "claude-haiku-4-5",
+    { requestedModel: "claude-sonnet-4-6[1m]" },
+    [200_000, "default", true, null],
+  ],
+  ["a context past the default", "claude-sonnet-4-5", { peak: 210_000 }, [1_000_000, "transcript", true, null]],
+  ["where it compacted", "claude-opus-5", { autoCompactedAt: 570_000 }, [600_000, "transcript", true, 567_000]],
+  [
+    "settings.json",
+    "claude-opus-5",
+    { settings: { autoCompactWindow: 300_000 } },
+    [300_000, "settings", true, 267_000],
+  ],
+  [
+    "the variable, clamped",
+    "claude-opus-5",
+    env({ CLAUDE_CODE_AUTO_COMPACT_WINDOW: "5000" }),
+    [100_000, "settings", true, 67_000],
+  ],
+  [
+    "a percentage",
+    "claude-opus-5",
+    env({ CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: "50" }),
+    [1_000_000, "settings", true, 490_000],
+  ],
+  [
+    "auto-compact off",
+    "claude-opus-5",
+    { settings: { autoCompactEnabled: false } },
+    [1_000_000, "default", true, null],
+  ],
+  [
+    "the user's word",
+    "claude-sonnet-4-5",
+    { overrides: { windowForAll: 1_000_000 } },
+    [1_000_000, "user", false, null],
+  ],
+  [
+    "the narrowest override",
+    "claude-opus-5",
+    { overrides: { windowForAll: 200_000, windowBySession: { s: 500_000 } } },
+    [500_000, "user", false, 467_000],
+  ],
+  [
+    "the probe, over the user",
+    "claude-opus-5",
+    {
+      overrides: { windowForAll: 200_000 },
+      measured: { model: "claude-opus-5", modelWindow: 1_000_000, window: 400_000, client: {} },
+    },
+    [400_000, "probe", false, 367_000],
+  ],
+])("knows the window from %s", (_, model, knowledge, expected) => {
+  expect(windowOf(model, knowledge)).toEqual(expected);
+});
+
+it("begins each level at its tokens or its share, whichever comes first", () => {
+  expect(levelMarks(200_000, DEFAULT_SETTINGS)).toEqual({ warn: 120_000, critical: 160_000 });
+  const marks = levelMarks(1_000_000, DEFAULT_SETTINGS);
+  expect([null, 149_999, 150_000, 300_000].map((context) => levelOf(context, marks))).toEqual([
+    "ok",
+    "ok",
+    "warn",
+    "critical",
+  ]);
+});

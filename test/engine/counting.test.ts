@@ -1,0 +1,211 @@
+import { describe, expect, it } from "vitest";
+import { contextOf, titleOf } from "../../src/model/session.ts";
+import { helperCallLine } from "../../src/transcript/helper-calls.ts";
+import { billOf, indexed, jsonl } from "../support/engine.ts";
+import { filesOf, START, Transcript, usage } from "../support/transcript.ts";
+
+const MAIN = "projects/-shop/s.jsonl";
+
+function answer(id, counts, { message, ...more } = {}) {
+  return {
+    type: "assistant",
+    sessionId: "s",
+    requestId: `req-${id}`,
+    timestamp: new Date(START).toISOString(),
+    message: { id, model: "claude-opus-5", stop_reason: "end_turn", content: [], usage: usage(counts), ...message },
+    ...more,
+  };
+}
+const billOfLines = async (...lines) => billOf(await indexed({ [MAIN]: jsonl(...lines) }));
+const sessionOfLines = async (...lines) => (await indexed({ [MAIN]: jsonl(...lines) })).summaryOf("s");
+
+describe("each call counts once", () => {
+  it("when its lines lie apart, and takes the largest", async () => {
+    const lines = [
+      answer("a", { input: 9, output: 1 }),
+      answer("b", { input: 5 }),
+      answer("a", { input: 9, output: 70 }),
+      answer("a", { input: 9, output: 2 }),
+    ];
+    expect(await billOfLines(...lines)).toMatchObject({ requests: 2, input: 14, output: 70 });
+  });
+
+  it("without a request id", async () => {
+    const lines = [null, "", undefined].map((requestId) => answer("a", { input: 9, output: 3 }, { requestId }));
+    expect(await billOfLines(...lines)).toMatchObject({ requests: 1, output: 3 });
+  });
+
+  it("but a gateway's one id for every call is many calls", async () => {
+    const lines = [10, 20, 30].map((input) => answer("same", { input }, { requestId: null }));
+    expect(await billOfLines(...lines)).toMatchObject({ requests: 3, input: 60 });
+  });
+
+  it("when a side question replays it under a new request id", async () => {
+    const engine = await indexed({
+      [MAIN]: jsonl(answer("a", { input: 9 })),
+      "projects/-shop/s/subagents/agent-aside.jsonl": jsonl(answer("a", { input: 9 }, { requestId: "other" })),
+    });
+    expect(billOf(engine).requests).toBe(1);
+    expect(engine.usageOf("s")).toMatchObject({ main: { requests: 1 }, agents: [] });
+  });
+
+  it("when a fork copies it, and the parent pays while the fork keeps the context", async () => {
+    const copy = answer("a", { input: 900 }, { sessionId: "fork", requestSessionId: "s" });
+    const engine = await indexed({
+      "projects/-shop/fork.jsonl": jsonl(copy),
+      [MAIN]: jsonl(answer("a", { input: 900 })),
+    });
+    expect(engine.summaryOf("s").totals.requests).toBe(1);
+    expect(engine.summaryOf("fork").totals.requests).toBe(0);
+    expect(contextOf(engine.summaryOf("fork"))).toBe(900);
+  });
+
+  it("and usage nested in progress lines or tool results is no call", async () => {
+    const nested = answer("inner", { input: 500 });
+    const result = {
+      type: "user",
+      message: { role: "user", content: [{ tool_use_id: "t", type: "tool_result", content: JSON.stringify(nested) }] },
+      toolUseResult: nested,
+    };
+    expect(
+      await billOfLines(answer("a", { input: 9 }), { type: "progress", data: { message: nested } }, result),
+    ).toMatchObject({ requests: 1, input: 9 });
+  });
+});
+
+describe("spend beyond the main thread", () => {
+  it("bills an advisor at its own model, and takes the context from the last pass", async () => {
+    const iterations = [
+      { type: "message", ...usage({ input: 100 }) },
+      { type: "advisor_message", model: "claude-haiku-4-5", ...usage({ input: 1_000_000 }) },
+      { type: "message", ...usage({ input: 150 }) },
+    ];
+    const session = await sessionOfLines(answer("a", { input: 250, iterations }));
+    expect(contextOf(session)).toBe(150);
+    expect(session.totals.requests).toBe(2);
+    expect(session.totals.costUsd).toBeCloseTo(1 + (250 * 5) / 1e6, 9);
+  });
+
+  it("finds subagents at any depth, and keeps them out of the context and the list", async () => {
+    const engine = await indexed({
+      [MAIN]: jsonl(answer("a", { input: 100 }), answer("inline", { input: 7 }, { isSidechain: true })),
+      "projects/-shop/s/subagents/workflows/w/agent-deep.jsonl": jsonl(answer("b", { input: 20 })),
+      "projects/-shop/s/subagents/workflows/w/agent-deep.meta.json": '{"agentType":"Explore"}',
+      "projects/-shop/agent-old.jsonl": jsonl(answer("c", { input: 3 }, { isSidechain: true })),
+      "projects/-shop/s/tool-results/saved.jsonl": jsonl(answer("d", { input: 9000 })),
+    });
+    expect([...engine.ledger.sessions.keys()]).toEqual(["s"]);
+    expect(contextOf(engine.summaryOf("s"))).toBe(100);
+    expect(engine.summaryOf("s").totals).toMatchObject({ requests: 4, input: 130 });
+    expect(engine.usageOf("s").agents.map(({ agent }) => agent.type)).toContain("Explore");
+  });
+
+  it("bills a compaction, whose model is on an earlier line", async () => {
+    const call = (attachment) => ({
+      type: "attachment",
+      attachment: { type: "model_call", source: "compact", ...attachment },
+    });
+    const engine = await indexed({
+      [MAIN]: jsonl(answer("a", { input: 1 })),
+      "projects/-shop/s/subagents/model-calls/calls.jsonl.record": jsonl(
+        call({ sent: { model: "claude-haiku-4-5" } }),
+        call({ came: { requestId: "r", usage: usage({ output: 1_000_000 }) } }),
+      ),
+    });
+    expect(engine.usageOf("s").compaction).toMatchObject({ requests: 1, costUsd: 5 });
+  });
+
+  it("bills the helper's own calls, which don't make the session active", async () => {
+    const line = helperCallLine({
+      purpose: "keep-warm",
+      session: "s",
+      id: "w",
+      at: START + 5000,
+      model: "claude-haiku-4-5",
+      usage: usage({ read: 1_000_000 }),
+    });
+    const engine = await indexed({ [MAIN]: jsonl(answer("a", { input: 1 })), "loadline/calls.jsonl": line });
+    expect(engine.usageOf("s").helper).toMatchObject({ requests: 1, costUsd: 0.1 });
+    expect(engine.summaryOf("s").activeAt).toBe(START);
+    expect(engine.spendBySession(START + 1, Infinity)).toMatchObject([{ id: "s", totals: { requests: 1 } }]);
+  });
+});
+
+describe("context", () => {
+  it("survives an error line and an all-zero copy", async () => {
+    const error = answer("e", {}, { message: { model: "<synthetic>" } });
+    const session = await sessionOfLines(
+      answer("a", { input: 1, write: 20, read: 300, output: 4000 }),
+      answer("a", {}),
+      error,
+    );
+    expect(contextOf(session)).toBe(321);
+    expect(session.totals.requests).toBe(1);
+  });
+
+  it("is unknown from a compaction until the next request, and a replayed boundary counts once", async () => {
+    const session = new Transcript().prompt("Go").reply("Done", { input: 150_000 }).compact();
+    expect(contextOf((await indexed({ [session.path]: session.text })).summaryOf(session.id))).toBeNull();
+    session.reply("Again", { input: 20_000 }).bookkeeping(session.lines.find((line) => line.subtype));
+    const summary = (await indexed({ [session.path]: session.text })).summaryOf(session.id);
+    expect([contextOf(summary), summary.compactions.length]).toEqual([20_000, 1]);
+  });
+});
+
+describe("damaged and unusual files", () => {
+  const [a, b] = [JSON.stringify(answer("a", { input: 1 })), JSON.stringify(answer("b", { input: 2, note: "\u2028" }))];
+
+  it.each([
+    ["a byte order mark", `\uFEFF${a}\n${b}\n`, 0],
+    ["CRLF", `${a}\r\n${b}\r\n`, 0],
+    ["no last line feed", `${a}\n${b}`, 0],
+    ["blank lines", `\n${a}\n \r\n${b}\n\n`, 0],
+    [
+      "a cut line, a NUL run and a spliced record",
+      `${a}\n${b.slice(0, 50)}\n\0\0\0\n${b.slice(0, 9)}${a}\n[1]\n${b}\n`,
+      4,
+    ],
+  ])("reads a file with %s", async (_, text, damaged) => {
+    const engine = await indexed({ [MAIN]: text });
+    const { problems } = (await engine.diagnostics()).folders.home;
+    expect(billOf(engine)).toMatchObject({ requests: 2, input: 3 });
+    expect(problems.map(({ damagedLines }) => damagedLines)).toEqual(damaged ? [damaged] : []);
+  });
+
+  it("names line types and models that it doesn't know, and never guesses a price", async () => {
+    const engine = await indexed({
+      [MAIN]: jsonl({ type: "hologram" }, answer("a", { input: 9 }, { message: { model: "claude-opus-9" } })),
+    });
+    expect(billOf(engine)).toMatchObject({ input: 9, costUsd: 0, unpricedRequests: 1 });
+    expect(await engine.diagnostics()).toMatchObject({
+      folders: { home: { unknownLineTypes: ["hologram"] } },
+      unpricedModels: [{ model: "claude-opus-9", requests: 1 }],
+    });
+  });
+});
+
+describe("a session's title", () => {
+  it("is the user's, else the model's, else the first prompt", async () => {
+    const session = new Transcript()
+      .prompt("<command-name>/clear</command-name>")
+      .prompt("Fix   the\ncart")
+      .reply("Done");
+    const title = async (more = {}) =>
+      titleOf((await indexed({ [session.path]: session.text, ...more })).summaryOf(session.id));
+    expect(await title()).toBe("Fix the cart");
+    session.bookkeeping({ type: "ai-title", aiTitle: "Cart repair" });
+    expect(await title()).toBe("Cart repair");
+    expect(await title({ [session.path.replace(".jsonl", "/custom-title.json")]: '{"customTitle":"Mine"}' })).toBe(
+      "Mine",
+    );
+  });
+
+  it("goes with the first working directory", async () => {
+    const session = new Transcript({ cwd: "/home/dev/my.app" }).prompt("Go").reply("Done");
+    const files = {
+      [session.path]:
+        session.text + filesOf(new Transcript({ cwd: "/tmp" }).reply("Moved"))["projects/-tmp/session-1.jsonl"],
+    };
+    expect((await indexed(files)).summaryOf(session.id).cwd).toBe("/home/dev/my.app");
+  });
+});

@@ -1,0 +1,47 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, it } from "vitest";
+
+const BASE = ["model", "transcript", "analysis", "ledger"];
+const PURE = [...BASE, "explain", "handoff", "history", "demo", "engine"];
+
+/** What each folder may import from, besides itself. */
+const ALLOWED = {
+  model: [],
+  transcript: ["model"],
+  analysis: ["model"],
+  ledger: ["model"],
+  engine: BASE,
+  explain: [...BASE, "engine"],
+  handoff: [...BASE, "engine"],
+  history: [...BASE, "engine"],
+  demo: [...BASE, "engine"],
+  sources: PURE,
+  store: ["model", "sources"],
+  workers: [...PURE, "sources", "store"],
+  helper: PURE,
+  state: [...PURE, "sources", "store"],
+  charts: ["model", "analysis"],
+  views: ["model", "analysis", "explain", "handoff", "history", "state", "charts"],
+};
+
+const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];
+// Types leave nothing behind at run time, so a page may name a worker's.
+const IMPORT = /^(?:import|export) (?!type )(?:[^;"]*? from )?"(\.[^"]+)"|(?<!typeof )import\("(\.[^"]+)"\)/gm;
+
+it("imports run one way", () => {
+  const files = ["src", "workers", "helper"]
+    .flatMap((root) => readdirSync(root, { recursive: true }).map((name) => `${root}/${name.replaceAll("\\", "/")}`))
+    .filter((path) => /\.tsx?$/.test(path) && !/^src\/[^/]+$/.test(path));
+  const imports = files.flatMap((path) =>
+    [...readFileSync(path, "utf8").matchAll(IMPORT)].map(([, named, lazy]) => [
+      path,
+      posix.join(posix.dirname(path), named ?? lazy),
+    ]),
+  );
+  const wrong = imports.filter(
+    ([from, to]) => ![folderOf(from), "package.json", ...ALLOWED[folderOf(from)]].includes(folderOf(to)),
+  );
+  expect(imports.length).toBeGreaterThan(100);
+  expect(wrong.map((pair) => pair.join(" imports "))).toEqual([]);
+});

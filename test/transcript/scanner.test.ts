@@ -1,0 +1,115 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { MemorySource } from "../../src/engine/memory-source.ts";
+import { LineSplitter } from "../../src/transcript/lines.ts";
+import { classifyPath } from "../../src/transcript/paths.ts";
+import { freshScanState, Scanner } from "../../src/transcript/scanner.ts";
+import { emptyFacts } from "../../src/model/session.ts";
+import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { anyLine, anySpelling, lineOfAnyShape } from "../support/any-line.ts";
+
+const PATH = "projects/-shop/s.jsonl";
+const encode = (text) => new TextEncoder().encode(text);
+
+function scan(bytes, { cuts = [], thorough }) {
+  const facts = emptyFacts("s", "home", PATH);
+  const scanner = new Scanner({ folder: "home", file: classifyPath(PATH), state: freshScanState(), facts, thorough });
+  const ends = [...cuts.map((cut) => cut % (bytes.length + 1)).toSorted((a, b) => a - b), bytes.length];
+  ends.forEach((end, index) => scanner.push(bytes.slice(ends[index - 1] ?? 0, end)));
+  const { state, ...found } = scanner.finish(true);
+  return { ...found, offset: state.offset, unknownTypes: state.unknownTypes };
+}
+
+const plainly = (lines) => scan(encode(lines.map((line) => `${JSON.stringify(line)}\n`).join("")), { thorough: true });
+const figuresOf = ({ calls, facts, agent }) => ({ calls, facts, agent });
+
+describe("the scanner's shortcuts", () => {
+  it("give what a full parse gives, whatever the key order, spacing, escapes and look-alike content", () => {
+    const spelled = anyLine.chain((line) => anySpelling(line).map((text) => ({ line, text })));
+    fc.assert(
+      fc.property(fc.array(spelled, { maxLength: 12 }), fc.array(fc.nat(), { maxLength: 6 }), (lines, cuts) => {
+        const bytes = encode(lines.map(({ text }) => `${text}\n`).join(""));
+        expect(figuresOf(scan(bytes, { cuts, thorough: false }))).toEqual(
+          figuresOf(plainly(lines.map(({ line }) => line))),
+        );
+      }),
+      { numRuns: 400 },
+    );
+  });
+
+  it("give the same when the bytes are cut at any one place", () => {
+    const lines = fc.sample(anyLine, 8);
+    const bytes = encode(lines.map((line) => JSON.stringify(line)).join("\n"));
+    const whole = scan(bytes, { thorough: true });
+    expect(whole.calls.length).toBeGreaterThan(0);
+    for (let cut = 0; cut <= bytes.length; cut += 1)
+      expect(scan(bytes, { cuts: [cut], thorough: false })).toEqual(whole);
+  });
+
+  it("give what a full parse gives for cut, spliced and zeroed lines", () => {
+    const text = anyLine.map((line) => JSON.stringify(line));
+    const damaged = fc.tuple(text, text, fc.nat(), fc.nat(), fc.nat(3)).map(([a, b, first, second, how]) => {
+      const [head, rest] = [a.slice(0, first % a.length), b.slice(second % b.length)];
+      return [head, head + b, a + b, head + "\0".repeat(9) + rest][how];
+    });
+    fc.assert(
+      fc.property(fc.array(fc.oneof(text, damaged), { maxLength: 8 }), (lines) => {
+        const bytes = encode(lines.join("\n"));
+        expect(figuresOf(scan(bytes, { thorough: false }))).toEqual(figuresOf(scan(bytes, { thorough: true })));
+      }),
+      { numRuns: 400 },
+    );
+  });
+});
+
+describe("the index", () => {
+  it("is the same whether a file arrives whole or in any pieces", () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.array(anyLine, { minLength: 1, maxLength: 12 }),
+        fc.array(fc.nat(), { maxLength: 5 }),
+        async (lines, cuts) => {
+          const bytes = encode(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+          const source = new MemorySource({}, 97);
+          const engine = await indexed(source);
+          for (const end of [...cuts.map((cut) => cut % bytes.length).toSorted((a, b) => a - b), bytes.length]) {
+            source.write(PATH, bytes.subarray(0, end));
+            await engine.refresh();
+          }
+          const whole = await indexed({ [PATH]: bytes });
+          expect(billOf(engine)).toEqual({ ...billOf(whole), costUsd: expect.closeTo(billOf(whole).costUsd, 9) });
+          expect(engine.summaryOf("s")?.lastRequest).toEqual(whole.summaryOf("s")?.lastRequest);
+        },
+      ),
+    ));
+
+  it("takes any JSON in any field, and any bytes, and stores a history that opens again", () =>
+    fc.assert(
+      fc.asyncProperty(fc.array(lineOfAnyShape, { maxLength: 8 }), fc.uint8Array(), async (lines, noise) => {
+        const store = new MemoryStore();
+        const bytes = new Uint8Array([...encode(lines.map((line) => `${JSON.stringify(line)}\n`).join("")), ...noise]);
+        const bill = billOf(await indexed({ [PATH]: bytes }, store));
+        expect(Object.values(bill).every((figure) => Number.isFinite(figure) && figure >= 0)).toBe(true);
+        expect(await storedBill(store)).toEqual(bill);
+      }),
+      { numRuns: 300 },
+    ));
+
+  it("counts a line nested a hundred thousand deep as any other", async () => {
+    const deep = "[".repeat(100_000) + "]".repeat(100_000);
+    const line = `{"type":"assistant","message":{"id":"a","content":${deep},"usage":{"input_tokens":5}}}`;
+    expect(billOf(await indexed({ [PATH]: line })).input).toBe(5);
+  });
+});
+
+it("skips a line past the limit without holding it, and goes on", () => {
+  const seen = [];
+  const sink = {
+    line: (bytes, start, end, offset) => seen.push([offset, end - start]),
+    oversizedLine: () => seen.push("oversized"),
+  };
+  const splitter = new LineSplitter(0, sink, 10);
+  for (const chunk of ["abc\n0123456", "789abcdef", "gh\nxy", "z\n"]) splitter.push(encode(chunk));
+  expect(seen).toEqual([[0, 3], "oversized", [23, 3]]);
+});
