@@ -1,0 +1,72 @@
+// Ways to open a new session with its first prompt filled in and not sent.
+import { HANDOFF_FOLDER } from "./file-name.ts";
+import { quote, type Shell, type System } from "./shell/quote.ts";
+
+export type ContinueTarget = "terminal" | "vscode";
+
+export interface SavedHandoff {
+  /** The folder that holds `.loadline`, or "" if unknown. */
+  project: string;
+  fileName: string;
+  /** The source session's id, or "" if unknown. */
+  sessionId: string;
+}
+
+export interface ContinueChoice {
+  shell: Shell;
+  system: System;
+  target: ContinueTarget;
+}
+
+/** How a prompt names a session: the first group of a UUID, or any other plain id whole. Else "". */
+export const sessionTagOf = (id: string): string => /^[0-9a-f]{8}(?=-[0-9a-f]{4}-)|^\w[\w-]{0,39}$/.exec(id)?.[0] ?? "";
+
+/** The tag in a continuing session's first prompt, or "". Transcripts outlive releases, so this must keep matching. */
+export const sessionTagIn = (prompt: string): string => /Pick up from session (\w[\w-]*):/.exec(prompt)?.[1] ?? "";
+
+/** The source session comes first, since history keeps only the start of a prompt and links the two by it. */
+export function continuePrompt({ fileName, sessionId }: SavedHandoff): string {
+  const tag = sessionTagOf(sessionId);
+  // `@` attaches the file, which saves a request. It ends at a space, so an unusual name is left for the model to read.
+  const path = /^[\p{L}\p{N}\p{M}_.-]+$/u.test(fileName)
+    ? `@${HANDOFF_FOLDER}/${fileName}`
+    : `${HANDOFF_FOLDER}/${fileName.replace(/[\p{C}@"]/gu, "?")}`;
+  return (
+    `Pick up from ${tag ? `session ${tag}` : "an earlier session"}: read the handoff ${path} and keep to my ` +
+    "instructions in it. Check its state against the files, then go on with my latest request."
+  );
+}
+
+/** Arguments for `claude`, run in the project. */
+export const continueArguments = (handoff: SavedHandoff): string[] => ["--prefill", continuePrompt(handoff)];
+
+const queryOf = (fields: Record<string, string>): string =>
+  Object.entries(fields)
+    .filter(([, value]) => value)
+    .map(([key, value]) => `${key}=${encodeURIComponent(value.replace(/\p{Cs}/gu, "\uFFFD"))}`)
+    .join("&");
+
+/** A link that Claude Code, or its VS Code extension, has registered with the system. */
+export function continueUrl(handoff: SavedHandoff, target: ContinueTarget): string {
+  const prompt = continuePrompt(handoff);
+  if (target === "terminal") return `claude-cli://open?${queryOf({ cwd: handoff.project, q: prompt })}`;
+  // The link can't choose a window, so the prompt says where the project is.
+  const place = handoff.project && ` The project is in ${handoff.project.replace(/[\p{C}@]/gu, "?")}`;
+  return `vscode://anthropic.claude-code/open?${queryOf({ prompt: prompt + place })}`;
+}
+
+const LINK_OPENERS: Record<System, string> = { linux: "xdg-open", mac: "open", windows: "rundll32.exe url,OpenURL" };
+
+/** One line to paste. */
+export function continueCommand(handoff: SavedHandoff, { shell, system, target }: ContinueChoice): string {
+  if (target === "vscode") {
+    const opener = shell === "powershell" ? "Start-Process" : LINK_OPENERS[system];
+    return `${opener} ${quote(shell, continueUrl(handoff, target))}`;
+  }
+  const start = `claude --prefill ${quote(shell, continuePrompt(handoff))}`;
+  if (!handoff.project) return start;
+  const project = quote(shell, handoff.project.replace(/^-/, "./-"));
+  return shell === "powershell"
+    ? `Set-Location -LiteralPath ${project} -ErrorAction Stop; ${start}`
+    : `cd ${project} && ${start}`;
+}
