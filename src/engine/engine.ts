@@ -171,7 +171,7 @@ export class Engine implements Knowledge {
   /** Merges a backup into history. */
   async restore(segment: Segment): Promise<void> {
     await this.load();
-    this.#journal.restore(segment);
+    await this.#journal.restore(segment);
     this.#revision += 1;
     this.#publisher.send(true);
     await this.#journal.save();

@@ -47,6 +47,8 @@ export class Journal {
   readonly #store: Store;
   readonly #onChange: () => void;
   #forgotten: Forgotten = new Map();
+  /** Only then is it written, so that a tab with an old list never undoes another's forgetting. */
+  #forgottenChanged = false;
   /** The keys whose content this journal holds, and so may replace. */
   #owned = new Set<string>();
   #head = { id: "", changes: new LedgerChanges(), cursors: new Set<string>() };
@@ -86,12 +88,10 @@ export class Journal {
       }
       whole.add(key.slice(LEDGER.length));
       this.#owned.add(key);
-      let isFirst = true;
-      for (const piece of piecesOf(withoutForgotten(value.segment, this.#forgotten))) {
-        if (!isFirst) await nextTask();
-        this.ledger.absorb(piece);
-        isFirst = false;
-      }
+      const kept = withoutForgotten(value.segment, this.#forgotten);
+      // Another tab stored this before it heard of the forgetting.
+      if (kept !== value.segment) this.#wanted = "everything";
+      await this.#absorbInPieces(kept);
     }
     this.#loadCursors(entries, whole);
   }
@@ -108,15 +108,17 @@ export class Journal {
   }
 
   /** Adds a backup, which brings back any of its sessions that were forgotten. */
-  restore(segment: Segment): void {
+  async restore(segment: Segment): Promise<void> {
     for (const { id } of segment.sessions) this.#forgotten.delete(id);
     for (const { session } of segment.calls.labels) this.#forgotten.delete(session);
-    this.add(segment);
+    this.#forgottenChanged = true;
+    await this.#absorbInPieces(segment);
     this.#wanted = "everything";
   }
 
   forget(sessions: string[]): void {
     for (const id of sessions) this.#forgotten.set(id, Date.now());
+    this.#forgottenChanged = true;
     const kept = withoutForgotten(this.ledger.toSegment(), this.#forgotten);
     this.ledger = new Ledger();
     this.ledger.absorb(kept);
@@ -142,6 +144,13 @@ export class Journal {
 
   stop(): void {
     clearTimeout(this.#retry);
+  }
+
+  async #absorbInPieces(segment: Segment): Promise<void> {
+    for (const [place, piece] of [...piecesOf(segment)].entries()) {
+      if (place > 0) await nextTask();
+      this.ledger.absorb(piece);
+    }
   }
 
   #loadCursors(entries: StoreEntry[], whole: Set<string>): void {
@@ -202,12 +211,13 @@ export class Journal {
     const forgotten: StoreEntry = [FORGOTTEN, { version: LEDGER_VERSION, sessions: new Map(this.#forgotten) }];
     // Cursors go first, so that none is ever left without its segment.
     const replaced = [...this.#owned].toSorted();
-    await this.#write([forgotten], this.ledger.toSegment(), [...this.cursors.values()], replaced).catch(
-      (error: unknown) => {
-        this.#wanted = "everything";
-        throw error;
-      },
-    );
+    const first = this.#forgottenChanged ? [forgotten] : [];
+    this.#forgottenChanged = false;
+    await this.#write(first, this.ledger.toSegment(), [...this.cursors.values()], replaced).catch((error: unknown) => {
+      this.#wanted = "everything";
+      this.#forgottenChanged ||= first.length > 0;
+      throw error;
+    });
   }
 
   async #write(first: StoreEntry[], segment: Segment, cursors: Cursor[], replaced: string[]): Promise<string> {

@@ -55,6 +55,7 @@ export function addsToAgent(known: AgentFacts, incoming: AgentFacts): boolean {
 /** The sessions that the user had Loadline forget, and when. What they did later counts again. */
 export type Forgotten = Map<string, EpochMs>;
 
+/** Returns `segment` itself if nothing in it was forgotten. */
 export function withoutForgotten(segment: Segment, forgotten: Forgotten): Segment {
   const { sessions, agents, calls } = segment;
   const touches = (session: string): boolean => forgotten.has(session);
@@ -69,11 +70,16 @@ export function withoutForgotten(segment: Segment, forgotten: Forgotten): Segmen
     isKept(call.label.session, call.at),
   );
   const working = new Set(kept.map(({ label }) => `${label.session}/${label.agent}`));
-  return {
+  const rest = {
     sessions: sessions.filter((facts) => isKept(facts.id, facts.lastAt)),
     agents: agents.filter(({ session, id }) => !touches(session) || working.has(`${session}/${id}`)),
     calls: packCalls(kept, kept.length),
   };
+  const isWhole =
+    kept.length === rowCountOf(calls) &&
+    rest.sessions.length === sessions.length &&
+    rest.agents.length === agents.length;
+  return isWhole ? segment : rest;
 }
 
 /** Cuts a segment up, so that no one step of absorbing or sending it takes long. The facts go first. */

@@ -56,7 +56,7 @@ export interface SessionFacts {
   changedBy: "compaction" | "rewind" | null;
   windowEvidence: WindowEvidence;
   compactions: Compaction[];
-  /** The client's own total when the user last left the session. A fork inherits its parent's. */
+  /** The client's own total when the user left the session, until it goes on. A fork inherits its parent's. */
   clientCostUsd: Usd | null;
 }
 

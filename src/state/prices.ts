@@ -1,19 +1,20 @@
 import { createEffect, createMemo, createRoot } from "solid-js";
 import * as v from "valibot";
+import { PriceOverridesSchema } from "../model/price-overrides.ts";
 import { PriceList, type PriceOverrides } from "../model/pricing.ts";
 import { engine } from "./engine.ts";
+import { helperConfig } from "./setting-group.ts";
 import { createStored } from "./stored.ts";
 
-const Rate = v.pipe(v.number(), v.minValue(0), v.maxValue(100_000));
-export const PriceOverridesSchema: v.GenericSchema<PriceOverrides> = v.record(
-  v.string(),
-  v.object(v.entriesFromList(["input", "cacheWrite5m", "cacheWrite1h", "cacheRead", "output"], Rate)),
-);
-
+export { PriceOverridesSchema };
 export const [priceOverrides, setPriceOverrides] = createStored("prices", PriceOverridesSchema, {});
+
+/** The prices in the helper's config.json, which outrank the page's model by model. */
+export const configPrices = (): PriceOverrides => v.parse(v.fallback(PriceOverridesSchema, {}), helperConfig().prices);
 
 /** List prices with the user's own on top. */
 export const prices = createRoot(() => {
-  createEffect(() => void engine().setPrices(priceOverrides()));
-  return createMemo(() => new PriceList(priceOverrides()));
+  const overrides = createMemo(() => ({ ...priceOverrides(), ...configPrices() }));
+  createEffect(() => void engine().setPrices(overrides()));
+  return createMemo(() => new PriceList(overrides()));
 });

@@ -19,7 +19,8 @@ export interface SettingGroup<Values> {
   isInConfig(key: keyof Values): boolean;
 }
 
-const config = createRoot(() =>
+/** The helper's config.json, as the granted folder holds it. */
+export const helperConfig = createRoot(() =>
   createMemo(
     () => Object.values(signalsByFolder()).find(({ notes }) => notes["config.json"])?.notes["config.json"] ?? {},
     {},
@@ -43,8 +44,10 @@ export function createSettingGroup<F extends Fields>(
         .filter(([key, schema]) => raw[key] !== undefined && v.is(schema, raw[key]))
         .map(([key, schema]) => [key, v.parse(schema, raw[key])]),
     ) as Partial<ValuesOf<F>>;
-  const values = createRoot(() => createMemo(() => ({ ...defaults, ...validOf(chosen()), ...validOf(config()) })));
-  const isInConfig = (key: keyof F): boolean => key in validOf(config());
+  const values = createRoot(() =>
+    createMemo(() => ({ ...defaults, ...validOf(chosen()), ...validOf(helperConfig()) })),
+  );
+  const isInConfig = (key: keyof F): boolean => key in validOf(helperConfig());
 
   const store = async (patch: Record<string, unknown>): Promise<string | null> => {
     const shared = Object.entries(patch).filter(([key]) => isInConfig(key));

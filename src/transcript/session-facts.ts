@@ -44,6 +44,7 @@ export class SessionFactsReader {
     facts.lastRequest = { at, model, context, input, cacheWrite5m, cacheWrite1h, cacheRead, output, fast, usGeo };
     facts.startContext ??= context;
     facts.changedBy = null;
+    facts.clientCostUsd = null;
     facts.windowEvidence.peak = Math.max(facts.windowEvidence.peak, context);
     facts.windowEvidence.peakSinceAutoCompaction = Math.max(facts.windowEvidence.peakSinceAutoCompaction, context);
 

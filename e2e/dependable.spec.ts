@@ -1,0 +1,175 @@
+import { renameSync, rmSync } from "node:fs";
+import { Transcript } from "../test/support/transcript.ts";
+import { expect, test } from "./support/test.ts";
+
+function started(folder, id = "session-1") {
+  const session = new Transcript({ id, at: Date.now() - 60_000 }).prompt("Go").reply("Done", { input: 10_000 });
+  folder.save(session);
+  return session;
+}
+
+/** Enough to keep the reader busy for a moment. Returns the number of requests. */
+function crowd(folder, sessions = 300, requests = 20) {
+  for (let number = 0; number < sessions; number += 1) {
+    const session = new Transcript({ id: `old-${number}` }).prompt("Go");
+    for (let turn = 0; turn < requests; turn += 1)
+      session.tool("Read", { file_path: "/a" }, { result: "x".repeat(4000), counts: { input: 1 + turn } });
+    folder.save(session);
+  }
+  return sessions * requests;
+}
+
+async function requestsIn(app) {
+  await app.goTo("#/history?range=all");
+  return JSON.parse((await app.download("Export JSON")).text).totals.requests;
+}
+
+const workerNamed = (app, name) => app.page.workers().findLast((worker) => worker.url().includes(name));
+const crash = (worker) =>
+  worker.evaluate(
+    () =>
+      void setTimeout(() => {
+        throw new Error("Crashed on purpose.");
+      }),
+  );
+
+test("when permission lapses, stored figures show as not live until the folder is granted again", async ({
+  app,
+  folder,
+}) => {
+  const session = started(folder);
+  await app.grant(folder.root);
+  await app.restart(() => folder.save(session.reply("More", { input: 12_000 })));
+  await expect(app.button("Reconnect")).toBeVisible();
+  await expect(app.index).toHaveText("Not live");
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "10000");
+  await expect(app.meter).toContainText("Not live");
+
+  await app.grant(folder.root);
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+  await expect(app.button("Reconnect")).toHaveCount(0);
+  expect(await requestsIn(app)).toBe(2);
+});
+
+test("a folder that is renamed or removed is said to be gone, and is picked up when it returns", async ({
+  app,
+  folder,
+}) => {
+  const session = started(folder);
+  await app.grant(folder.root);
+  renameSync(folder.root, `${folder.root}-away`);
+  await expect(app.page.getByText("The folder is gone")).toBeVisible();
+  await expect(app.meter).toContainText("Not live");
+
+  renameSync(`${folder.root}-away`, folder.root);
+  folder.save(session.reply("More", { input: 12_000 }));
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+  await app.upToDate();
+  rmSync(folder.root, { recursive: true });
+  await expect(app.index).toHaveText("Not live");
+  expect(await requestsIn(app)).toBe(2);
+});
+
+test("files that vanish in mid-read stop nothing", async ({ app, folder }) => {
+  crowd(folder);
+  const reading = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
+  await app.drop(folder.root);
+  await reading;
+  for (let number = 0; number < 150; number += 1) rmSync(folder.pathOf(`projects/-home-dev-shop/old-${number}.jsonl`));
+  await app.upToDate();
+  const counted = await requestsIn(app);
+  expect(counted).toBeGreaterThanOrEqual(150 * 20);
+  expect(counted).toBeLessThanOrEqual(300 * 20);
+});
+
+test("a crashed worker is replaced, and history is whole", async ({ app, folder }) => {
+  const requests = crowd(folder);
+  const session = started(folder);
+  const scanning = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
+  await app.drop(folder.root);
+  await crash(await scanning);
+  await app.upToDate();
+
+  const restarted = app.page.waitForEvent("worker", (worker) => worker.url().includes("engine"));
+  await crash(workerNamed(app, "engine"));
+  await restarted;
+  folder.save(session.reply("More", { input: 12_000 }));
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+  await app.upToDate();
+  expect(await requestsIn(app)).toBe(requests + 2);
+  app.problems = app.problems.filter((problem) => !problem.includes("on purpose"));
+});
+
+test("a damaged store is rebuilt from the transcripts", async ({ app, folder }) => {
+  started(folder);
+  await app.install();
+  await app.grant(folder.root);
+  await app.page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const entries = (await done(indexedDB.open("loadline-history")))
+      .transaction("entries", "readwrite")
+      .objectStore("entries");
+    for (const key of await done(entries.getAllKeys()))
+      if (key.startsWith("ledger")) await done(entries.put("garbage", key));
+    localStorage.setItem("loadline:settings", "{garbage");
+  });
+  await app.restart();
+  await app.upToDate();
+  expect(await requestsIn(app)).toBe(1);
+  await app.goTo("#/diagnostics");
+  await expect(app.page.getByText("stored history was damaged")).toBeVisible();
+});
+
+test("a tab killed while it indexes loses and doubles nothing", async ({ app, folder }) => {
+  const requests = crowd(folder, 600);
+  await app.install();
+  const scanning = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
+  await app.drop(folder.root);
+  await scanning;
+  await expect(app.meter).toBeVisible();
+  const crashed = app.page.waitForEvent("crash");
+  app.cdp.send("Page.crash").catch(() => {});
+  await crashed;
+  await app.restart();
+  await app.upToDate();
+  expect(await requestsIn(app)).toBe(requests);
+});
+
+test("two tabs both stay live, and store each request once", async ({ app, folder }) => {
+  const session = started(folder);
+  await app.install();
+  await app.grant(folder.root);
+  const second = await app.context.newPage();
+  await second.goto(app.url);
+  for (const tokens of [11_000, 12_000, 13_000]) {
+    folder.save(session.reply("More", { input: tokens }));
+    for (const page of [app.page, second])
+      await expect(page.getByRole("meter", { name: "Context", exact: true })).toHaveAttribute(
+        "aria-valuenow",
+        String(tokens),
+      );
+  }
+  await app.upToDate();
+  await app.restart(() => rmSync(folder.pathOf(session.path)));
+  await app.upToDate();
+  expect(await requestsIn(app)).toBe(4);
+});
+
+test("a full quota is reported, and nothing is lost once there is room", async ({ app, folder }) => {
+  const requests = crowd(folder, 50);
+  const origin = new URL(app.url).origin;
+  await app.install();
+  await app.page.evaluate(() => navigator.serviceWorker.ready);
+  const { usage } = await app.cdp.send("Storage.getUsageAndQuota", { origin });
+  await app.cdp.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: usage + 20_000 });
+  await app.drop(folder.root);
+  await expect(app.page.getByRole("alert")).toContainText("History can't be saved");
+  await expect(app.index).toHaveText("Not saved");
+
+  await app.cdp.send("Storage.overrideQuotaForOrigin", { origin });
+  await app.upToDate();
+  await app.restart(() => rmSync(folder.pathOf("projects/-home-dev-shop"), { recursive: true }));
+  await app.upToDate();
+  expect(await requestsIn(app)).toBe(requests);
+});
