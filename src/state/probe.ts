@@ -1,8 +1,33 @@
 import type { MeasuredWindow } from "../analysis/window.ts";
+import { SESSION_NOTE_PREFIX, sessionNotePath } from "../model/helper-files.ts";
+import type { SessionNote } from "../model/probe-notes.ts";
 import type { SessionFacts } from "../model/session.ts";
-import type { EpochMs } from "../model/units.ts";
+import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
+import { readSessionNote } from "../transcript/probe-notes.ts";
+import { now } from "./clock.ts";
+import { signalsByFolder, signalsOf } from "./engine.ts";
 
-// SLOT
-export const measuredWindowOf = (_session: SessionFacts): MeasuredWindow | undefined => undefined;
+/** The status line follows a response within moments. */
+const RENDER_DELAY: Milliseconds = MINUTE;
+
+/** What the status line last saw of a session: its window, the client's own cost, the cache. */
+export const probeNoteOf = (session: SessionFacts): SessionNote | null =>
+  readSessionNote(signalsOf(session.folder).notes[sessionNotePath(session.id)]);
+
+export function measuredWindowOf(session: SessionFacts): MeasuredWindow | undefined {
+  const note = probeNoteOf(session);
+  if (!note?.modelWindow) return undefined;
+  // A session that went on without the probe may have been resumed with another window.
+  const requestedAt = session.lastRequest?.at ?? 0;
+  const wentOn = requestedAt - note.renderedAt > RENDER_DELAY && now() - requestedAt > RENDER_DELAY;
+  return wentOn ? undefined : note;
+}
+
 /** When the probe last rendered this session's status line, or 0. */
-export const renderedAtOf = (_session: SessionFacts): EpochMs => 0;
+export const renderedAtOf = (session: SessionFacts): EpochMs => probeNoteOf(session)?.renderedAt ?? 0;
+
+/** Whether the probe has ever run in one of the folders. */
+export const hasProbeNotes = (): boolean =>
+  Object.values(signalsByFolder()).some(({ notes }) =>
+    Object.keys(notes).some((path) => path.startsWith(SESSION_NOTE_PREFIX)),
+  );

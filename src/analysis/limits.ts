@@ -1,0 +1,67 @@
+import { formatDuration } from "../model/format.ts";
+import { type ByLimit, LIMIT_KINDS, type LimitKind, LIMITS, type LimitSeries } from "../model/limits.ts";
+import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
+import type { Level } from "./level.ts";
+
+export const LIMIT_WARN_PERCENT = 80;
+export const LIMIT_CRITICAL_PERCENT = 90;
+/** Early in a window a short burst projects to full, which is not worth a warning. */
+const PACE_WARNS_FROM_PERCENT = 50;
+const SHORTEST_HISTORY: Milliseconds = 10 * MINUTE;
+
+export type LimitPace =
+  | { outlook: "unknown" | "full" }
+  | { outlook: "lasts"; percentAtReset: number }
+  | { outlook: "fills"; fullIn: Milliseconds };
+
+/** A limit whose figure still holds. */
+export interface Limit extends LimitSeries {
+  kind: LimitKind;
+  /** From 0 to 100, or above. */
+  percent: number;
+  startsAt: EpochMs;
+  pace: LimitPace;
+  level: Level;
+}
+
+/** The rate runs from the window's first sample to now, so idle time lowers it. */
+export function paceOf({ samples, resetsAt }: LimitSeries, now: EpochMs): LimitPace {
+  const [[firstAt, first], [, latest]] = [samples[0]!, samples.at(-1)!];
+  if (latest >= 100) return { outlook: "full" };
+  if (now - firstAt < SHORTEST_HISTORY) return { outlook: "unknown" };
+  const rate = Math.max(0, latest - first) / (now - firstAt);
+  const percentAtReset = latest + rate * (resetsAt - now);
+  return percentAtReset > 100
+    ? { outlook: "fills", fullIn: (100 - latest) / rate }
+    : { outlook: "lasts", percentAtReset };
+}
+
+function levelOfLimit(percent: number, pace: LimitPace): Level {
+  if (percent >= LIMIT_CRITICAL_PERCENT) return "critical";
+  return percent >= (pace.outlook === "fills" ? PACE_WARNS_FROM_PERCENT : LIMIT_WARN_PERCENT) ? "warn" : "ok";
+}
+
+/** The limits that have neither reset nor gone stale. */
+export function limitsAt(known: ByLimit<LimitSeries>, now: EpochMs): Limit[] {
+  return LIMIT_KINDS.flatMap((kind) => {
+    const series = known[kind];
+    if (!series || series.resetsAt <= now) return [];
+    const percent = series.samples.at(-1)![1];
+    if (now - series.measuredAt > LIMITS[kind].staleAfter) return [];
+    const pace = paceOf(series, now);
+    const startsAt = series.resetsAt - LIMITS[kind].length;
+    return [{ ...series, kind, percent, startsAt, pace, level: levelOfLimit(percent, pace) }];
+  });
+}
+
+/** `42%`. Rounded down, so that 100% means full. */
+export const formatLimitPercent = (percent: number): string => `${Math.floor(percent)}%`;
+
+/** `2h 10m`, and never less than `1m`. */
+export const formatTimeLeft = (left: Milliseconds): string => formatDuration(Math.max(MINUTE, left));
+
+/** `lasts until the reset`, `full in ~1h 5m`, `full`, or "" before there is a pace. */
+export function paceText(pace: LimitPace): string {
+  if (pace.outlook === "fills") return `full in ~${formatTimeLeft(pace.fullIn)}`;
+  return { unknown: "", full: "full", lasts: "lasts until the reset" }[pace.outlook];
+}
