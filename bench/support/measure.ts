@@ -1,0 +1,29 @@
+// Timing and printing, shared by the benchmarks.
+import { median } from "d3-array";
+
+/** Runs `job` once. */
+export async function timed(job) {
+  const start = performance.now();
+  const result = await job();
+  return { ms: performance.now() - start, result };
+}
+
+/** The median time of `job` in milliseconds, after untimed runs that warm it up. */
+export async function medianMs(job, { runs = 5, warmUps = 1 } = {}) {
+  const times = [];
+  for (let run = 0; run < warmUps + runs; run += 1) times.push((await timed(job)).ms);
+  return median(times.slice(warmUps));
+}
+
+export const formatMs = (ms) => (ms < 1000 ? `${Number(ms.toPrecision(3))} ms` : `${(ms / 1000).toFixed(2)} s`);
+export const formatMegabytes = (bytes) => `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB`;
+
+export function printHeading(title) {
+  console.log(`\n${title}`);
+}
+
+/** One figure. A number is taken as milliseconds. */
+export function printFigure(what, value, note = "") {
+  const figure = typeof value === "number" ? formatMs(value) : value;
+  console.log(`  ${what.padEnd(56)} ${figure.padStart(10)}  ${note}`.trimEnd());
+}
