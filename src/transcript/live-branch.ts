@@ -9,7 +9,7 @@ interface Line {
   preserved?: string[];
 }
 
-function opensTurn(event: TranscriptEvent): boolean {
+export function opensTurn(event: TranscriptEvent): boolean {
   if (event.kind === "prompt") return !event.midTurn;
   return event.kind === "injected" && (event.source === "command" || event.source === "shell");
 }

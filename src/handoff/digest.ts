@@ -1,0 +1,59 @@
+import { SessionReader } from "../engine/session-reader.ts";
+import type { FileSource } from "../model/file-source.ts";
+import type { SessionFiles } from "../model/folder.ts";
+import { markdownText } from "../model/markdown.ts";
+import { contextOf, type SessionFacts } from "../model/session.ts";
+import { classifyPath } from "../transcript/paths.ts";
+import { type Digest, DIGEST_BUDGET, type DigestOptions } from "./digest-types.ts";
+import { maskedTitle, writeDigest } from "./digest/digest-text.ts";
+import { writeFactSheet, writeRecentTurns } from "./digest/fact-sheet.ts";
+import { outlineOf } from "./digest/outline.ts";
+import { Quoter } from "./digest/quoter.ts";
+import { Recorder } from "./digest/recorder.ts";
+import { type Story, storyOf } from "./digest/story.ts";
+import { documentTail } from "./document.ts";
+import { countMasks, Masker } from "./secrets/masker.ts";
+import { estimateTokens } from "./tokens.ts";
+
+const MOST_DRAFTS = 4;
+
+function draft(story: Story, facts: SessionFacts, masker: Masker, options: DigestOptions): Digest {
+  const quoter = new Quoter(masker, facts.cwd);
+  const outline = outlineOf(story.entries, quoter);
+  const { text, leftOut } = writeDigest(story, outline, facts, quoter, options.budget ?? DIGEST_BUDGET.default);
+  const title = maskedTitle(facts, story, quoter);
+  const source = {
+    session: facts.id,
+    transcript: facts.path,
+    project: facts.cwd,
+    title,
+    at: facts.lastAt,
+    context: contextOf(facts),
+  };
+  const factSheet = writeFactSheet(outline, facts, quoter, options.configDir);
+  const tail = documentTail(source, factSheet);
+  const instant = `# ${markdownText(title)}\n\n${writeRecentTurns(outline)}${tail}`;
+  return { text, tokens: estimateTokens(text), leftOut, masked: countMasks(text), factSheet, tail, instant, source };
+}
+
+/** Reads a session once, in bounded memory, and gives its digest, fact sheet and instant handoff. */
+export async function buildDigest(
+  source: FileSource,
+  files: SessionFiles,
+  facts: SessionFacts,
+  options: DigestOptions = {},
+): Promise<Digest> {
+  const masker = new Masker(options.mask);
+  const reader = new SessionReader(source, files.folder, () => ({ recorder: new Recorder(masker) }));
+  const { recorder } = await reader.catchUp(files.paths.filter((path) => classifyPath(path)?.role !== "model-calls"));
+  const story = storyOf(recorder);
+  if (story.entries.length === 0)
+    throw new Error("There is nothing to hand off: this session's transcript is empty or gone. Pick another session.");
+
+  // A secret that is recognised late in a draft may stand bare in an earlier part of it.
+  for (let drafts = 1; ; drafts += 1) {
+    const known = masker.knownCount;
+    const digest = draft(story, facts, masker, options);
+    if (masker.knownCount === known || drafts === MOST_DRAFTS) return digest;
+  }
+}

@@ -1,0 +1,69 @@
+import { type SessionFacts, titleOf } from "../../model/session.ts";
+import type { Tokens } from "../../model/units.ts";
+import { safeToSend } from "../claude-call.ts";
+import { estimateTokens } from "../tokens.ts";
+import { Budget, type Piece } from "./budget.ts";
+import { leftOutOf } from "./left-out.ts";
+import { namesInUse } from "./name-index.ts";
+import { mentionedIn } from "./names.ts";
+import { linesOf, type Outline, section, type Section } from "./outline.ts";
+import { essentialClaims, furtherClaims } from "./priorities.ts";
+import { LEGEND, type Quoter } from "./quoter.ts";
+import type { Story } from "./story.ts";
+
+const NAMES_PER_LINE = 6;
+const NAMES_SHARE = 0.2;
+const MOST_NAMES = 1200;
+const LEFT_OUT = { share: 0.03, most: 250 };
+
+export const REWIND_WARNING = "The user has just rewound this session, so its last turns may no longer count.";
+
+/** The best of the names that the budget's text doesn't hold yet. */
+function namesSection(ranked: string[], budget: Budget): Section {
+  const held = new Set(mentionedIn(budget.text).flatMap((name) => [name, name.slice(name.lastIndexOf("/") + 1)]));
+  const names = ranked.filter((name) => !held.has(name)).slice(0, MOST_NAMES);
+  const lines: Piece[] = [];
+  for (let at = 0; at < names.length; at += NAMES_PER_LINE)
+    lines.push({ render: () => `| ${names.slice(at, at + NAMES_PER_LINE).join(" ")}` });
+  return section("Other files and names in use", lines);
+}
+
+function headingOf(facts: SessionFacts, title: string, quoter: Quoter): string {
+  const place = [facts.cwd && `Project: ${facts.cwd}`, facts.branch && `Branch: ${facts.branch}`];
+  const lines = [`# Digest of "${title}"`, ...place.map((line) => quoter.line(line, 200)), LEGEND];
+  return safeToSend([...lines, facts.changedBy === "rewind" && REWIND_WARNING].filter(Boolean).join("\n"));
+}
+
+/** A title that stands in from the first prompt was cut before masking, so it is made again from the whole prompt. */
+export function maskedTitle(facts: SessionFacts, { entries }: Story, quoter: Quoter): string {
+  const first = entries.find((entry) => entry.kind === "user");
+  return quoter.line(titleOf({ ...facts, opening: quoter.masked(first?.text ?? "").split("\n", 1)[0] ?? "" }), 80);
+}
+
+export function writeDigest(
+  story: Story,
+  outline: Outline,
+  facts: SessionFacts,
+  quoter: Quoter,
+  ceiling: Tokens,
+): { text: string; leftOut: string[] } {
+  const heading = headingOf(facts, maskedTitle(facts, story, quoter), quoter);
+  const room = ceiling - estimateTokens(`${heading}\n`);
+  const budget = new Budget(room - Math.min(LEFT_OUT.most, room * LEFT_OUT.share), safeToSend);
+  for (const claim of essentialClaims(outline)) budget.spend(claim);
+  const names = namesSection(namesInUse(story.entries, quoter), budget);
+  budget.spend({ pieces: names.pieces, limit: Infinity, share: NAMES_SHARE });
+  for (const claim of furtherClaims(outline)) budget.spend(claim);
+
+  const { timeline, ...others } = outline;
+  const body = [...Object.values(others), names, timeline].flatMap((each: Section) => {
+    const lines = linesOf(each, (piece) => budget.textOf(piece));
+    return lines.length > 0 ? [each.render(0), ...lines] : [];
+  });
+  const leftOut = leftOutOf(outline, budget, story.rewoundTurns);
+  const endings = leftOut.map((_, index) => ["\n## Left out", ...leftOut.slice(0, index + 1)].join("\n- "));
+  const text = `${[heading, ...body].join("\n")}\n`;
+  const spare = ceiling - estimateTokens(text);
+  const ending = endings.findLast((each) => estimateTokens(`${each}\n`) <= spare);
+  return { text: ending ? `${text}${ending}\n` : text, leftOut };
+}

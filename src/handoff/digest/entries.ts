@@ -1,0 +1,47 @@
+// What is kept of a conversation while it is read. Text in an entry may still hold secrets, though never half of one.
+import type { EpochMs } from "../../model/units.ts";
+import type { ToolKind } from "../../transcript/tool-calls.ts";
+import type { TaskChange } from "../../transcript/tool-replies.ts";
+
+interface Placed {
+  uuid: string;
+  at: EpochMs;
+  agent: string;
+}
+
+export interface UserWords extends Placed {
+  kind: "user";
+  /** A local command is one that the client handled without the model, such as `/compact`. */
+  how: "prompt" | "mid-turn" | "answer" | "refusal" | "command" | "local-command";
+  text: string;
+  /** The question that was answered, or the call that was refused. */
+  about: string;
+  images: number;
+}
+
+export interface Prose extends Placed {
+  /** `carried` is the user's words as an earlier handoff quoted them, and `note` is an event such as an interrupt. */
+  kind: "reply" | "thinking" | "summary" | "carried" | "note";
+  text: string;
+}
+
+export interface Step extends Placed {
+  kind: "step";
+  tool: string;
+  toolKind: ToolKind;
+  target: string;
+  outcome: "ok" | "failed" | "refused" | "background" | "unanswered";
+  /** A command's output, an error, an edit's changed lines, a plan or a subagent's report. */
+  text: string;
+  /** Names that an edit introduced or that a file declares, with spaces between. */
+  names: string;
+  created: boolean;
+  /** The subagent or background command that it started. */
+  started: string;
+  taskChange?: TaskChange;
+}
+
+export type Entry = UserWords | Prose | Step;
+
+export const isStep = (entry: Entry): entry is Step => entry.kind === "step";
+export const isUserWords = (entry: Entry): entry is UserWords => entry.kind === "user";

@@ -1,0 +1,82 @@
+import { markdownBlock, markdownCode } from "../../model/markdown.ts";
+import type { SessionFacts } from "../../model/session.ts";
+import type { Tokens } from "../../model/units.ts";
+import { Budget, type Claim } from "./budget.ts";
+import { REWIND_WARNING } from "./digest-text.ts";
+import { allWords, lossOf } from "./left-out.ts";
+import { linesOf, type Outline, type Section } from "./outline.ts";
+import { factSheetClaims, recentTurnClaims } from "./priorities.ts";
+import { LEGEND, type Quoter } from "./quoter.ts";
+
+// The next session pays for these on every request, so they are far smaller than a digest.
+const FACTS_BUDGET: Tokens = 5000;
+const FILES_BUDGET: Tokens = 10_000;
+const RECENT_TURNS_BUDGET: Tokens = 3500;
+
+function spent(total: Tokens, claims: Claim[]): Budget {
+  const budget = new Budget(total);
+  for (const claim of claims) budget.spend(claim);
+  return budget;
+}
+
+/** As code blocks, in which quoted text needs no escapes and can't turn into markup. */
+function blocksOf(sections: Section[], ...budgets: Budget[]): string[] {
+  return sections.flatMap((each) => {
+    const lines = linesOf(each, (piece) => budgets.map((budget) => budget.textOf(piece)).find(Boolean));
+    return lines.length > 0 ? [`### ${each.title}`, markdownBlock(lines.join("\n"))] : [];
+  });
+}
+
+export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Quoter, configDir = ""): string {
+  const { latest, leadIn, carried, words, tasks, files, newNames, checks, failures, running, commits } = outline;
+  const budget = spent(FACTS_BUDGET, factSheetClaims(outline));
+  const fileBudget = spent(FILES_BUDGET, [{ pieces: files.pieces.toReversed(), limit: Infinity }]);
+  const code = (text: string): string => markdownCode(quoter.line(text, Infinity));
+  const transcript = configDir
+    ? code(`${configDir.replace(/[/\\]$/, "")}/${facts.path}`)
+    : `${code(facts.path)} in Claude Code's config folder (\`~/.claude\` unless \`CLAUDE_CONFIG_DIR\` is set)`;
+  const losses = [
+    lossOf("User messages", allWords(outline), budget),
+    lossOf("Changed files", files.pieces, fileBudget),
+  ];
+  const source = [
+    `Session: ${code(facts.id)}`,
+    `Transcript, to search for anything missing here: ${transcript}`,
+    facts.cwd && `Project: ${code(facts.cwd)}`,
+    facts.branch && `Branch: ${code(facts.branch)}`,
+    facts.changedBy === "rewind" ? REWIND_WARNING : "",
+    ...losses,
+  ];
+  const sections = [
+    latest,
+    leadIn,
+    carried,
+    words,
+    { ...tasks, title: "Open tasks" },
+    files,
+    newNames,
+    checks,
+    failures,
+    running,
+    commits,
+  ];
+  return [
+    "## Fact sheet",
+    `Loadline took this from the transcript, with no model. Where it differs from the text above, trust this. The user's later words override earlier ones, and most earlier requests are done. ${LEGEND}`,
+    ...blocksOf(sections, budget, fileBudget),
+    "### Source",
+    source
+      .filter(Boolean)
+      .map((line) => `- ${line}`)
+      .join("\n"),
+  ].join("\n\n");
+}
+
+/** Stands in for the narrative when no model writes one. */
+export function writeRecentTurns(outline: Outline): string {
+  const budget = spent(RECENT_TURNS_BUDGET, recentTurnClaims(outline));
+  const blocks = blocksOf([outline.plan, outline.timeline], budget);
+  const note =
+    "No model wrote this handoff. It quotes the end of the session. U1, U2 and so on are the user's messages, in the fact sheet below.";
+  return [note, ...(blocks.length > 0 ? ["## Recent turns", ...blocks] : [])].join("\n\n");
+}

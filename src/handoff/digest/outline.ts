@@ -1,0 +1,167 @@
+// Everything that a digest or a fact sheet could quote, as pieces in sections. Nothing is chosen here.
+import { formatCounted } from "../../model/format.ts";
+import type { Piece } from "./budget.ts";
+import { CARRIED_HEADING, WORDS_HEADING } from "./carried.ts";
+import { commitsOf } from "./commands.ts";
+import { type Entry, isStep, isUserWords, type Prose, type Step, type UserWords } from "./entries.ts";
+import { changedFiles, currentTasks, latestChecks, openFailures } from "./evidence.ts";
+import { opening } from "./excerpt.ts";
+import type { Quoter } from "./quoter.ts";
+import { keepingRules, soundsStanding } from "./standing.ts";
+
+export interface Section<Each extends Piece = Piece> extends Piece {
+  title: string;
+  /** In the order in which they are shown. */
+  pieces: Each[];
+}
+
+export interface EntryPiece extends Piece {
+  entry: Entry;
+  /** Whether it is Claude's last word in its turn, which sums the turn up. */
+  endsTurn: boolean;
+}
+
+export type Outline = ReturnType<typeof outlineOf>;
+
+/** A request shorter than this often means little by itself. */
+const SHORT_REQUEST = 200;
+
+export function section<Each extends Piece>(title: string, pieces: Each[]): Section<Each> {
+  const made = { title, pieces, render: () => `\n## ${title}` };
+  for (const piece of pieces) (piece.under ?? piece).under = made;
+  return made;
+}
+
+const isReply = (entry: Entry): entry is Prose => entry.kind === "reply";
+const isRequest = ({ how }: UserWords): boolean => how !== "answer" && how !== "local-command";
+const isPlan = (step: Step): boolean => step.toolKind === "plan" && step.text !== "";
+
+/** The last request with all that the user has said since, from the prompt that opened its turn. */
+function latestWords(said: UserWords[]): UserWords[] {
+  const opener = said.findLastIndex(({ how }) => how === "prompt" || how === "command");
+  return said.slice(opener < 0 ? said.findLastIndex(isRequest) : opener);
+}
+
+function timelineOf(
+  entries: Entry[],
+  labels: Map<Entry, string>,
+  shownElsewhere: Set<Entry>,
+  quoter: Quoter,
+): EntryPiece[] {
+  const pieces: EntryPiece[] = [];
+  let under: Piece | undefined;
+  let lastReply: EntryPiece | undefined;
+  for (const entry of entries) {
+    if (isUserWords(entry)) {
+      under = { render: () => `### After ${labels.get(entry)}` };
+      lastReply = undefined;
+    } else if (!shownElsewhere.has(entry) && !(isStep(entry) && (entry.taskChange || entry.toolKind === "question"))) {
+      const render = (limit: number): string =>
+        isStep(entry) ? quoter.step(entry, limit) : quoter.prose(entry, limit);
+      const piece = { entry, endsTurn: isReply(entry), render, under };
+      pieces.push(piece);
+      if (!isReply(entry)) continue;
+      if (lastReply) lastReply.endsTurn = false;
+      lastReply = piece;
+    }
+  }
+  return pieces;
+}
+
+// oxlint-disable-next-line typescript/explicit-module-boundary-types -- its shape is the list of sections below
+export function outlineOf(entries: Entry[], quoter: Quoter) {
+  const steps = entries.filter(isStep);
+  const said = entries.filter(isUserWords);
+  const labels = new Map<Entry, string>(said.map((words, index) => [words, `U${index + 1}`]));
+  const latest = latestWords(said);
+  const [opener] = latest;
+  const leadIn =
+    opener && opener.text.length < SHORT_REQUEST && entries.slice(0, entries.indexOf(opener)).findLast(isReply);
+  const files = changedFiles(steps);
+  const checks = latestChecks(steps);
+  const failures = openFailures(steps).filter((step) => !checks.some((check) => check.step === step));
+  const plan = steps.findLast(isPlan);
+  const reports = steps.filter((step) => step.toolKind === "agent" && !step.agent);
+  const summary = entries.findLast((entry): entry is Prose => entry.kind === "summary");
+  const carried = entries.filter((entry): entry is Prose => entry.kind === "carried");
+  const shownElsewhere = new Set<Entry>([...reports, ...carried, ...[plan, summary].flatMap((entry) => entry ?? [])]);
+  const edited = new Set(files.map((file) => file.path));
+  const read = steps.filter((step) => step.toolKind === "read" && step.outcome === "ok" && !edited.has(step.target));
+
+  const ofWords = (words: UserWords) => ({
+    isStanding: words.how === "refusal" || words.how === "mid-turn" || soundsStanding(words.text),
+    render: (limit: number) => quoter.words(words, labels.get(words) ?? "", limit, keepingRules),
+  });
+  const ofStep = (step: Step): Piece => ({ render: (limit) => quoter.step(step, limit) });
+  const ofLine = (text: string): Piece => ({ render: (limit) => `- ${quoter.line(text, limit)}` });
+
+  return {
+    latest: section("Latest request", latest.map(ofWords)),
+    leadIn: section("What led to it", leadIn ? [{ render: (limit: number) => quoter.leadIn(leadIn, limit) }] : []),
+    carried: section(
+      CARRIED_HEADING,
+      [...new Map(carried.map((each) => [each.text, each])).values()].map((each) => ({
+        render: (limit: number) => quoter.prose(each, limit, keepingRules),
+      })),
+    ),
+    words: section(WORDS_HEADING, said.slice(0, said.length - latest.length).map(ofWords)),
+    tasks: section(
+      "Tasks",
+      currentTasks(steps).map((task) => ({
+        isOpen: task.status !== "completed" && task.status !== "deleted",
+        render: (limit: number) => quoter.task(task, limit),
+      })),
+    ),
+    files: section(
+      "Files changed",
+      files.map((file) => ({ render: () => quoter.file(file) })),
+    ),
+    newNames: section(
+      "Names that the edits introduced",
+      files
+        .filter((file) => file.names.size > 0)
+        .map(({ path, names }) => ({
+          render: (limit: number) =>
+            `- ${quoter.path(path)}: ${opening(quoter.masked([...names].toReversed().join(", ")), limit)}`,
+        })),
+    ),
+    checks: section(
+      "Latest test or build",
+      checks.map(({ step, editsSince }) => ({
+        render: (limit: number) =>
+          quoter.step(step, limit, editsSince > 0 ? `before the last ${formatCounted(editsSince, "edit")}` : ""),
+      })),
+    ),
+    failures: section("Failures with no later success", failures.toReversed().map(ofStep)),
+    running: section(
+      "Started in the background, not seen to end",
+      steps
+        .filter((step) => step.outcome === "background" && !step.agent)
+        .slice(-5)
+        .map(ofStep),
+    ),
+    commits: section("Commits", steps.flatMap(commitsOf).map(ofLine)),
+    plan: section("Latest plan", plan ? [ofStep(plan)] : []),
+    reports: section("What subagents reported", reports.map(ofStep)),
+    summary: section(
+      "Before the last compaction",
+      summary ? [{ render: (limit: number) => quoter.prose(summary, limit) }] : [],
+    ),
+    filesRead: section(
+      "Other files read",
+      [...new Set(read.map((step) => step.target).toReversed())]
+        .toReversed()
+        .map((path) => ({ render: () => `- ${quoter.path(path)}` })),
+    ),
+    timeline: section("Timeline", timelineOf(entries, labels, shownElsewhere, quoter)),
+  };
+}
+
+/** The lines of a section that the budget took, with the headings between them. */
+export function linesOf(from: Section, textOf: (piece: Piece) => string | undefined): string[] {
+  const shown = from.pieces.filter((piece) => textOf(piece) !== undefined);
+  const withHeadings = new Set(
+    shown.flatMap((piece) => (piece.under && piece.under !== from ? [piece.under, piece] : piece)),
+  );
+  return [...withHeadings].map((piece) => textOf(piece) ?? "");
+}

@@ -1,0 +1,160 @@
+import type { EventFold, InjectedSource, ResponseBlock, ToolResult, TranscriptEvent } from "../../model/events.ts";
+import { LiveBranch } from "../../transcript/live-branch.ts";
+import { kindOfTool, type ToolCall } from "../../transcript/tool-calls.ts";
+import {
+  answersOf,
+  attachedFileOf,
+  readNotification,
+  refusalReasonOf,
+  shellInputOf,
+  shellOutputOf,
+  withoutLineNumbers,
+} from "../../transcript/tool-replies.ts";
+import { typedCommandOf } from "../../transcript/user-lines.ts";
+import type { Masker } from "../secrets/masker.ts";
+import { carriedWords, isHandoffPath } from "./carried.ts";
+import type { Entry, Prose, Step, UserWords } from "./entries.ts";
+import { gist, opening } from "./excerpt.ts";
+import { finishStep, keep, LONGEST, startStep } from "./steps.ts";
+import { TextAllowance } from "./text-allowance.ts";
+
+type Place = Pick<Entry, "uuid" | "at" | "agent">;
+
+export const USER_SHELL = "The user's shell";
+const MOST_EARLY_RESULTS = 32;
+
+/** Folds a session's events into entries. Of a subagent it keeps only the edits, commands and last reply. */
+export class Recorder implements EventFold {
+  readonly entries: Entry[] = [];
+  readonly branch = new LiveBranch();
+  readonly agents = new Map<string, { startedAt: number; lastReply: string }>();
+  readonly #masker: Masker;
+  readonly #allowance: TextAllowance;
+  readonly #awaited = new Map<string, { step: Step; call: ToolCall }>();
+  /** Some clients write a result before its call. */
+  readonly #early = new Map<string, ToolResult>();
+  readonly #inBackground = new Map<string, Step>();
+  #lastCommand: UserWords | null = null;
+
+  constructor(masker: Masker) {
+    this.#masker = masker;
+    this.#allowance = new TextAllowance(masker);
+  }
+
+  add(event: TranscriptEvent): void {
+    if (this.branch.has(event.uuid)) return;
+    this.branch.add(event);
+    const place = { uuid: event.uuid, at: event.at, agent: event.agent };
+    if (event.agent && !this.agents.has(event.agent))
+      this.agents.set(event.agent, { startedAt: event.at, lastReply: "" });
+    if (event.kind === "response") for (const block of event.blocks) this.#block(place, block);
+    if (event.kind === "tool-results") for (const result of event.results) this.#result(result);
+    if (event.agent) return;
+
+    if (event.kind === "prompt")
+      this.#user(place, event.midTurn ? "mid-turn" : "prompt", event.text).images = event.images;
+    if (event.kind === "injected") this.#injected(place, event.source, event.text);
+    if (event.kind === "summary") this.#prose(place, "summary", event.text);
+    if (event.kind === "compaction") this.#prose(place, "note", "The context was compacted here.");
+    if (event.kind === "api-error") this.#prose(place, "note", `The request failed: ${event.text}`);
+    const file = event.kind === "attachment" && attachedFileOf(event.type, event.fields);
+    if (file && isHandoffPath(file.path)) this.#prose(place, "carried", carriedWords(file.text));
+  }
+
+  #block(place: Place, block: ResponseBlock): void {
+    const agent = this.agents.get(place.agent);
+    if (!agent && this.#lastCommand && !this.#lastCommand.text.startsWith("/compact"))
+      this.#lastCommand.how = "command";
+    if (!agent) this.#lastCommand = null;
+    if (block.type !== "tool-call") {
+      if (!agent) this.#prose(place, block.type === "text" ? "reply" : "thinking", block.text);
+      else if (block.type === "text") agent.lastReply = keep(block.text, LONGEST.output, this.#masker);
+      return;
+    }
+    if (agent && !["edit", "shell", "agent"].includes(kindOfTool(block.name))) return;
+    const step = startStep(place, block, this.#masker);
+    this.entries.push(step);
+    this.#awaited.set(block.id, {
+      step,
+      call: ["tasks", "plan"].includes(step.toolKind) ? block : { name: block.name, input: {} },
+    });
+    const early = this.#early.get(block.id);
+    if (early) this.#result(early);
+  }
+
+  #result(result: ToolResult): void {
+    const awaited = this.#awaited.get(result.toolUseId);
+    if (!awaited) {
+      this.#early.set(result.toolUseId, result);
+      if (this.#early.size > MOST_EARLY_RESULTS) this.#early.delete(this.#early.keys().next().value ?? "");
+      return;
+    }
+    this.#awaited.delete(result.toolUseId);
+    const { step, call } = awaited;
+    const place = { uuid: step.uuid, at: step.at, agent: "" };
+    finishStep(step, call, result, this.#masker);
+    this.#allowance.admit(step);
+    if (step.outcome === "background") this.#inBackground.set(step.started, step);
+    const reason = refusalReasonOf(result);
+    if (reason)
+      this.#user(
+        step.agent ? { ...place, agent: step.agent } : place,
+        "refusal",
+        reason,
+        `${step.tool} ${step.target}`,
+      );
+    if (step.outcome !== "ok") return;
+    if (step.toolKind === "question")
+      for (const { question, answer } of answersOf(result)) this.#user(place, "answer", answer, question);
+    if (step.toolKind === "read" && isHandoffPath(step.target))
+      this.#prose(place, "carried", carriedWords(withoutLineNumbers(result.text)));
+  }
+
+  #injected(place: Place, source: InjectedSource, text: string): void {
+    const last = this.entries.at(-1);
+    if (source === "command") this.#lastCommand = this.#user(place, "command", typedCommandOf(text));
+    if (source === "command-output" && last === this.#lastCommand) last.how = "local-command";
+    if (source === "interrupt") this.#prose(place, "note", "The user interrupted here.");
+    if (source === "task-notification") this.#notified(place, text);
+    if (source === "shell") {
+      const step = startStep(place, { name: USER_SHELL, input: { command: shellInputOf(text) } }, this.#masker);
+      this.entries.push({ ...step, toolKind: "shell", outcome: "ok" });
+    }
+    if (source === "shell-output" && last?.kind === "step" && last.tool === USER_SHELL) {
+      last.text = keep(shellOutputOf(text), LONGEST.output, this.#masker, gist, last.target);
+      this.#allowance.admit(last);
+    }
+  }
+
+  #notified(place: Place, text: string): void {
+    const { taskId, failed, summary, result } = readNotification(text);
+    const step = this.#inBackground.get(taskId);
+    if (!step) return this.#prose(place, "note", `${summary}\n${result}`);
+    step.outcome = failed ? "failed" : "ok";
+    step.text = keep(result || summary, LONGEST.prose, this.#masker);
+    this.#allowance.admit(step);
+  }
+
+  #user(place: Place, how: UserWords["how"], text: string, about = ""): UserWords {
+    const words: UserWords = {
+      ...place,
+      kind: "user",
+      how,
+      text: keep(text, LONGEST.words, this.#masker),
+      about: keep(about, LONGEST.target, this.#masker, opening),
+      images: 0,
+    };
+    this.#lastCommand = null;
+    this.entries.push(words);
+    this.#allowance.admit(words);
+    return words;
+  }
+
+  #prose(place: Place, kind: Prose["kind"], text: string): void {
+    const limit = kind === "thinking" || kind === "note" ? LONGEST.output : LONGEST.prose;
+    const prose: Prose = { ...place, kind, text: keep(text, limit, this.#masker) };
+    if (!prose.text) return;
+    this.entries.push(prose);
+    this.#allowance.admit(prose);
+  }
+}

@@ -1,0 +1,101 @@
+// Turns a tool call and its result into a step.
+import type { ToolResult } from "../../model/events.ts";
+import {
+  agentIdOf,
+  backgroundIdOf,
+  changesOf,
+  createdFile,
+  kindOfTool,
+  searchedPathOf,
+  targetOf,
+  type TextChange,
+  type ToolCall,
+  wasRefused,
+} from "../../transcript/tool-calls.ts";
+import { outputOf, planOf, reportOf, taskChangeOf, withoutLineNumbers } from "../../transcript/tool-replies.ts";
+import type { Masker } from "../secrets/masker.ts";
+import type { Step } from "./entries.ts";
+import { bothEnds, detached, gist, opening, plain } from "./excerpt.ts";
+import { declaredIn, introducedBy } from "./names.ts";
+
+/** In characters. */
+export const LONGEST = { target: 1500, output: 3000, prose: 30_000, words: 400_000 };
+const MOST_REMOVED_LINES = 4;
+
+/** Text as an entry may hold it: plain, bounded, and cut only where that is safe. */
+export function keep(text: string, limit: number, masker: Masker, cut = bothEnds, origin = ""): string {
+  return detached(cut(masker.maskBlocks(plain(text), origin).trim(), limit, masker));
+}
+
+function changedLines({ before, after }: TextChange): string {
+  const [old, fresh] = [before, after].map((text) => text.split("\n").map((line) => line.trim()));
+  const only = (lines: string[] = [], others?: string[]): string[] => {
+    const known = new Set(others);
+    return lines.filter((line) => /[\p{L}\d]/u.test(line) && !known.has(line));
+  };
+  const removed = only(old, fresh).slice(0, MOST_REMOVED_LINES);
+  return [...removed.map((line) => `- ${line}`), ...only(fresh, old).map((line) => `+ ${line}`)].join("\n");
+}
+
+export function startStep(place: Pick<Step, "uuid" | "at" | "agent">, call: ToolCall, masker: Masker): Step {
+  const toolKind = kindOfTool(call.name);
+  const where = searchedPathOf(call);
+  const target = keep(targetOf(call) + (where && ` in ${where}`), LONGEST.target, masker, opening, targetOf(call));
+  const tool = keep(call.name, 100, masker, opening).replace(/\s/g, " ");
+  const step: Step = {
+    ...place,
+    kind: "step",
+    tool,
+    toolKind,
+    target,
+    outcome: "unanswered",
+    text: "",
+    names: "",
+    created: false,
+    started: "",
+  };
+  if (toolKind === "plan") step.text = keep(planOf(call), LONGEST.prose, masker);
+  if (toolKind !== "edit") return step;
+
+  const masked = (code: string): string => masker.maskBlocks(plain(code), target);
+  const changes = changesOf(call).map(({ before, after }) => ({ before: masked(before), after: masked(after) }));
+  step.text = keep(changes.map(changedLines).join("\n"), LONGEST.output, masker, opening);
+  step.names = detached([...new Set(changes.flatMap(introducedBy))].join(" "));
+  return step;
+}
+
+export function finishStep(step: Step, call: ToolCall, result: ToolResult, masker: Masker): void {
+  const background = backgroundIdOf(result);
+  step.outcome = wasRefused(result) ? "refused" : result.failed ? "failed" : background ? "background" : "ok";
+  step.started = background || agentIdOf(result);
+  if (step.outcome === "refused" || background) return;
+
+  const output = (): string => keep(outputOf(result), LONGEST.output, masker, gist, step.target);
+  if (result.failed) {
+    if (step.toolKind !== "plan") step.text = output();
+    return;
+  }
+  switch (step.toolKind) {
+    case "edit":
+      step.created = createdFile(result);
+      return;
+    case "read":
+      // The next session can read the file again. What it needs is to know where things are.
+      step.names = detached(declaredIn(masker.maskBlocks(withoutLineNumbers(result.text), step.target)).join(" "));
+      return;
+    case "plan":
+      step.text = keep(planOf(call, result), LONGEST.prose, masker);
+      return;
+    case "agent":
+      step.text = keep(reportOf(result), LONGEST.prose, masker);
+      return;
+    case "tasks":
+      step.taskChange = taskChangeOf(call, result);
+      for (const task of step.taskChange.tasks) task.subject = keep(task.subject, LONGEST.target, masker, opening);
+      return;
+    case "question":
+      return;
+    default:
+      step.text = output();
+  }
+}

@@ -1,0 +1,89 @@
+import { findByLibrary, type Span } from "./library-rules.ts";
+import { findByOwnRules, findEnvValues, findPrivateKeys, looksRandom } from "./own-rules.ts";
+
+export const MASK = "[masked]";
+
+const MOST_REMEMBERED = 500;
+const LONGEST_REMEMBERED = 300;
+const SECRET_FILE =
+  /(?:^|[\s/\\"'<])(?:[\w-]*\.env(?:rc|\.[\w.]+)?|\.npmrc|\.pypirc|\.dev\.vars|credentials)(?=$|[\s"';|)])/;
+const ADDRESS_OR_PATH = /^(?:\w+:\/\/|[./~]|localhost)/;
+
+export const countMasks = (text: string): number => text.split(MASK).length - 1;
+
+function covered(text: string, spans: Span[], upTo: number): string {
+  let [result, kept] = ["", 0];
+  for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
+    if (start >= upTo) break;
+    if (start >= kept) result += text.slice(kept, start) + MASK;
+    kept = Math.max(kept, end);
+  }
+  return result + text.slice(kept, Math.max(kept, upTo));
+}
+
+/** Masks secrets, and remembers each, so that it is also masked where nothing around it gives it away. */
+export class Masker {
+  readonly #isOn: boolean;
+  readonly #known = new Set<string>();
+  readonly #found = new Map<string, Span[]>();
+
+  constructor(isOn = true) {
+    this.#isOn = isOn;
+  }
+
+  /** When this has grown, text that was masked earlier may hold one of the new secrets. */
+  get knownCount(): number {
+    return this.#known.size;
+  }
+
+  mask(text: string): string {
+    if (!this.#isOn) return text;
+    const spans = this.#found.get(text) ?? this.#find(text);
+    this.#found.set(text, spans);
+    return covered(text, [...spans, ...this.#findKnown(text)], text.length);
+  }
+
+  /** The first `length` characters, masked with the help of what follows them. */
+  maskStart(text: string, length: number): string {
+    const window = text.slice(0, length + 2 * LONGEST_REMEMBERED);
+    return covered(window, this.#isOn ? [...this.#find(window), ...this.#findKnown(window)] : [], length);
+  }
+
+  /**
+   * Masks what can't be told from a single line: private keys, and the values in a file of secrets.
+   * `origin` is the path or command that the text came from. After this, text may be cut between lines.
+   */
+  maskBlocks(text: string, origin = ""): string {
+    if (!this.#isOn) return text;
+    const values = SECRET_FILE.test(origin.slice(0, 1000)) ? findEnvValues(text) : [];
+    this.#remember(text, values);
+    return covered(text, [...values, ...findPrivateKeys(text)], text.length);
+  }
+
+  #find(text: string): Span[] {
+    const own = findByOwnRules(text);
+    // Some of the library's rules cover a whole address, or a name and half its value. The exact span is better.
+    const exact = ([start, end]: Span): boolean => !/[:=]/.test(text.slice(start, end));
+    const overlaps = ([start, end]: Span): boolean => own.some((span) => span[0] < end && span[1] > start);
+    const spans = [...own, ...findByLibrary(text).filter((span) => exact(span) || !overlaps(span))];
+    this.#remember(text, spans);
+    return spans;
+  }
+
+  #remember(text: string, spans: Span[]): void {
+    for (const span of spans) {
+      const value = text.slice(...span);
+      const isWorthIt = value.length <= LONGEST_REMEMBERED && looksRandom(value) && !ADDRESS_OR_PATH.test(value);
+      if (isWorthIt && this.#known.size < MOST_REMEMBERED) this.#known.add(value);
+    }
+  }
+
+  #findKnown(text: string): Span[] {
+    const spans: Span[] = [];
+    for (const secret of this.#known) {
+      for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+        spans.push([at, at + secret.length]);
+    }
+    return spans;
+  }
+}
