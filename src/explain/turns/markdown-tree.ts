@@ -1,0 +1,53 @@
+// Markdown becomes a tree of a few known elements and never HTML, so a transcript can load or run nothing.
+import MarkdownIt from "markdown-it";
+
+const TAGS = "p blockquote ul ol li table thead tbody tr th td strong em s code pre br hr a span".split(" ");
+const WEB_ADDRESS = /^https?:\/\//i;
+
+export interface MarkdownElement {
+  /** One of `TAGS`, or "heading". */
+  tag: string;
+  children: MarkdownNode[];
+  /** Always a web address. */
+  href?: string;
+  start?: number;
+}
+export type MarkdownNode = string | MarkdownElement;
+
+const parser = new MarkdownIt({ html: false, breaks: true }).disable("image");
+type Token = ReturnType<typeof parser.parse>[number];
+
+function elementOf(token: Token): MarkdownElement {
+  const href = String(token.attrGet("href") ?? "");
+  if (token.type === "link_open") return WEB_ADDRESS.test(href) ? { tag: "a", href, children: [] } : plain("span");
+  if (token.type === "heading_open") return plain("heading");
+  if (token.tag === "ol") return { tag: "ol", start: Number(token.attrGet("start") ?? 1), children: [] };
+  return plain(TAGS.includes(token.tag) && !token.hidden ? token.tag : "span");
+}
+
+const plain = (tag: string, ...children: MarkdownNode[]): MarkdownElement => ({ tag, children });
+
+function leavesOf(token: Token): MarkdownNode[] {
+  if (token.children) return treeOf(token.children);
+  if (token.type === "fence" || token.type === "code_block") return [plain("pre", token.content.trimEnd())];
+  if (token.type === "code_inline") return [plain("code", token.content)];
+  if (token.tag === "br" || token.tag === "hr") return [plain(token.tag)];
+  return token.content ? [token.content] : [];
+}
+
+function treeOf(tokens: Token[]): MarkdownNode[] {
+  const open: MarkdownNode[][] = [[]];
+  for (const token of tokens) {
+    const siblings = open.at(-1)!;
+    if (token.nesting === -1) open.pop();
+    else if (token.nesting === 0) for (const leaf of leavesOf(token)) siblings.push(leaf);
+    else {
+      const element = elementOf(token);
+      siblings.push(element);
+      open.push(element.children);
+    }
+  }
+  return open[0]!;
+}
+
+export const markdownTreeOf = (text: string): MarkdownNode[] => treeOf(parser.parse(text, {}));

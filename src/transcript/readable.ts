@@ -1,0 +1,19 @@
+// What the client wrote for itself, as a person would want to read it.
+import type { Fields, InjectedSource } from "../model/events.ts";
+import { textOf } from "./fields.ts";
+import { typedCommandOf } from "./user-lines.ts";
+
+const WRAPPER_TAGS = /<\/?(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr))>/g;
+// oxlint-disable-next-line no-control-regex -- A terminal's colour codes open with the escape character.
+const TERMINAL_CODES = /\u001b\[[\d;?]*[A-Za-z]/g;
+
+export const withoutTerminalCodes = (text: string): string => text.replace(TERMINAL_CODES, "");
+
+export function readableInjection(source: InjectedSource, text: string): string {
+  if (source === "command") return typedCommandOf(text);
+  const plain = withoutTerminalCodes(text.replace(WRAPPER_TAGS, "")).trim();
+  return source === "shell" ? `! ${plain}` : plain;
+}
+
+/** The type of subagent that an Agent call asks for, or "". */
+export const subagentTypeOf = (input: Fields): string => textOf(input.subagent_type);
