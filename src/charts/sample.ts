@@ -1,4 +1,7 @@
-/** The indices to draw for `values[from..to)`: the first, lowest, highest and last of each column, so no spike is lost. */
+/**
+ * The indices to draw for `values[from..to)`: the first, lowest, highest and last of each column, so no spike is lost.
+ * Unknown values (NaN) are left out.
+ */
 export function keepExtremes(
   values: ArrayLike<number>,
   columnOf: (index: number) => number,
@@ -6,15 +9,23 @@ export function keepExtremes(
   to = values.length,
 ): number[] {
   const kept: number[] = [];
-  for (let first = from; first < to;) {
-    const column = Math.floor(columnOf(first));
-    let [lowest, highest, next] = [first, first, first + 1];
-    for (; next < to && Math.floor(columnOf(next)) === column; next += 1) {
-      if (values[next]! < values[lowest]!) lowest = next;
-      if (values[next]! > values[highest]!) highest = next;
+  let [column, first, lowest, highest, last] = [Number.NaN, -1, -1, -1, -1];
+  const keep = (): void => {
+    if (first >= 0) kept.push(...new Set([first, Math.min(lowest, highest), Math.max(lowest, highest), last]));
+  };
+  for (let index = from; index < to; index += 1) {
+    const value = values[index]!;
+    if (Number.isNaN(value)) continue;
+    const own = Math.floor(columnOf(index));
+    if (own !== column) {
+      keep();
+      column = own;
+      first = lowest = highest = index;
     }
-    kept.push(...new Set([first, Math.min(lowest, highest), Math.max(lowest, highest), next - 1]));
-    first = next;
+    if (value < values[lowest]!) lowest = index;
+    if (value > values[highest]!) highest = index;
+    last = index;
   }
+  keep();
   return kept;
 }

@@ -1,10 +1,18 @@
 import type { SessionContext } from "../explain/session-context.ts";
 import type { SessionCall } from "../ledger/session-usage.ts";
-import type { EventFold } from "../model/events.ts";
+import type { EventFold, LinePlace, TranscriptEvent } from "../model/events.ts";
 import type { FileSource } from "../model/file-source.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { SessionUsage } from "../model/session.ts";
+import { eventOf } from "../transcript/events.ts";
+import { parseFields } from "../transcript/fields.ts";
+import { LineSplitter } from "../transcript/lines.ts";
+import { classifyPath, isTranscript } from "../transcript/paths.ts";
+import { isRequestLogLine } from "../transcript/shortcut.ts";
+import { withFreshSnapshot } from "./continuity.ts";
 import { SessionReader } from "./session-reader.ts";
+
+const decoder = new TextDecoder();
 
 export interface SessionHistory {
   callsOf(id: string): SessionCall[] | Promise<SessionCall[]>;
@@ -24,6 +32,8 @@ function onDemand<T>(work: () => T | Promise<T>): () => Promise<T> {
 /** The session on screen. Its files are read once for all questions, and after that only what is appended. */
 export class OpenSession<Folds extends Record<string, EventFold>> {
   readonly #id: string;
+  readonly #folder: string;
+  readonly #files: FileSource;
   readonly #reader: SessionReader<Folds>;
   #isClosed = false;
 
@@ -33,12 +43,13 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
         if (this.#isClosed) throw new Error("Another session was opened.");
       },
     };
-    const files: FileSource = {
+    this.#files = {
       list: async () => null,
       open: async (path) => (source && !this.#isClosed ? source.open(path) : null),
     };
     this.#id = id;
-    this.#reader = new SessionReader(files, folder, () => ({ ...makeFolds(), stopWhenClosed }));
+    this.#folder = folder;
+    this.#reader = new SessionReader(this.#files, folder, () => ({ ...makeFolds(), stopWhenClosed }));
   }
 
   contextFor(paths: string[], prices: PriceList, history: SessionHistory): SessionContext<Folds> {
@@ -48,6 +59,7 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
       prices,
       folds: onDemand(() => this.#reader.catchUp(paths)),
       eventAt: (place) => this.#reader.eventAt(place),
+      scan: (stretch, sieve, visit) => this.#scan(stretch, sieve, visit),
       calls: onDemand(() => history.callsOf(this.#id)),
       usage: onDemand(() => history.usageOf(this.#id)),
     };
@@ -56,5 +68,33 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
   /** Ends a read that is under way, so that the next session doesn't share the thread with it. */
   close(): void {
     this.#isClosed = true;
+  }
+
+  async #scan(
+    { path, offset, length }: LinePlace,
+    sieve: (line: string) => boolean,
+    visit: (event: TranscriptEvent) => void,
+  ): Promise<void> {
+    const file = classifyPath(path);
+    if (!file || !isTranscript(file)) return;
+    const take = (bytes: Uint8Array): boolean => {
+      const line = !isRequestLogLine(bytes, 0, bytes.length) && sieve(decoder.decode(bytes)) && parseFields(bytes);
+      const event = line && eventOf(line, { folder: this.#folder, file });
+      if (event) visit(event);
+      return true;
+    };
+    let from = offset;
+    await withFreshSnapshot(this.#files, path, async (snapshot) => {
+      const splitter = new LineSplitter(from, {
+        line: (bytes, start, end) => void take(bytes.subarray(start, end)),
+        oversizedLine: () => undefined,
+      });
+      for await (const chunk of snapshot.read(from, Math.min(snapshot.size, offset + length))) {
+        if (this.#isClosed) return;
+        splitter.push(chunk);
+        from = splitter.offset;
+      }
+      splitter.finish(take);
+    });
   }
 }

@@ -13,6 +13,8 @@ export interface SessionContext<Folds> {
   folds(): Promise<Folds>;
   /** Reads a line again, for text that a fold did not keep. */
   eventAt(place: LinePlace): Promise<TranscriptEvent | null>;
+  /** Reads a stretch of lines again, and parses those that `sieve` lets through. A line may be visited twice. */
+  scan(stretch: LinePlace, sieve: (line: string) => boolean, visit: (event: TranscriptEvent) => void): Promise<void>;
   /** From history, so these outlive the transcript. */
   calls(): Promise<SessionCall[]>;
   usage(): Promise<SessionUsage | null>;

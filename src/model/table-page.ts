@@ -18,6 +18,7 @@ export interface TablePage<Row> {
   rows: Row[];
   /** -1 if the row is not among those that the filter lets through. */
   selectedAt: number;
+  selected: string;
 }
 
 export interface TableRules<Row> {
@@ -51,6 +52,7 @@ export function pagerOf<Row extends { id: string }>(
       count: ordered.rows.length,
       total: rows.length,
       from: query.from,
+      selected: query.selected,
       rows: ordered.rows.slice(query.from, query.to),
       selectedAt: query.selected ? ordered.rows.findIndex(({ id }) => id === query.selected) : -1,
     };

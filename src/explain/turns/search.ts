@@ -5,8 +5,11 @@ import { withoutTerminalCodes } from "../../transcript/readable.ts";
 import type { Conversation, ConversationContext } from "./conversation.ts";
 import { fieldsOfInput, passagesOf } from "./passages.ts";
 
-/** The entries that match, by thread: the subagents' first, so that the last one is the main thread's latest. */
-export type SearchHits = { agent: string; entries: Uint32Array }[];
+export interface SearchHits {
+  query: string;
+  /** The entries that match. The subagents' come first, so that the last one is the main thread's latest. */
+  threads: { agent: string; entries: Uint32Array }[];
+}
 
 interface Search {
   query: string;
@@ -49,7 +52,7 @@ function matchesIn(conversation: Conversation, event: TranscriptEvent, pattern: 
 
 export async function search(context: ConversationContext, query: string): Promise<SearchHits> {
   const pattern = patternOf(query);
-  if (!pattern) return [];
+  if (!pattern) return { query, threads: [] };
   const { conversation } = await context.folds();
   const last = lastSearches.get(conversation);
   const { ends, hits }: Search = last?.query === query ? last : { query, ends: new Map(), hits: new Map() };
@@ -64,7 +67,8 @@ export async function search(context: ConversationContext, query: string): Promi
     });
     ends.set(path, end);
   }
-  return [...hits]
+  const threads = [...hits]
     .map(([agent, entries]) => ({ agent, entries: Uint32Array.from(entries).toSorted() }))
     .toSorted((a, b) => Number(a.agent === "") - Number(b.agent === ""));
+  return { query, threads };
 }

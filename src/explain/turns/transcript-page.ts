@@ -8,6 +8,8 @@ import { readEntry, type TextPart } from "./entry-text.ts";
 import type { EntryKind } from "./passages.ts";
 import { figuresIn, type RequestFigures, type TurnFigures } from "./turn-figures.ts";
 
+/** The last page is only this full, so that lines can be appended to it under a reader without moving it. */
+const TAIL_SHARE = 2 / 3;
 const UNFOLDED = new Set<EntryKind>(["prompt", "reply", "command", "error"]);
 
 export interface ShownEntry {
@@ -48,14 +50,15 @@ export interface TranscriptPage {
   to: number;
   count: number;
   turns: ShownTurn[];
-  /** The call that started this subagent, or "". */
+  /** Which subagent this is, and the call that started it. Each may be "". */
+  subagent: string;
   launcher: string;
 }
 
 export interface PageQuery extends Liveness {
   agent: string;
-  /** A negative number counts from the end. */
-  from: number;
+  /** Null for the end. */
+  from: number | null;
   size: number;
 }
 
@@ -90,7 +93,7 @@ export async function transcriptPage(context: ConversationContext, query: PageQu
   const { agent, size } = query;
   const { entries = [], turnStarts = [], path = "" } = conversation.threads.get(agent) ?? {};
   const count = entries.length;
-  const from = query.from < 0 || query.from >= count ? Math.max(0, count + Math.max(-size, Math.min(query.from, -1))) : query.from;
+  const from = Math.max(0, Math.min(query.from ?? count, count - Math.ceil(size * TAIL_SHARE)));
   const shown = entries.slice(from, from + size);
   const texts = await textsOf(context, shown);
   const launched = new Map([...subagents.values()].map(({ id, launcher }) => [launcher, id]));
@@ -131,7 +134,9 @@ export async function transcriptPage(context: ConversationContext, query: PageQu
     if (turns.at(-1)?.turn !== entry.turn) turns.push(showTurn(entry.turn));
     turns.at(-1)!.entries.push(showEntry(entry, from + offset));
   }
-  return { agent, path, from, to: from + shown.length, count, turns, launcher: subagents.get(agent)?.launcher?.id ?? "" };
+  const { type, description, launcher } = subagents.get(agent) ?? {};
+  const subagent = [type, description].filter(Boolean).join(": ");
+  return { agent, path, from, to: from + shown.length, count, turns, subagent, launcher: launcher?.id ?? "" };
 }
 
 /** Null if the transcript doesn't hold it. */

@@ -1,7 +1,159 @@
-import type { JSX } from "solid-js";
+import { createEffect, createMemo, createSignal, For, type JSX, on, onMount, Show } from "solid-js";
+import type { EntryAddress, TranscriptPage } from "../../../explain/turns/transcript-page.ts";
 import type { SessionSummary } from "../../../model/session.ts";
+import { patternOf } from "../../../model/text-search.ts";
+import { navigate, route, sessionHref } from "../../../state/route.ts";
+import { askSession, createDetails } from "../../../state/session-details.ts";
+import { Empty } from "../../ui/card.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { livenessOf, WhyEmpty } from "./availability.tsx";
+import { Entry } from "./entry.tsx";
+import { RawPath } from "./raw-path.tsx";
+import { createScrolling, type Scrolling, WINDOW_SIZE } from "./scrolling.ts";
+import { SearchBox } from "./search-box.tsx";
+import { TurnHeader } from "./turn-header.tsx";
+import "./transcript.css";
 
-// SLOT
-export default function TranscriptTab(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+const ADDRESS_KEYS = ["request", "tool", "line", "agent"] as const;
+
+/** Like `For`, for items that are new objects in each answer: an element lives as long as its key. */
+function Keyed<Item>(props: { each: Item[]; by(item: Item): string; children(item: () => Item): JSX.Element }): JSX.Element {
+  const byKey = createMemo(() => new Map(props.each.map((item) => [props.by(item), item])));
+  return (
+    <For each={[...byKey().keys()]}>
+      {(key) => props.children(createMemo<Item>((last) => byKey().get(key) ?? last!))}
+    </For>
+  );
+}
+
+function Turns(props: {
+  session: SessionSummary;
+  page: TranscriptPage;
+  scrolling: Scrolling;
+  pattern: RegExp | null;
+}): JSX.Element {
+  let frame!: HTMLDivElement;
+  const isFocused = (index: number): boolean =>
+    props.scrolling.focus()?.index === index && props.scrolling.focus()?.agent === props.page.agent;
+  const goTo = (index: number): void => {
+    props.scrolling.goTo({ agent: props.page.agent, index }, false);
+    // The button that was pressed may leave the window.
+    frame.focus({ preventScroll: true });
+  };
+  onMount(() => frame.scrollIntoView({ block: "nearest" }));
+  return (
+    <div
+      ref={(element) => props.scrolling.attach((frame = element), () => props.page)}
+      class="transcript"
+      role="region"
+      aria-label="Conversation"
+      tabIndex={0}
+    >
+      <Keyed each={props.page.turns} by={({ turn }) => `${props.page.agent} ${turn}`}>
+        {(turn) => (
+          <section class="turn" classList={{ rewound: turn().rewound }}>
+            <TurnHeader turn={turn()} onGo={goTo} />
+            <Keyed each={turn().entries} by={({ id }) => id}>
+              {(entry) => (
+                <Entry
+                  session={props.session}
+                  agent={props.page.agent}
+                  entry={entry()}
+                  isFocused={isFocused(entry().index)}
+                  pattern={props.pattern}
+                  onText={() => isFocused(entry().index) && props.scrolling.reveal()}
+                  onUnfold={props.scrolling.hold}
+                />
+              )}
+            </Keyed>
+          </section>
+        )}
+      </Keyed>
+    </div>
+  );
+}
+
+export default function TranscriptTab(props: { session: SessionSummary }): JSX.Element {
+  const session = (): SessionSummary => props.session;
+  const scrolling = createScrolling();
+  const [query, setQuery] = createSignal("");
+  const pattern = createMemo(() => patternOf(query()));
+  const [lookup, setLookup] = createSignal<"waiting" | "missing" | "done">("waiting");
+  const isRead = createDetails(session, "isRead");
+  const page = createDetails(session, "transcriptPage", () => ({
+    ...scrolling.view(),
+    ...livenessOf(props.session),
+    size: WINDOW_SIZE,
+  }));
+  const agent = (): string => page.value()?.agent ?? "";
+
+  // An address may be opened before its file has been found.
+  const canRead = createMemo(() => isRead.value() === true && props.session.totals !== null);
+  createEffect(
+    on([route, canRead], async ([asked]) => {
+      const given = [...asked.query].filter(([key]) => ADDRESS_KEYS.some((known) => known === key));
+      if (given.length === 0) {
+        scrolling.follow("");
+        return void setLookup("done");
+      }
+      if (!canRead()) return;
+      const address: EntryAddress = Object.fromEntries(given);
+      const place = await askSession(props.session, "findEntry", address).catch(() => null);
+      if (route() !== asked) return;
+      if (place) scrolling.goTo(place, !address.agent);
+      setLookup(place ? "done" : "missing");
+    }),
+  );
+
+  return (
+    <section class="card stack tight" aria-label="Transcript">
+      <Show
+        when={lookup() !== "waiting" && page.value()?.count ? page.value() : undefined}
+        fallback={
+          <WhyEmpty session={props.session} isRead={isRead} isLoading={!page.value() || lookup() === "waiting"}>
+            <Empty title="Nothing has been said yet">The conversation shows here as it goes.</Empty>
+          </WhyEmpty>
+        }
+      >
+        {(shown) => (
+          <>
+            <h2 class="visually-hidden">Transcript</h2>
+            <div class="row spread">
+              <SearchBox session={props.session} query={query()} onQuery={setQuery} onGo={(place) => scrolling.goTo(place, true)} />
+              <div class="row">
+                <button type="button" class="button quiet" onClick={() => scrolling.goTo({ agent: agent(), index: 0 }, false)}>
+                  Start
+                </button>
+                <button
+                  type="button"
+                  class="button quiet"
+                  aria-pressed={scrolling.view().from === null}
+                  title="Go to the end, and follow what is added"
+                  onClick={() => scrolling.follow(agent())}
+                >
+                  Latest
+                </button>
+                <RawPath session={props.session} path={shown().path} />
+              </div>
+            </div>
+            <Show when={lookup() === "missing"}>
+              <Notice tone="neutral">This transcript doesn't hold what the link points to, so here is its end.</Notice>
+            </Show>
+            <Show when={agent()}>
+              <p class="row">
+                <span class="truncate">↳ {shown().subagent}</span>
+                <a
+                  href={sessionHref(props.session.id, "transcript", { tool: shown().launcher })}
+                  onClick={(event) => (event.preventDefault(), navigate(event.currentTarget.hash))}
+                >
+                  {shown().launcher ? "Back to the call that started it" : "Back to the main thread"}
+                </a>
+              </p>
+            </Show>
+            <Turns session={props.session} page={shown()} scrolling={scrolling} pattern={pattern()} />
+          </>
+        )}
+      </Show>
+    </section>
+  );
 }

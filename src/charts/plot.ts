@@ -1,0 +1,70 @@
+// What a chart is drawn from, and its geometry.
+import { bisectCenter, bisectLeft, bisectRight } from "d3-array";
+import type { ScaleLinear } from "d3-scale";
+import { keepExtremes } from "./sample.ts";
+
+export type Span = readonly [from: number, to: number];
+export type Scale = ScaleLinear<number, number>;
+
+/** Where the points lie from left to right. Charts that share one line up. */
+export interface Axis {
+  /** One for each point, never falling. */
+  positions: Float64Array;
+  ticks(span: Span, count: number): { position: number; label: string }[];
+}
+
+export interface Series {
+  label: string;
+  /** NaN where unknown. */
+  values: Float64Array;
+  /** A level is a line or an area, and what each request adds is a bar. */
+  shape: "line" | "area" | "bars";
+  /** One of the `--series-N` colours. */
+  color: number;
+}
+
+/** A stretch of values, such as a zone. With no `to`, it is a line. */
+export interface Band {
+  from: number;
+  to?: number;
+  label: string;
+  tone: string;
+}
+
+export const MARGIN = { top: 16, right: 6, bottom: 20, left: 44 };
+/** How far from the pointer a spike still draws the cursor to itself, in pixels. */
+const SNAP = 2;
+
+/** The first point in `span`, and the one after the last. */
+export const indicesWithin = (positions: Float64Array, [from, to]: Span): [number, number] => [
+  bisectLeft(positions, from),
+  bisectRight(positions, to),
+];
+
+/** A little wider than the points, so that the first and last bars fit. */
+export function wholeSpanOf(positions: Float64Array): Span {
+  const [first, last] = [positions[0] ?? 0, positions.at(-1) ?? 0];
+  const room = last > first ? (last - first) / Math.max(2 * (positions.length - 1), 40) : 1;
+  return [first - room, last + room];
+}
+
+/** The points of a series that must be drawn, with one more on each side so that a line runs on past the edge. */
+export function pointsToDraw(values: Float64Array, positions: Float64Array, span: Span, width: number): number[] {
+  const [from, to] = indicesWithin(positions, span);
+  const density = width / (span[1] - span[0]);
+  const columnOf = (index: number): number => (positions[index]! - span[0]) * density;
+  return keepExtremes(values, columnOf, Math.max(0, from - 1), Math.min(values.length, to + 1));
+}
+
+/** The point that a pointer at `pixel` means. Where many share a pixel, it is the one with the tallest bar. */
+export function pointAt(pixel: number, x: Scale, positions: Float64Array, series: Series[]): number {
+  const [first, end] = indicesWithin(positions, x.domain() as [number, number]);
+  const nearest = end > first ? bisectCenter(positions, x.invert(pixel), first, end) : bisectCenter(positions, x.invert(pixel));
+  const bars = series.find(({ shape }) => shape === "bars")?.values;
+  if (!bars) return nearest;
+  const [from, to] = indicesWithin(positions, [x.invert(pixel - SNAP), x.invert(pixel + SNAP)]);
+  let tallest = nearest;
+  for (let index = from; index < to; index += 1)
+    if (Math.abs(bars[index]!) > Math.abs(bars[tallest]! || 0)) tallest = index;
+  return tallest;
+}

@@ -1,0 +1,30 @@
+// Formats that only a session's details need.
+import { formatDuration, formatTokens, UNKNOWN } from "./format.ts";
+import { type EpochMs, type Milliseconds, MINUTE, SECOND } from "./units.ts";
+
+/** `+1.2k`, `−40k`, `0` */
+export const formatGrowth = (growth: number, format: (size: number) => string = formatTokens): string =>
+  `${growth > 0 ? "+" : growth < 0 ? "−" : ""}${format(Math.abs(growth))}`;
+
+/** `850ms`, `2.4s`, `42s`, `1m 30s`, `2h 10m` */
+export function formatElapsed(duration: Milliseconds | null): string {
+  if (duration === null) return UNKNOWN;
+  if (duration >= SECOND && duration < 10 * SECOND) return `${(Math.floor(duration / 100) / 10).toFixed(1)}s`;
+  const seconds = duration > MINUTE && duration < 10 * MINUTE ? Math.floor((duration % MINUTE) / SECOND) : 0;
+  return `${formatDuration(duration)}${seconds > 0 ? ` ${seconds}s` : ""}`;
+}
+
+let instants: Intl.DateTimeFormat | undefined;
+
+/** `Jan 2, 09:41:07`, in the user's own zone. */
+export function formatInstant(at: EpochMs): string {
+  instants ??= new Intl.DateTimeFormat(undefined, {
+    month: "short",
+    day: "numeric",
+    hour: "2-digit",
+    minute: "2-digit",
+    second: "2-digit",
+    hourCycle: "h23",
+  });
+  return at > 0 ? instants.format(at) : UNKNOWN;
+}

@@ -1,0 +1,86 @@
+import { type JSX, Show } from "solid-js";
+import type { SubagentNode } from "../../../explain/tools/subagents.ts";
+import { formatCost, formatCount, UNKNOWN } from "../../../model/format.ts";
+import { modelName } from "../../../model/models.ts";
+import type { SessionSummary } from "../../../model/session.ts";
+import { sessionHref } from "../../../state/route.ts";
+import { createDetails } from "../../../state/session-details.ts";
+import { Card } from "../../ui/card.tsx";
+import { type Column, DataTable } from "../../ui/data-table.tsx";
+
+const DEEPEST_INDENT = 5;
+
+const modelsOf = (node: SubagentNode): string => node.models.map(modelName).join(", ");
+const costOf = (totals: SubagentNode["branch"]): string => (totals.requests > 0 ? formatCost(totals) : UNKNOWN);
+
+function columnsFor(session: string): Column<SubagentNode>[] {
+  return [
+    {
+      id: "subagent",
+      label: "Subagent",
+      hint: "Each one under the subagent that started it",
+      cell: (node) => (
+        <span style={{ "padding-inline-start": `${Math.min(node.depth, DEEPEST_INDENT) * 1.25}em` }}>
+          ↳ {node.type} <span class="muted">{node.description}</span>
+          <span class="visually-hidden">, level {node.depth + 1}</span>
+        </span>
+      ),
+      title: (node) => node.description || node.id,
+      href: (node) => (node.hasTranscript ? sessionHref(session, "transcript", { agent: node.id }) : undefined),
+      // Keeps the order of the tree, which is the way back after another sort.
+      sortKey: () => null,
+    },
+    { id: "model", label: "Model", width: 9, wideOnly: true, cell: modelsOf, title: modelsOf, sortKey: modelsOf },
+    {
+      id: "requests",
+      label: "Requests",
+      numeric: true,
+      wideOnly: true,
+      cell: (node) => formatCount(node.totals.requests),
+      sortKey: (node) => node.totals.requests,
+    },
+    {
+      id: "tools",
+      label: "Tool calls",
+      numeric: true,
+      wideOnly: true,
+      cell: (node) => (node.hasTranscript ? formatCount(node.toolCalls) : UNKNOWN),
+      sortKey: (node) => (node.hasTranscript ? node.toolCalls : null),
+    },
+    {
+      id: "cost",
+      label: "Own cost",
+      numeric: true,
+      cell: (node) => costOf(node.totals),
+      title: (node) => costOf(node.totals),
+      sortKey: (node) => node.totals.costUsd,
+    },
+    {
+      id: "branch",
+      label: "With nested",
+      hint: "With the subagents that it started",
+      numeric: true,
+      width: 7,
+      cell: (node) => costOf(node.branch),
+      title: (node) => costOf(node.branch),
+      sortKey: (node) => node.branch.costUsd,
+    },
+  ];
+}
+
+export function SubagentTree(props: { session: SessionSummary }): JSX.Element {
+  const tree = createDetails(() => props.session, "subagentTree");
+  const columns = columnsFor(props.session.id);
+  return (
+    <Show when={tree.value()?.length}>
+      <Card title="Subagents" note="At API list prices. They add to the session's cost, but not to its context.">
+        <DataTable
+          label="Subagents"
+          rows={tree.value() ?? []}
+          columns={columns}
+          filterText={(node) => `${node.type} ${node.description} ${modelsOf(node)}`}
+        />
+      </Card>
+    </Show>
+  );
+}

@@ -1,0 +1,31 @@
+import { type JSX, Show } from "solid-js";
+import type { ToolStatus } from "../../../explain/tools/tool-log.ts";
+import { TOOL_STATUS_NAMES } from "../../../explain/tools/tool-status.ts";
+import type { ToolRow } from "../../../explain/tools/tool-table.ts";
+import { formatCounted, formatTokens, UNKNOWN } from "../../../model/format.ts";
+import { isWithin } from "../../../model/project.ts";
+import type { Tone } from "../../ui/notice.tsx";
+
+const TONES: Partial<Record<ToolStatus, Tone>> = { running: "ok", failed: "critical", refused: "warn" };
+
+export function StatusBadge(props: { status: ToolStatus }): JSX.Element {
+  return (
+    <Show when={props.status !== "done"}>
+      <span class="badge" data-tone={TONES[props.status] ?? "neutral"}>
+        {TOOL_STATUS_NAMES[props.status]}
+      </span>
+    </Show>
+  );
+}
+
+export const sizeText = (characters: number | null): string =>
+  characters === null ? UNKNOWN : `${formatTokens(characters)} chars`;
+
+export function resultText({ characters, images }: ToolRow): string {
+  if (images === 0) return sizeText(characters);
+  return characters ? `${formatTokens(characters)} + image` : formatCounted(images, "image");
+}
+
+/** A path in the project is shown from there, since its end says the most. */
+export const shortTarget = (target: string, cwd: string): string =>
+  cwd.length > 1 && isWithin(target, cwd) ? target.slice(cwd.length + 1) || target : target;

@@ -1,0 +1,47 @@
+import { type JSX, Match, Switch } from "solid-js";
+import type { SessionSummary } from "../../../model/session.ts";
+import type { Liveness } from "../../../explain/tools/tool-log.ts";
+import { now } from "../../../state/clock.ts";
+import { activityNow } from "../../../state/reading.ts";
+import { sessionHref } from "../../../state/route.ts";
+import type { Latest } from "../../../state/latest.ts";
+import { Empty } from "../../ui/card.tsx";
+import { Notice } from "../../ui/notice.tsx";
+
+export const livenessOf = (session: SessionSummary): Liveness => ({ now: now(), isActive: activityNow(session) !== "idle" });
+
+export function ReadProblem(props: { problem: string }): JSX.Element {
+  return (
+    <Notice tone="critical" alert>
+      The session could not be read. Reload the page to try again. {props.problem}
+    </Notice>
+  );
+}
+
+/** Says why a view of the transcript has nothing to show. `children` is for a transcript that is there, and empty. */
+export function WhyEmpty(props: {
+  session: SessionSummary;
+  isRead: Latest<boolean>;
+  isLoading: boolean;
+  children: JSX.Element;
+}): JSX.Element {
+  return (
+    <Switch fallback={props.children}>
+      <Match when={props.session.transcriptGone}>
+        <Empty title="The transcript is gone">
+          <p>
+            History keeps no conversation, but it has the <a href={sessionHref(props.session.id, "charts")}>charts</a> and
+            every <a href={sessionHref(props.session.id, "requests")}>request</a>.
+          </p>
+        </Empty>
+      </Match>
+      <Match when={props.isRead.problem()}>{(problem) => <ReadProblem problem={problem()} />}</Match>
+      <Match when={props.isRead.value() === false}>
+        <Empty title="The transcript is out of reach">Connect its folder again to read it.</Empty>
+      </Match>
+      <Match when={props.isLoading}>
+        <Empty title="Reading the transcript…" />
+      </Match>
+    </Switch>
+  );
+}

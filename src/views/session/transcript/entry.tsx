@@ -1,0 +1,158 @@
+import { createEffect, createMemo, createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
+import type { TextPart } from "../../../explain/turns/entry-text.ts";
+import type { EntryKind } from "../../../explain/turns/passages.ts";
+import type { ShownEntry } from "../../../explain/turns/transcript-page.ts";
+import { formatElapsed, formatInstant } from "../../../model/format-detail.ts";
+import { formatCounted, formatTokens } from "../../../model/format.ts";
+import type { SessionSummary } from "../../../model/session.ts";
+import { createLatest } from "../../../state/latest.ts";
+import { sessionHref } from "../../../state/route.ts";
+import { askSession } from "../../../state/session-details.ts";
+import { Markdown, Marked } from "../../ui/markdown-view.tsx";
+import { resultText, shortTarget, StatusBadge } from "../tools/tool-cells.tsx";
+
+const FOLDED_NAMES: Partial<Record<EntryKind, string>> = {
+  thinking: "Thinking",
+  summary: "Summary",
+  meta: "Added by Claude Code",
+  "command-output": "Command output",
+  "shell-output": "Shell output",
+  "task-notification": "Background task",
+};
+const SPEAKERS: Partial<Record<EntryKind, string>> = { prompt: "You", command: "You", reply: "Claude", error: "API error" };
+
+interface EntryProps {
+  session: SessionSummary;
+  agent: string;
+  entry: ShownEntry;
+  /** What a link or the search led to. */
+  isFocused: boolean;
+  pattern: RegExp | null;
+  /** Its text has come from the file, or changed size. */
+  onText(): void;
+  onUnfold(): void;
+}
+
+function Part(props: { part: TextPart; isCode: boolean; pattern: RegExp | null }): JSX.Element {
+  return (
+    <div>
+      <Show when={props.part.name}>
+        <p class="muted small">{props.part.name}</p>
+      </Show>
+      {typeof props.part.content !== "string" ? (
+        <Markdown nodes={props.part.content} pattern={props.pattern} />
+      ) : (
+        <div class={props.isCode ? "entry-code" : "entry-plain"}>
+          <Marked text={props.part.content} pattern={props.pattern} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+/** An entry's text: what came with the page, or else what it asks for. */
+function Text(props: EntryProps): JSX.Element {
+  const [isWhole, setWhole] = createSignal(false);
+  // A match may lie in the part that is left out at first.
+  createEffect(() => props.isFocused && props.pattern && setWhole(true));
+  // Text never changes, so it is drawn once, and a selection in it outlasts an appended line.
+  const given = createMemo<TextPart[] | null>((known) => known ?? props.entry.text, null);
+  const wanted = createMemo(() => (given() && !isWhole() ? "" : `${isWhole()} ${props.entry.tool?.status}`));
+  const asked = createLatest(wanted, async (wish) =>
+    wish ? askSession(props.session, "entryText", { agent: props.agent, index: props.entry.index, isWhole: isWhole() }) : null,
+  );
+  const parts = createMemo(() => asked.value() ?? given());
+  const cut = (): number => parts()?.reduce((sum, part) => sum + part.cut, 0) ?? 0;
+  createEffect(() => parts() && props.onText());
+  const missing = (): string =>
+    asked.problem() || (asked.value() === null ? "This line is no longer in the file." : "Reading…");
+  return (
+    <Show when={parts()} fallback={<p class="muted">{missing()}</p>}>
+      <Index each={parts()}>
+        {(part) => <Part part={part()} isCode={!SPEAKERS[props.entry.kind]} pattern={props.pattern} />}
+      </Index>
+      <Show when={cut() > 0}>
+        <Show when={!isWhole()} fallback={<p class="muted small">{formatCounted(cut(), "more character")} in the raw file.</p>}>
+          <p>
+            <button type="button" class="button" onClick={() => (props.onUnfold(), setWhole(true))}>
+              Show {formatCounted(cut(), "more character")}
+            </button>
+          </p>
+        </Show>
+      </Show>
+    </Show>
+  );
+}
+
+function Folded(props: EntryProps): JSX.Element {
+  const [isOpen, setOpen] = createSignal(false);
+  const isFocused = createMemo(() => props.isFocused);
+  createEffect(() => isFocused() && setOpen(true));
+  const tool = () => props.entry.tool;
+  return (
+    <details open={isOpen()} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary onClick={() => props.onUnfold()}>
+        <strong>{tool()?.name ?? FOLDED_NAMES[props.entry.kind]}</strong>
+        <span class="truncate muted">{shortTarget(tool()?.target ?? props.entry.preview, props.session.cwd)}</span>
+        <StatusBadge status={tool()?.status ?? "done"} />
+      </summary>
+      <Show when={isOpen()}>
+        <div class="stack tight entry-unfolded">
+          <Text {...props} />
+          <Show when={tool()}>
+            {(call) => (
+              <p class="row small entry-facts">
+                <span class="muted">
+                  {formatInstant(call().at)}
+                  {call().characters !== null && ` · ${formatElapsed(call().duration)} · ${resultText(call())}`}
+                </span>
+                <a href={sessionHref(props.session.id, "tools", { tool: call().id })}>Show in tool calls</a>
+                <Show when={props.entry.launched}>
+                  <a href={sessionHref(props.session.id, "transcript", { agent: props.entry.launched })}>
+                    Open the subagent's transcript
+                  </a>
+                </Show>
+              </p>
+            )}
+          </Show>
+        </div>
+      </Show>
+    </details>
+  );
+}
+
+export function Entry(props: EntryProps): JSX.Element {
+  const kind = createMemo(() => props.entry.kind);
+  const hrefTo = (tab: string): string => sessionHref(props.session.id, tab, { request: String(props.entry.request?.key) });
+  return (
+    <div class="entry" data-kind={kind()} data-entry={props.entry.index} aria-current={props.isFocused ? "true" : undefined}>
+      <Switch fallback={<Folded {...props} />}>
+        <Match when={kind() === "compaction" || kind() === "interrupt"}>
+          <p class="entry-event muted small">
+            {kind() === "interrupt" ? "Interrupted" : props.entry.preview} · {formatInstant(props.entry.at)}
+          </p>
+        </Match>
+        <Match when={SPEAKERS[kind()]}>
+          <div class="stack tight entry-said" data-tone={kind() === "error" ? "critical" : undefined}>
+            <strong class={kind() === "reply" ? "visually-hidden" : "small"}>
+              {props.agent && kind() === "prompt" ? "Task" : SPEAKERS[kind()]}
+            </strong>
+            <Text {...props} />
+          </div>
+        </Match>
+      </Switch>
+      <Show when={props.entry.opensRequest && props.entry.request}>
+        {(request) => (
+          <p class="entry-request small">
+            <a href={hrefTo(props.agent ? "requests" : "charts")} title={`Context at this request. Opens the ${props.agent ? "table" : "charts"}.`}>
+              {formatTokens(request().context)} in
+            </a>
+            <a class="wide-only" href={hrefTo("requests")} title="Output of this request. Opens the table.">
+              {formatTokens(request().output)} out
+            </a>
+          </p>
+        )}
+      </Show>
+    </div>
+  );
+}

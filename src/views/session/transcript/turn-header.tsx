@@ -1,0 +1,56 @@
+import ChevronDown from "lucide-solid/icons/chevron-down";
+import ChevronUp from "lucide-solid/icons/chevron-up";
+import { type JSX, Show } from "solid-js";
+import type { ShownTurn } from "../../../explain/turns/transcript-page.ts";
+import type { TurnFigures } from "../../../explain/turns/turn-figures.ts";
+import { formatGrowth } from "../../../model/format-detail.ts";
+import { formatCost, formatCount, formatCounted, formatMoment, formatTokens } from "../../../model/format.ts";
+import { IconButton } from "../../ui/icon-button.tsx";
+import { outputText } from "../spenders.tsx";
+
+function figuresText({ totals, copies, context, growth }: TurnFigures): string {
+  return [
+    `${formatTokens(context)} context${growth === null ? "" : ` (${formatGrowth(growth)})`}`,
+    `${outputText(totals)} output`,
+    formatCounted(totals.requests, "request"),
+    copies === totals.requests ? "paid by another session" : formatCost(totals),
+  ].join(" · ");
+}
+
+export function TurnHeader(props: { turn: ShownTurn; onGo(index: number): void }): JSX.Element {
+  return (
+    <header class="turn-header">
+      <div>
+        <div class="turn-title">
+          <h3>
+            <button type="button" title="Go to the start of this turn" onClick={() => props.onGo(props.turn.start)}>
+              Turn {formatCount(props.turn.turn + 1)}
+            </button>
+          </h3>
+          <Show when={props.turn.rewound}>
+            <span class="badge" title="You rewound this turn. It was paid for, but is not in the context.">
+              Rewound
+            </span>
+          </Show>
+          <span class="truncate muted">{props.turn.opening}</span>
+        </div>
+        <p class="muted small" title="The turn's own requests, without its subagents'">
+          {formatMoment(props.turn.at)}
+          {props.turn.figures && ` · ${figuresText(props.turn.figures)}`}
+        </p>
+      </div>
+      <IconButton
+        label="Previous turn"
+        icon={ChevronUp}
+        disabled={props.turn.previous === null}
+        onClick={() => props.onGo(props.turn.previous ?? 0)}
+      />
+      <IconButton
+        label="Next turn"
+        icon={ChevronDown}
+        disabled={props.turn.next === null}
+        onClick={() => props.onGo(props.turn.next ?? 0)}
+      />
+    </header>
+  );
+}
