@@ -21,8 +21,10 @@ export function Gestures(props: {
   const { element, x, width } = props.frame;
   const listening = new AbortController();
   onCleanup(() => listening.abort());
-  const on = <Name extends keyof HTMLElementEventMap>(name: Name, act: (event: HTMLElementEventMap[Name]) => void): void =>
-    element.addEventListener(name, act, { signal: listening.signal, passive: false });
+  const on = <Name extends keyof HTMLElementEventMap>(
+    name: Name,
+    act: (event: HTMLElementEventMap[Name]) => void,
+  ): void => element.addEventListener(name, act, { signal: listening.signal, passive: false });
   const pixelOf = ({ clientX }: MouseEvent): number =>
     Math.max(MARGIN.left, Math.min(width() - MARGIN.right, clientX - element.getBoundingClientRect().left));
   const selection = (): Span | null => {
@@ -45,7 +47,9 @@ export function Gestures(props: {
     else if (wasPressed && event.pointerType !== "touch") props.onOpen();
   });
   on("wheel", (event) => {
-    const sideways = event.shiftKey ? event.deltaX || event.deltaY : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
+    const sideways = event.shiftKey
+      ? event.deltaX || event.deltaY
+      : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
     const step = Math.max(-LARGEST_WHEEL_STEP, Math.min(LARGEST_WHEEL_STEP, event.deltaY));
     if (event.ctrlKey || event.metaKey)
       props.onSpan(scaled(props.span, Math.exp(step * WHEEL_ZOOM), x().invert(pixelOf(event))));
@@ -64,7 +68,10 @@ export function Gestures(props: {
   return (
     <Show when={selection()}>
       {(selected) => (
-        <div class="chart-selection" style={{ left: `${selected()[0]}px`, width: `${selected()[1] - selected()[0]}px` }} />
+        <div
+          class="chart-selection"
+          style={{ left: `${selected()[0]}px`, width: `${selected()[1] - selected()[0]}px` }}
+        />
       )}
     </Show>
   );

@@ -51,7 +51,12 @@ export interface ChartFrame {
 function pathsOf({ shape, values }: Series, drawn: number[], x: (index: number) => number, y: Scale) {
   const points = drawn.map((index): [number, number] => [x(index), y(values[index]!)]);
   if (shape === "bars") return { stroke: points.map(([left, top]) => `M${left},${y(0)}V${top}`).join(""), fill: "" };
-  const fill = shape === "area" ? area().y0(y(0)).y1(([, top]) => top)(points) : "";
+  const fill =
+    shape === "area"
+      ? area()
+          .y0(y(0))
+          .y1(([, top]) => top)(points)
+      : "";
   return { stroke: line()(points) ?? "", fill: fill ?? "" };
 }
 
@@ -68,7 +73,9 @@ export function LineChart(props: LineChartProps): JSX.Element {
   const x = createMemo(() => scaleLinear(props.span, [MARGIN.left, right()]));
   const xOf = (index: number): number => x()(positions()[index]!);
   const drawn = createMemo(() =>
-    series().map(({ values }) => (width() > 0 ? pointsToDraw(values, positions(), props.span, right() - MARGIN.left) : [])),
+    series().map(({ values }) =>
+      width() > 0 ? pointsToDraw(values, positions(), props.span, right() - MARGIN.left) : [],
+    ),
   );
   const y = createMemo(() => {
     const seen = series().flatMap(({ values }, at) => drawn()[at]!.map((index) => values[index]!));
@@ -90,7 +97,10 @@ export function LineChart(props: LineChartProps): JSX.Element {
   const events = createMemo(() => props.events.map((position) => x()(position)).filter(isInside));
   const focused = (): number => Math.min(props.cursor ?? last(), last());
   const point = (event: PointerEvent): void =>
-    props.onCursor(pointAt(event.clientX - element.getBoundingClientRect().left, x(), positions(), series()), "pointer");
+    props.onCursor(
+      pointAt(event.clientX - element.getBoundingClientRect().left, x(), positions(), series()),
+      "pointer",
+    );
 
   return (
     <div

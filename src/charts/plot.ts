@@ -59,7 +59,8 @@ export function pointsToDraw(values: Float64Array, positions: Float64Array, span
 /** The point that a pointer at `pixel` means. Where many share a pixel, it is the one with the tallest bar. */
 export function pointAt(pixel: number, x: Scale, positions: Float64Array, series: Series[]): number {
   const [first, end] = indicesWithin(positions, x.domain() as [number, number]);
-  const nearest = end > first ? bisectCenter(positions, x.invert(pixel), first, end) : bisectCenter(positions, x.invert(pixel));
+  const nearest =
+    end > first ? bisectCenter(positions, x.invert(pixel), first, end) : bisectCenter(positions, x.invert(pixel));
   const bars = series.find(({ shape }) => shape === "bars")?.values;
   if (!bars) return nearest;
   const [from, to] = indicesWithin(positions, [x.invert(pixel - SNAP), x.invert(pixel + SNAP)]);

@@ -98,7 +98,9 @@ function costChart(series: RequestSeries): SessionChart {
   const firstUnpriced = series.cost.findIndex(Number.isNaN);
   return {
     note: "The main thread's responses, at API list prices.",
-    series: [{ label: "Cost", values: series.cost, shape: "bars", color: 4, textAt: (index) => costTextOf(series, index) }],
+    series: [
+      { label: "Cost", values: series.cost, shape: "bars", color: 4, textAt: (index) => costTextOf(series, index) },
+    ],
     remarkAt(index) {
       const sum = sums[index]!;
       const isPartial = firstUnpriced >= 0 && firstUnpriced <= index;

@@ -12,7 +12,9 @@ export function timeAxis(times: Float64Array): Axis {
   return {
     positions: times.map((at) => at || first),
     ticks(span, count) {
-      const ticks = scaleTime(span, [0, 1]).ticks(count).filter((tick) => tick.getMilliseconds() === 0);
+      const ticks = scaleTime(span, [0, 1])
+        .ticks(count)
+        .filter((tick) => tick.getMilliseconds() === 0);
       const clock = ticks.some((tick) => tick.getSeconds() > 0) ? seconds : minutes;
       return ticks.map((tick) => ({ position: +tick, label: (+timeDay(tick) === +tick ? days : clock).format(tick) }));
     },

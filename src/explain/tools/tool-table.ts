@@ -59,7 +59,7 @@ export function toolRowOf(call: LoggedTool, subagents: Map<string, Subagent>, li
 }
 
 type Pager = (query: TableQuery) => TablePage<ToolRow>;
-const lastPagerIn = oncePerContext((_: ConversationContext): { running?: string; pager?: Pager } => ({}));
+const lastPagerIn = oncePerContext<ConversationContext, { running?: string; pager?: Pager }>(() => ({}));
 
 export async function toolCalls(
   context: ConversationContext,

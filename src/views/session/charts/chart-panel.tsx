@@ -28,7 +28,10 @@ export function ChartPanel(props: {
       <figcaption>
         <Show when={props.choice} fallback={<h2>{CHART_TITLES[props.id]}</h2>}>
           {(choice) => (
-            <select aria-label={choice().label} onChange={(event) => choice().onChoose(event.currentTarget.value as ChartId)}>
+            <select
+              aria-label={choice().label}
+              onChange={(event) => choice().onChoose(event.currentTarget.value as ChartId)}
+            >
               <Index each={Object.entries(CHART_TITLES)}>
                 {(option) => (
                   <option value={option()[0]} selected={option()[0] === props.id}>

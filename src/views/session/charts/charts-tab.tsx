@@ -37,8 +37,8 @@ function chosenIn<Value extends string>(key: string, options: Record<Value, stri
 }
 
 function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.Element {
-  const layout = createMemo(() => chosenIn("show", LAYOUTS, "all"));
-  const axisKind = createMemo(() => chosenIn("by", AXES, "request"));
+  const layout = createMemo(() => chosenIn<Layout>("show", LAYOUTS, "all"));
+  const axisKind = createMemo(() => chosenIn<AxisKind>("by", AXES, "request"));
   const viewport = createViewport(() => props.series, axisKind);
   const scale = createMemo<ZoneScale, undefined>(
     () => ({ ...scaleOf(props.session), assumed: readingOf(props.session).window.model.source === "default" }),
@@ -66,7 +66,13 @@ function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.
   const hrefTo = (tab: string): string => sessionHref(props.session.id, tab, { request: request() });
   // In the address, so that Back returns to the same view.
   const remember = (): void =>
-    changeQuery({ request: request(), zoom: viewport.requestsInView()?.map((index) => index + 1).join("-") });
+    changeQuery({
+      request: request(),
+      zoom: viewport
+        .requestsInView()
+        ?.map((index) => index + 1)
+        .join("-"),
+    });
   const open = (): void => {
     remember();
     navigate(hrefTo(props.session.transcriptGone ? "requests" : "transcript"));
@@ -86,10 +92,30 @@ function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.
         <Segmented label="Axis" options={AXES} value={axisKind()} onChange={changeAxis} />
         <div class="row charts-zoom" role="group" aria-label="Zoom">
           <IconButton label="Zoom in" icon={ZoomIn} onClick={() => viewport.zoom(1 / ZOOM_STEP)} />
-          <IconButton label="Zoom out" icon={ZoomOut} disabled={!viewport.isZoomed()} onClick={() => viewport.zoom(ZOOM_STEP)} />
-          <IconButton label="Pan left" icon={ChevronLeft} disabled={!viewport.isZoomed()} onClick={() => viewport.pan(-0.5)} />
-          <IconButton label="Pan right" icon={ChevronRight} disabled={!viewport.isZoomed()} onClick={() => viewport.pan(0.5)} />
-          <button type="button" class="button quiet" disabled={!viewport.isZoomed()} onClick={() => viewport.show(null)}>
+          <IconButton
+            label="Zoom out"
+            icon={ZoomOut}
+            disabled={!viewport.isZoomed()}
+            onClick={() => viewport.zoom(ZOOM_STEP)}
+          />
+          <IconButton
+            label="Pan left"
+            icon={ChevronLeft}
+            disabled={!viewport.isZoomed()}
+            onClick={() => viewport.pan(-0.5)}
+          />
+          <IconButton
+            label="Pan right"
+            icon={ChevronRight}
+            disabled={!viewport.isZoomed()}
+            onClick={() => viewport.pan(0.5)}
+          />
+          <button
+            type="button"
+            class="button quiet"
+            disabled={!viewport.isZoomed()}
+            onClick={() => viewport.show(null)}
+          >
             Reset zoom
           </button>
         </div>

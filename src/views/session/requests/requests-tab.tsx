@@ -14,7 +14,8 @@ import { ReadProblem } from "../transcript/availability.tsx";
 
 const LEVEL_WORDS = { warn: "low", critical: "very low" };
 
-function hitRateCell({ hitRate }: RequestRow): JSX.Element {
+function hitRateCell(row: RequestRow): JSX.Element {
+  const { hitRate } = row;
   if (hitRate === null) return UNKNOWN;
   const level = hitLevelOf(hitRate);
   // Rounded down, so that a yellow rate never reads 50%, nor a partial hit 100%.

@@ -18,10 +18,39 @@ const SIZE_HINT = "What the model was given";
 
 const TOTAL_COLUMNS: Column<ToolTotal>[] = [
   { id: "tool", label: "Tool", cell: (row) => row.name, title: (row) => row.name, sortKey: (row) => row.name },
-  { id: "calls", label: "Calls", numeric: true, width: 4.5, cell: (row) => formatCount(row.calls), sortKey: (row) => row.calls },
-  { id: "failed", label: "Failed", numeric: true, width: 4.5, cell: (row) => formatCount(row.failures), sortKey: (row) => row.failures },
-  { id: "duration", label: "Duration", hint: DURATION_HINT, numeric: true, cell: (row) => formatElapsed(row.duration), sortKey: (row) => row.duration },
-  { id: "size", label: "Results", hint: SIZE_HINT, numeric: true, width: 7.5, cell: (row) => sizeText(row.characters), sortKey: (row) => row.characters },
+  {
+    id: "calls",
+    label: "Calls",
+    numeric: true,
+    width: 4.5,
+    cell: (row) => formatCount(row.calls),
+    sortKey: (row) => row.calls,
+  },
+  {
+    id: "failed",
+    label: "Failed",
+    numeric: true,
+    width: 4.5,
+    cell: (row) => formatCount(row.failures),
+    sortKey: (row) => row.failures,
+  },
+  {
+    id: "duration",
+    label: "Duration",
+    hint: DURATION_HINT,
+    numeric: true,
+    cell: (row) => formatElapsed(row.duration),
+    sortKey: (row) => row.duration,
+  },
+  {
+    id: "size",
+    label: "Results",
+    hint: SIZE_HINT,
+    numeric: true,
+    width: 7.5,
+    cell: (row) => sizeText(row.characters),
+    sortKey: (row) => row.characters,
+  },
 ];
 
 function columnsFor({ id, cwd }: SessionSummary): FrameColumn<ToolRow>[] {
@@ -37,7 +66,13 @@ function columnsFor({ id, cwd }: SessionSummary): FrameColumn<ToolRow>[] {
     },
     { id: "target", label: "Target", cell: (row) => shortTarget(row.target, cwd), title: (row) => row.target },
     { id: "status", label: "Status", width: 7.5, cell: (row) => <StatusBadge status={row.status} /> },
-    { id: "duration", label: "Duration", hint: DURATION_HINT, numeric: true, cell: (row) => formatElapsed(row.duration) },
+    {
+      id: "duration",
+      label: "Duration",
+      hint: DURATION_HINT,
+      numeric: true,
+      cell: (row) => formatElapsed(row.duration),
+    },
     { id: "size", label: "Result", hint: SIZE_HINT, numeric: true, width: 7.5, cell: resultText },
   ];
 }
@@ -54,7 +89,10 @@ export default function ToolsTab(props: { session: SessionSummary }): JSX.Elemen
     <>
       <Card
         title="Tool calls"
-        note={total() > 0 && `${formatCounted(total(), "call")}. ↳ marks a subagent's. A name opens the call in the transcript.`}
+        note={
+          total() > 0 &&
+          `${formatCounted(total(), "call")}. ↳ marks a subagent's. A name opens the call in the transcript.`
+        }
       >
         <PagedTable
           label="Tool calls"

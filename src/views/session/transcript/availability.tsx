@@ -8,7 +8,10 @@ import type { Latest } from "../../../state/latest.ts";
 import { Empty } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
 
-export const livenessOf = (session: SessionSummary): Liveness => ({ now: now(), isActive: activityNow(session) !== "idle" });
+export const livenessOf = (session: SessionSummary): Liveness => ({
+  now: now(),
+  isActive: activityNow(session) !== "idle",
+});
 
 export function ReadProblem(props: { problem: string }): JSX.Element {
   return (
@@ -30,8 +33,8 @@ export function WhyEmpty(props: {
       <Match when={props.session.transcriptGone}>
         <Empty title="The transcript is gone">
           <p>
-            History keeps no conversation, but it has the <a href={sessionHref(props.session.id, "charts")}>charts</a> and
-            every <a href={sessionHref(props.session.id, "requests")}>request</a>.
+            History keeps no conversation, but it has the <a href={sessionHref(props.session.id, "charts")}>charts</a>{" "}
+            and every <a href={sessionHref(props.session.id, "requests")}>request</a>.
           </p>
         </Empty>
       </Match>

@@ -19,7 +19,12 @@ const FOLDED_NAMES: Partial<Record<EntryKind, string>> = {
   "shell-output": "Shell output",
   "task-notification": "Background task",
 };
-const SPEAKERS: Partial<Record<EntryKind, string>> = { prompt: "You", command: "You", reply: "Claude", error: "API error" };
+const SPEAKERS: Partial<Record<EntryKind, string>> = {
+  prompt: "You",
+  command: "You",
+  reply: "Claude",
+  error: "API error",
+};
 
 interface EntryProps {
   session: SessionSummary;
@@ -59,7 +64,9 @@ function Text(props: EntryProps): JSX.Element {
   const given = createMemo<TextPart[] | null>((known) => known ?? props.entry.text, null);
   const wanted = createMemo(() => (given() && !isWhole() ? "" : `${isWhole()} ${props.entry.tool?.status}`));
   const asked = createLatest(wanted, async (wish) =>
-    wish ? askSession(props.session, "entryText", { agent: props.agent, index: props.entry.index, isWhole: isWhole() }) : null,
+    wish
+      ? askSession(props.session, "entryText", { agent: props.agent, index: props.entry.index, isWhole: isWhole() })
+      : null,
   );
   const parts = createMemo(() => asked.value() ?? given());
   const cut = (): number => parts()?.reduce((sum, part) => sum + part.cut, 0) ?? 0;
@@ -72,7 +79,10 @@ function Text(props: EntryProps): JSX.Element {
         {(part) => <Part part={part()} isCode={!SPEAKERS[props.entry.kind]} pattern={props.pattern} />}
       </Index>
       <Show when={cut() > 0}>
-        <Show when={!isWhole()} fallback={<p class="muted small">{formatCounted(cut(), "more character")} in the raw file.</p>}>
+        <Show
+          when={!isWhole()}
+          fallback={<p class="muted small">{formatCounted(cut(), "more character")} in the raw file.</p>}
+        >
           <p>
             <button type="button" class="button" onClick={() => (props.onUnfold(), setWhole(true))}>
               Show {formatCounted(cut(), "more character")}
@@ -123,9 +133,15 @@ function Folded(props: EntryProps): JSX.Element {
 
 export function Entry(props: EntryProps): JSX.Element {
   const kind = createMemo(() => props.entry.kind);
-  const hrefTo = (tab: string): string => sessionHref(props.session.id, tab, { request: String(props.entry.request?.key) });
+  const hrefTo = (tab: string): string =>
+    sessionHref(props.session.id, tab, { request: String(props.entry.request?.key) });
   return (
-    <div class="entry" data-kind={kind()} data-entry={props.entry.index} aria-current={props.isFocused ? "true" : undefined}>
+    <div
+      class="entry"
+      data-kind={kind()}
+      data-entry={props.entry.index}
+      aria-current={props.isFocused ? "true" : undefined}
+    >
       <Switch fallback={<Folded {...props} />}>
         <Match when={kind() === "compaction" || kind() === "interrupt"}>
           <p class="entry-event muted small">
@@ -144,7 +160,10 @@ export function Entry(props: EntryProps): JSX.Element {
       <Show when={props.entry.opensRequest && props.entry.request}>
         {(request) => (
           <p class="entry-request small">
-            <a href={hrefTo(props.agent ? "requests" : "charts")} title={`Context at this request. Opens the ${props.agent ? "table" : "charts"}.`}>
+            <a
+              href={hrefTo(props.agent ? "requests" : "charts")}
+              title={`Context at this request. Opens the ${props.agent ? "table" : "charts"}.`}
+            >
               {formatTokens(request().context)} in
             </a>
             <a class="wide-only" href={hrefTo("requests")} title="Output of this request. Opens the table.">

@@ -35,8 +35,10 @@ export function createScrolling(): Scrolling {
   /** Where the view was last put, to tell the user's scrolling from that. */
   let placedAt = 0;
 
-  const entryOf = (index: number): HTMLElement | null => shown?.element.querySelector(`[data-entry="${index}"]`) ?? null;
-  const topOf = (inner: Element): number => inner.getBoundingClientRect().top - shown!.element.getBoundingClientRect().top;
+  const entryOf = (index: number): HTMLElement | null =>
+    shown?.element.querySelector(`[data-entry="${index}"]`) ?? null;
+  const topOf = (inner: Element): number =>
+    inner.getBoundingClientRect().top - shown!.element.getBoundingClientRect().top;
   const scrollBy = (pixels: number): void => {
     shown!.element.scrollTop += pixels;
     placedAt = shown!.element.scrollTop;

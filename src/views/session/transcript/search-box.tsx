@@ -29,7 +29,11 @@ export function SearchBox(props: {
   onGo(place: EntryPlace): void;
 }): JSX.Element {
   const [position, setPosition] = createSignal(0);
-  const found = createDetails(() => props.session, "search", () => props.query);
+  const found = createDetails(
+    () => props.session,
+    "search",
+    () => props.query,
+  );
   const hits = createMemo(() => (found.value()?.query === props.query ? found.value() : undefined));
   const count = (): number => hits()?.threads.reduce((sum, { entries }) => sum + entries.length, 0) ?? 0;
   const goTo = (wanted: number): void => {

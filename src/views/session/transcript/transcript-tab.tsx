@@ -17,7 +17,11 @@ import "./transcript.css";
 const ADDRESS_KEYS = ["request", "tool", "line", "agent"] as const;
 
 /** Like `For`, for items that are new objects in each answer: an element lives as long as its key. */
-function Keyed<Item>(props: { each: Item[]; by(item: Item): string; children(item: () => Item): JSX.Element }): JSX.Element {
+function Keyed<Item>(props: {
+  each: Item[];
+  by(item: Item): string;
+  children(item: () => Item): JSX.Element;
+}): JSX.Element {
   const byKey = createMemo(() => new Map(props.each.map((item) => [props.by(item), item])));
   return (
     <For each={[...byKey().keys()]}>
@@ -119,9 +123,18 @@ export default function TranscriptTab(props: { session: SessionSummary }): JSX.E
           <>
             <h2 class="visually-hidden">Transcript</h2>
             <div class="row spread">
-              <SearchBox session={props.session} query={query()} onQuery={setQuery} onGo={(place) => scrolling.goTo(place, true)} />
+              <SearchBox
+                session={props.session}
+                query={query()}
+                onQuery={setQuery}
+                onGo={(place) => scrolling.goTo(place, true)}
+              />
               <div class="row">
-                <button type="button" class="button quiet" onClick={() => scrolling.goTo({ agent: agent(), index: 0 }, false)}>
+                <button
+                  type="button"
+                  class="button quiet"
+                  onClick={() => scrolling.goTo({ agent: agent(), index: 0 }, false)}
+                >
                   Start
                 </button>
                 <button
