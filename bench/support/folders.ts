@@ -3,7 +3,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSy
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Dice } from "../../src/demo/dice.ts";
-import { planSession } from "../../src/demo/plans.ts";
+import { endingAt, planSession } from "../../src/demo/plans.ts";
 import { GeneratedSession } from "../../src/demo/session.ts";
 import { emptyTotals } from "../../src/model/call.ts";
 import { DAY, HOUR, MIB } from "../../src/model/units.ts";
@@ -16,7 +16,6 @@ export const SHAPES = {
   "many small files": { sessions: 5000, requests: 2, days: 90, oldShare: 0.9 },
 };
 const OLD_CLIENT_SHARE = 0.4;
-const NOWHERE = { append() {}, replace() {} };
 
 class DiskOutput {
   bytes = 0;
@@ -57,12 +56,6 @@ class DiskOutput {
   }
 }
 
-/** Runs a session twice: once to learn how long it lasts, then for real, so that it is over by `endAt`. */
-function endingAt(endAt, plan, output, run) {
-  const trial = run(new GeneratedSession({ ...plan, startAt: endAt }, NOWHERE));
-  return run(new GeneratedSession({ ...plan, startAt: endAt - (trial.stage.at - endAt) }, output));
-}
-
 function* manySessions({ sessions, requests, days, oldShare = OLD_CLIENT_SHARE }, seed, now, output) {
   const dice = new Dice(seed);
   for (let index = sessions - 1; index >= 0; index -= 1) {
@@ -78,7 +71,7 @@ function oneSession({ megabytes, requests, subagents = false }, seed, now, outpu
   const plan = { ...planSession(seed, 0, now), model: "claude-opus-5-6", delegates: subagents };
   if (megabytes) {
     let bytes = 0;
-    const counting = { ...NOWHERE, append: (_, text) => void (bytes += Buffer.byteLength(text)) };
+    const counting = { replace() {}, append: (_, text) => void (bytes += Buffer.byteLength(text)) };
     const trial = new GeneratedSession(plan, counting);
     const isShort = () => bytes < megabytes * 1e6;
     while (isShort()) trial.step();

@@ -1,7 +1,8 @@
 import type { EpochMs } from "../model/units.ts";
 import { Dice } from "./dice.ts";
-import type { SessionPlan } from "./session.ts";
+import { GeneratedSession, type SessionPlan } from "./session.ts";
 import { STORIES } from "./stories.ts";
+import type { Output } from "./thread.ts";
 
 const MODELS = [
   [5, "claude-opus-5-6"],
@@ -29,4 +30,18 @@ export function planSession(seed: string, index: number, startAt: EpochMs, oldSh
     headless: index > 0 && dice.chance(0.06),
     delegates: true,
   };
+}
+
+/** Plays a session twice: once to learn how long it lasts, then into `output`, so that it ends at `endAt`. */
+export function endingAt(
+  endAt: EpochMs,
+  plan: SessionPlan,
+  output: Output,
+  play: (session: GeneratedSession) => unknown,
+): GeneratedSession {
+  const trial = new GeneratedSession({ ...plan, startAt: endAt }, { append() {}, replace() {} });
+  play(trial);
+  const session = new GeneratedSession({ ...plan, startAt: endAt - (trial.stage.at - endAt) }, output);
+  play(session);
+  return session;
 }

@@ -1,0 +1,41 @@
+// The demo's folder, held in memory. It moves on whenever the engine polls it, so it needs no timer.
+import { expose } from "comlink";
+import { openDemoFolder } from "../src/demo/demo-folder.ts";
+import type { EpochMs } from "../src/model/units.ts";
+import type { FileTree } from "../src/sources/file-tree.ts";
+
+const files = new Map<string, { parts: (string | File)[]; lastModified: EpochMs }>();
+/** The names in each folder. */
+const folders = new Map<string, Set<string>>();
+
+function replace(path: string, text: string, lastModified: EpochMs): void {
+  files.set(path, { parts: [text], lastModified });
+  path.split("/").forEach((name, depth, names) => {
+    const folder = names.slice(0, depth).join("/");
+    folders.set(folder, (folders.get(folder) ?? new Set<string>()).add(name));
+  });
+}
+
+function append(path: string, text: string, at: EpochMs): void {
+  const file = files.get(path);
+  if (!file) return replace(path, text, at);
+  file.parts.push(text);
+  file.lastModified = at;
+}
+
+const advanceTo = openDemoFolder(Date.now(), { append, replace });
+
+expose({
+  async list(path) {
+    if (path === "") advanceTo(Date.now());
+    const names = folders.get(path);
+    return names ? [...names].map((name) => ({ name, isFolder: folders.has(path ? `${path}/${name}` : name) })) : null;
+  },
+  async file(path) {
+    const known = files.get(path);
+    if (!known) return null;
+    const file = new File(known.parts, path, { lastModified: known.lastModified });
+    known.parts = [file];
+    return file;
+  },
+} satisfies FileTree);
