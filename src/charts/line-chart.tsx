@@ -157,7 +157,9 @@ export function LineChart(props: LineChartProps): JSX.Element {
               <text
                 x={x()(tick().position)}
                 y={props.height - 4}
-                text-anchor={x()(tick().position) > right() - 16 ? "end" : "middle"}
+                text-anchor={
+                  x()(tick().position) + tick().label.length * 3.5 > width() + MARGIN.right ? "end" : "middle"
+                }
               >
                 {tick().label}
               </text>

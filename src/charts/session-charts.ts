@@ -87,8 +87,8 @@ function miChart({ context }: RequestSeries, { modelWindow, beta, assumed }: Zon
     format: (value) => value.toFixed(1),
     fit: () => [0, 1],
     bands: [
-      { from: MI_GREEN_ABOVE, label: "yellow below", tone: "warn" },
-      { from: MI_RED_BELOW, label: "red below", tone: "critical" },
+      { from: MI_GREEN_ABOVE, label: `green above ${MI_GREEN_ABOVE}`, tone: "good" },
+      { from: MI_RED_BELOW, label: `red below ${MI_RED_BELOW}`, tone: "critical" },
     ],
   };
 }

@@ -14,17 +14,18 @@ export function formatElapsed(duration: Milliseconds | null): string {
   return `${formatDuration(duration)}${seconds > 0 ? ` ${seconds}s` : ""}`;
 }
 
-let instants: Intl.DateTimeFormat | undefined;
+let days: Intl.DateTimeFormat | undefined;
+let clocks: Intl.DateTimeFormat | undefined;
 
-/** `Jan 2, 09:41:07`, in the user's own zone. */
-export function formatInstant(at: EpochMs): string {
-  instants ??= new Intl.DateTimeFormat(undefined, {
-    month: "short",
-    day: "numeric",
-    hour: "2-digit",
-    minute: "2-digit",
-    second: "2-digit",
-    hourCycle: "h23",
-  });
-  return at > 0 ? instants.format(at) : UNKNOWN;
-}
+/** `Jan 2`, in the user's own zone and style. */
+export const formatDay = (at: EpochMs): string =>
+  (days ??= new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" })).format(at);
+
+/** `09:41:07` */
+export const formatClock = (at: EpochMs): string =>
+  at > 0
+    ? (clocks ??= new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" })).format(at)
+    : UNKNOWN;
+
+/** `Jan 2, 09:41:07` */
+export const formatInstant = (at: EpochMs): string => (at > 0 ? `${formatDay(at)}, ${formatClock(at)}` : UNKNOWN);

@@ -1,6 +1,8 @@
 // What the client wrote for itself, as a person would want to read it.
 import type { Fields, InjectedSource } from "../model/events.ts";
 import { textOf } from "./fields.ts";
+import { classifyPath } from "./paths.ts";
+import { readNotification } from "./tool-replies.ts";
 import { typedCommandOf } from "./user-lines.ts";
 
 const WRAPPER_TAGS = /<\/?(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr))>/g;
@@ -11,8 +13,18 @@ export const withoutTerminalCodes = (text: string): string => text.replace(TERMI
 
 export function readableInjection(source: InjectedSource, text: string): string {
   if (source === "command") return typedCommandOf(text);
+  if (source === "task-notification") {
+    const { summary, result } = readNotification(text);
+    return `${summary}\n\n${result}`.trim() || text;
+  }
   const plain = withoutTerminalCodes(text.replace(WRAPPER_TAGS, "")).trim();
   return source === "shell" ? `! ${plain}` : plain;
+}
+
+/** Such a file repeats the conversation to have it summarised, and is no part of it. */
+export function isCompactionFile(path: string): boolean {
+  const file = classifyPath(path);
+  return file?.role === "model-calls" || (file?.role === "agent" && file.agent.startsWith("acompact-"));
 }
 
 /** The type of subagent that an Agent call asks for, or "". */

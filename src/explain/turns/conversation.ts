@@ -2,7 +2,7 @@ import type { EventFold, LinePlace, TranscriptEvent } from "../../model/events.t
 import { excerptOf } from "../../model/excerpt.ts";
 import type { EpochMs } from "../../model/units.ts";
 import { LiveBranch, opensTurn } from "../../transcript/live-branch.ts";
-import { classifyPath } from "../../transcript/paths.ts";
+import { isCompactionFile } from "../../transcript/readable.ts";
 import { type LoggedRequest, RequestLog } from "../requests/request-log.ts";
 import type { SessionContext } from "../session-context.ts";
 import { type LoggedTool, ToolLog } from "../tools/tool-log.ts";
@@ -52,7 +52,7 @@ export class Conversation implements EventFold {
   readonly ends = new Map<string, number>();
 
   add(event: TranscriptEvent, place: LinePlace): void {
-    if (!this.ends.has(place.path) && classifyPath(place.path)?.role === "model-calls") return;
+    if (!this.ends.has(place.path) && isCompactionFile(place.path)) return;
     this.ends.set(place.path, place.offset + place.length);
     if (this.lines.has(event.uuid)) return;
     this.branch.add(event);

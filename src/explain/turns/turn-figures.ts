@@ -18,6 +18,8 @@ export interface RequestFigures {
   key: number;
   context: Tokens;
   output: Tokens;
+  /** The output is a lower bound. */
+  unfinished: boolean;
 }
 
 interface Figures {
@@ -40,7 +42,8 @@ export const figuresIn = oncePerContext(async (context: ConversationContext): Pr
     if (!call.billed) turn.copies += 1;
     if (call.label.kind === "advisor") continue;
     turn.context = call.context;
-    figures.requests.set(request, { key: call.inputKey, context: call.context, output: call.output });
+    const { inputKey: key, output, label } = call;
+    figures.requests.set(request, { key, context: call.context, output, unfinished: label.unfinished });
   }
   for (const turns of figures.turns.values()) {
     let before: Tokens | null = null;

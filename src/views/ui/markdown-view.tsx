@@ -23,6 +23,13 @@ function Nodes(props: { nodes: MarkdownNode[]; pattern?: RegExp | null }): JSX.E
     // The text's own headings would break the page's outline.
     if (node.tag === "heading") return <p class="markdown-heading">{inside}</p>;
     if (node.tag === "ol") return <ol start={node.start}>{inside}</ol>;
+    if (node.tag === "table") {
+      return (
+        <div class="table-scroll" role="group" aria-label="Scrolling table" tabIndex={0}>
+          <table>{inside}</table>
+        </div>
+      );
+    }
     if (node.tag !== "a") return <Dynamic component={node.tag}>{inside}</Dynamic>;
     return (
       <a href={node.href} title={node.href} target="_blank" rel="noopener noreferrer">

@@ -1,5 +1,5 @@
-import { range } from "d3-array";
-import { createEffect, createMemo, createSignal, For, type JSX, on, Show, untrack } from "solid-js";
+import { range, sum } from "d3-array";
+import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from "solid-js";
 import { formatCount } from "../../model/format.ts";
 import type { TableSort } from "../../model/table-order.ts";
 import "./data-table.css";
@@ -27,6 +27,8 @@ export interface FrameColumn<Row> {
   numeric?: boolean;
   /** In em. Numbers default to 6. Text columns without one share the spare width. */
   width?: number;
+  /** Takes the place of `width` under 560 px. */
+  narrowWidth?: number;
   /** Left out under 560 px. Otherwise a table that doesn't fit scrolls sideways. */
   wideOnly?: boolean;
   footer?(): JSX.Element;
@@ -67,8 +69,11 @@ interface FrameProps<Row, Column> extends TableLook<Row> {
 const widthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
   column.width ?? (column.numeric ? NUMBER_WIDTH : undefined);
 const classesOf = <Row,>(column: FrameColumn<Row>) => ({ number: column.numeric, "wide-only": column.wideOnly });
-const leastWidthOf = <Row,>(columns: FrameColumn<Row>[]): string =>
-  `${columns.reduce((sum, column) => sum + (widthOf(column) ?? LEAST_FILL_WIDTH), 0)}em`;
+const narrowWidthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
+  column.wideOnly ? 0 : (column.narrowWidth ?? widthOf(column));
+const inEm = (width: number | undefined): string => (width === undefined ? "auto" : `${width}em`);
+const leastWidthOf = (widths: (number | undefined)[]): string =>
+  inEm(sum(widths, (width) => width ?? LEAST_FILL_WIDTH));
 
 function Cell<Row>(props: { column: FrameColumn<Row>; row: Row }): JSX.Element {
   return (
@@ -114,7 +119,7 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
 
   return (
     <div class="stack tight">
-      <Show when={props.filter !== undefined || untrack(() => "actions" in props)}>
+      <Show when={props.filter !== undefined || "actions" in props}>
         <div class="row">
           <Show when={props.filter !== undefined}>
             <input
@@ -147,8 +152,8 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
           "--rows-in-view": ROWS_IN_VIEW,
           "--rows-above": from(),
           "--rows-below": props.count - to(),
-          "--least-width": leastWidthOf(props.columns),
-          "--least-narrow-width": leastWidthOf(props.columns.filter((column) => !column.wideOnly)),
+          "--least-width": leastWidthOf(props.columns.map(widthOf)),
+          "--least-narrow-width": leastWidthOf(props.columns.map(narrowWidthOf)),
         }}
         onScroll={() => setScrolled(frame.scrollTop)}
       >
@@ -160,7 +165,7 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
                   <th
                     scope="col"
                     classList={classesOf(column)}
-                    style={{ width: widthOf(column) ? `${widthOf(column)}em` : undefined }}
+                    style={{ "--width": inEm(widthOf(column)), "--narrow-width": inEm(narrowWidthOf(column)) }}
                     aria-sort={orderOf(column)}
                     title={column.hint}
                   >

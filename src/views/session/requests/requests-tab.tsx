@@ -1,7 +1,7 @@
 import { type JSX, Show } from "solid-js";
 import { hitLevelOf } from "../../../analysis/hit-rate.ts";
 import type { RequestRow } from "../../../explain/requests/request-table.ts";
-import { formatElapsed, formatInstant } from "../../../model/format-detail.ts";
+import { formatClock, formatDay, formatElapsed } from "../../../model/format-detail.ts";
 import { formatCount, formatCounted, formatEstimate, formatPercent, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { route, sessionHref } from "../../../state/route.ts";
@@ -46,15 +46,28 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       id: "time",
       label: "Time",
       width: 10,
-      cell: (row) => formatInstant(row.at),
+      narrowWidth: 5.3,
+      cell: (row) => (
+        <>
+          <span class="wide-only">{row.at > 0 && `${formatDay(row.at)}, `}</span>
+          {formatClock(row.at)}
+        </>
+      ),
       href: (row) => (row.inTranscript ? sessionHref(session, "transcript", { request: row.id }) : undefined),
     },
-    { id: "loop", label: "Loop", cell: (row) => `${row.isSubagent ? "↳ " : ""}${row.loop}`, title: (row) => row.loop },
-    { id: "model", label: "Model", cell: (row) => row.model, title: (row) => row.model },
+    {
+      id: "loop",
+      label: "Loop",
+      narrowWidth: 5.2,
+      cell: (row) => `${row.isSubagent ? "↳ " : ""}${row.loop}`,
+      title: (row) => row.loop,
+    },
+    { id: "model", label: "Model", narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
     {
       id: "input",
       label: "Input",
       hint: "The whole prompt, cached or not",
+      narrowWidth: 5.2,
       numeric: true,
       cell: (row) => formatCount(row.input),
       title: (row) => `${formatCount(row.cacheRead)} read from the cache, ${formatCount(row.cacheWrite)} written to it`,

@@ -17,7 +17,14 @@ const DURATION_HINT = "From the call to its result, with any wait for permission
 const SIZE_HINT = "What the model was given";
 
 const TOTAL_COLUMNS: Column<ToolTotal>[] = [
-  { id: "tool", label: "Tool", cell: (row) => row.name, title: (row) => row.name, sortKey: (row) => row.name },
+  {
+    id: "tool",
+    label: "Tool",
+    narrowWidth: 7,
+    cell: (row) => row.name,
+    title: (row) => row.name,
+    sortKey: (row) => row.name,
+  },
   {
     id: "calls",
     label: "Calls",
@@ -59,13 +66,20 @@ function columnsFor({ id, cwd }: SessionSummary): FrameColumn<ToolRow>[] {
     {
       id: "tool",
       label: "Tool",
-      width: 8,
+      width: 9,
+      narrowWidth: 5.5,
       cell: (row) => `${row.subagent ? "↳ " : ""}${row.name}`,
       title: (row) => (row.subagent ? `${row.name}, called by ${row.subagent}` : row.name),
       href: (row) => sessionHref(id, "transcript", { tool: row.id }),
     },
-    { id: "target", label: "Target", cell: (row) => shortTarget(row.target, cwd), title: (row) => row.target },
-    { id: "status", label: "Status", width: 7.5, cell: (row) => <StatusBadge status={row.status} /> },
+    {
+      id: "target",
+      label: "Target",
+      narrowWidth: 10,
+      cell: (row) => shortTarget(row.target, cwd),
+      title: (row) => row.target,
+    },
+    { id: "status", label: "Status", width: 8, cell: (row) => <StatusBadge status={row.status} /> },
     {
       id: "duration",
       label: "Duration",

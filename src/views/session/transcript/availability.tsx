@@ -8,10 +8,11 @@ import type { Latest } from "../../../state/latest.ts";
 import { Empty } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
 
-export const livenessOf = (session: SessionSummary): Liveness => ({
-  now: now(),
-  isActive: activityNow(session) !== "idle",
-});
+/** An idle session has no use for the time, so its views are not asked again as that passes. */
+export function livenessOf(session: SessionSummary): Liveness {
+  const isActive = activityNow(session) !== "idle";
+  return { isActive, now: isActive ? now() : 0 };
+}
 
 export function ReadProblem(props: { problem: string }): JSX.Element {
   return (

@@ -167,6 +167,7 @@ export function Entry(props: EntryProps): JSX.Element {
               {formatTokens(request().context)} in
             </a>
             <a class="wide-only" href={hrefTo("requests")} title="Output of this request. Opens the table.">
+              {request().unfinished && "≥"}
               {formatTokens(request().output)} out
             </a>
           </p>
