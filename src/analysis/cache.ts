@@ -1,8 +1,9 @@
-import type { CacheLifetime } from "../model/call.ts";
+import type { CacheLifetime, Totals } from "../model/call.ts";
 import type { Rates } from "../model/models.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { SessionFacts } from "../model/session.ts";
 import { type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../model/units.ts";
+import { hitRateOf } from "./hit-rate.ts";
 
 export const LIFETIME_MS: Record<CacheLifetime, Milliseconds> = { "5m": 5 * MINUTE, "1h": HOUR };
 export const LIFETIME_NAMES: Record<CacheLifetime, string> = { "5m": "5-minute", "1h": "1-hour" };
@@ -43,6 +44,9 @@ export function nextRequestOf(session: CacheSubject, prices: PriceList): NextReq
     coldUsd: (tokens * write) / 1e6,
   };
 }
+
+export const hitRateOfTotals = (totals: Totals): number | null =>
+  hitRateOf({ ...totals, cacheWrite5m: totals.cacheWrite, cacheWrite1h: 0 });
 
 /** `4:07`, `59:59` */
 export function formatCountdown(left: Milliseconds): string {

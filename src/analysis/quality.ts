@@ -1,8 +1,10 @@
+import type { Range } from "../model/setting-ranges.ts";
 import type { Tokens } from "../model/units.ts";
 import type { Level } from "./level.ts";
 
 export const MI_GREEN_ABOVE = 0.7;
 export const MI_RED_BELOW = 0.4;
+export const BETA_RANGE: Range = [0.1, 10];
 
 /** The exponent for a model. `own` is the user's `miBeta`, which holds for every model. */
 export function betaOf(model: string, own: number | null = null): number {

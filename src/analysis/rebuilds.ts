@@ -1,5 +1,5 @@
 import { type CacheLifetime, type Call, cacheWriteOf, promptSizeOf } from "../model/call.ts";
-import { formatDuration } from "../model/format.ts";
+import { formatDuration, formatTokens } from "../model/format.ts";
 import { canonicalModelId, modelName } from "../model/models.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { EpochMs, Milliseconds, Tokens, Usd } from "../model/units.ts";
@@ -18,6 +18,16 @@ export const CAUSE_NAMES: Record<RebuildCause, string> = {
   compaction: "Compaction",
   diagnostic: "API diagnostic",
   unknown: "Unknown",
+};
+
+/** What would avoid the next one. */
+export const CAUSE_ADVICE: Record<RebuildCause, string> = {
+  idle: "Before a long break, hand off or compact, so that less has to be written again.",
+  model: "Each model has its own cache. Switch early in a session, or give the job to a subagent.",
+  setup: "Connect MCP servers and change settings before a session grows.",
+  compaction: "This is expected: the summary is new text.",
+  diagnostic: "The API found that the prompt differed from the one it had cached.",
+  unknown: "The transcript shows no reason. The API may have dropped the cache early.",
 };
 
 export type SetupPart = "tools" | "system prompt";
@@ -102,6 +112,8 @@ export function rebuildsOf(thread: readonly Call[], prices: PriceList, evidence:
 function describeCause({ call, previous, cause, changed, idle, lifetime }: Rebuild): string {
   if (cause === "idle") return `Idle for ${formatDuration(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
   if (cause === "setup") return `Changed ${changed}`;
+  if (cause === "unknown" && call.context < previous.context)
+    return `Unknown. The context shrank by ${formatTokens(previous.context - call.context)}, as after a rewind`;
   if (cause !== "model") return CAUSE_NAMES[cause];
   return isOtherModel(previous, call)
     ? `Model switch, ${modelName(previous.label.model)} to ${modelName(call.label.model)}`

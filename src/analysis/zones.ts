@@ -1,3 +1,4 @@
+import { PERCENT_RANGE, type Range, TOKENS_RANGE, WINDOW_RANGE } from "../model/setting-ranges.ts";
 import type { Tokens } from "../model/units.ts";
 
 export const ZONES = [
@@ -23,6 +24,18 @@ export const DEFAULT_ZONE_SETTINGS = {
   zoneDeadPercent: 75,
 };
 export type ZoneSettings = typeof DEFAULT_ZONE_SETTINGS;
+
+export const ZONE_RANGES: Record<keyof ZoneSettings, Range> = {
+  zoneLargeWindow: WINDOW_RANGE,
+  zoneCodeTokens: TOKENS_RANGE,
+  zoneDumpTokens: TOKENS_RANGE,
+  zoneExDumpTokens: TOKENS_RANGE,
+  zoneDeadTokens: TOKENS_RANGE,
+  zoneCodeMargin: [0, TOKENS_RANGE[1]],
+  zoneDumpPercent: PERCENT_RANGE,
+  zoneExDumpPercent: PERCENT_RANGE,
+  zoneDeadPercent: PERCENT_RANGE,
+};
 
 /** The later, more generous set for 1M models. */
 export const LATER_LARGE_ZONES = {

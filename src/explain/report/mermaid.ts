@@ -1,0 +1,45 @@
+import { max, range } from "d3-array";
+import { markdownBlock } from "../../model/markdown.ts";
+import type { Tokens } from "../../model/units.ts";
+
+/** More points than this are unreadable at the size that Mermaid draws. */
+const MOST_POINTS = 80;
+const LONGEST_LABEL = 40;
+
+/** Mermaid has no escape that all its diagrams share, so a label keeps only what is inert in each of them. */
+const quoted = (label: string): string =>
+  `"${
+    label
+      .slice(0, LONGEST_LABEL)
+      .replace(/[^\p{L}\p{N} _.'-]/gu, " ")
+      .trim() || "Other"
+  }"`;
+
+const diagram = (lines: string[]): string => markdownBlock(lines.join("\n    "), "mermaid");
+
+/** Null if no slice has anything. */
+export function pieChart(title: string, slices: [label: string, value: number][]): string | null {
+  const lines = slices.filter(([, value]) => value > 0).map(([label, value]) => `${quoted(label)} : ${value}`);
+  return lines.length > 0 ? diagram(["pie showData", `title ${title}`, ...lines]) : null;
+}
+
+/** Each point is the peak of the requests that it stands for, so that no spike is lost. */
+function peaksOf(values: Tokens[]): Tokens[] {
+  const points = Math.min(MOST_POINTS, values.length);
+  const edge = (point: number): number => Math.floor((point * values.length) / points);
+  return range(points).map((point) => max(values.slice(edge(point), edge(point + 1)))!);
+}
+
+/** One value per request in each plot, drawn in thousands. Null without requests. */
+export function tokenChart(title: string, plots: [kind: "line" | "bar", values: Tokens[]][]): string | null {
+  const requests = plots[0]?.[1].length ?? 0;
+  if (requests === 0) return null;
+  const thousands = plots.map(([, values]) => peaksOf(values).map((tokens) => Math.round(tokens / 100) / 10));
+  return diagram([
+    "xychart-beta",
+    `title ${quoted(title)}`,
+    requests > 1 ? `x-axis "Request" 1 --> ${requests}` : `x-axis "Request" ["1"]`,
+    `y-axis "Thousand tokens" 0 --> ${Math.ceil(max(thousands.flat())! * 1.05) || 1}`,
+    ...plots.map(([kind], index) => `${kind} [${thousands[index]!.join(", ")}]`),
+  ]);
+}

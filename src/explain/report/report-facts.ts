@@ -1,0 +1,94 @@
+import { hitRateOfTotals } from "../../analysis/cache.ts";
+import { betaOf, miOf } from "../../analysis/quality.ts";
+import { type ContextWindow, windowSubjectOf } from "../../analysis/window.ts";
+import type { ZoneAndMiSettings } from "../../analysis/zone-settings.ts";
+import { type Zone, zoneOf } from "../../analysis/zones.ts";
+import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
+import type { SessionSummary } from "../../model/session.ts";
+import type { EpochMs, Tokens } from "../../model/units.ts";
+import { type CacheDetails, cacheDetails } from "../cache/cache-details.ts";
+import { type Breakdown, explainContext } from "../context/breakdown.ts";
+import { type CompactionDetails, compactionDetails } from "../context/compactions.ts";
+import { type ExplainContext, historyOf } from "../context/folds.ts";
+import type { Interaction } from "../context/turns.ts";
+
+/** What a report needs besides the session's files. It is plain data, and can cross to a worker. */
+export interface ReportRequest {
+  session: SessionSummary;
+  window: ContextWindow;
+  zones: ZoneAndMiSettings;
+  now: EpochMs;
+}
+
+export interface TimelineRow extends Interaction {
+  number: number;
+  context: Tokens;
+  /** Of the main thread's requests, as far as this session paid for them. */
+  totals: Totals;
+}
+
+export interface ReportFacts extends ReportRequest {
+  /** Null when the transcript is gone, and from a compaction until the next request. */
+  breakdown: Breakdown | null;
+  hasTranscript: boolean;
+  cache: CacheDetails;
+  compactions: CompactionDetails[];
+  /** The main thread's, in time order. */
+  responses: Call[];
+  totals: Totals;
+  /** Null if nothing was sent. */
+  hitRate: number | null;
+  subagents: Totals;
+  timeline: TimelineRow[];
+  zoneAt(context: Tokens): Zone;
+  miAt(context: Tokens): number;
+}
+
+/** History doesn't know the prompts, so without a transcript each request stands alone. */
+const oneEach = (responses: Call[]): Interaction[] =>
+  responses.map((call, index) => ({
+    at: call.at,
+    prompt: "",
+    calls: [call],
+    growth: call.context - (responses[index - 1] ?? call).context,
+    compacted: false,
+    rewound: false,
+  }));
+
+export async function gatherFacts(context: ExplainContext, request: ReportRequest): Promise<ReportFacts> {
+  const { session, window, zones } = request;
+  const compactedAt = session.compactions.map(({ at }) => at);
+  const [{ paid, responses, isPaidElsewhere }, { breakdown, interactions }, cache, compactions] = await Promise.all([
+    historyOf(context),
+    explainContext(context),
+    cacheDetails(context, compactedAt),
+    compactionDetails(context, session.compactions),
+  ]);
+  const totalsOf = (calls: Call[]): Totals => {
+    const totals = emptyTotals();
+    for (const call of calls) addToTotals(totals, call, context.prices.costOf(call));
+    return totals;
+  };
+  const totals = totalsOf(paid);
+  const hasTranscript = interactions.length > 0;
+  const beta = betaOf(windowSubjectOf(session).model, zones.miBeta);
+  return {
+    ...request,
+    breakdown: session.changedBy === "compaction" ? null : breakdown,
+    hasTranscript,
+    cache,
+    compactions,
+    responses,
+    totals,
+    hitRate: hitRateOfTotals(totals),
+    subagents: totalsOf(paid.filter(({ label }) => label.agent !== "" && label.kind !== "compaction")),
+    timeline: (hasTranscript ? interactions : oneEach(responses)).map((interaction, index) => ({
+      ...interaction,
+      number: index + 1,
+      context: interaction.calls.at(-1)!.context,
+      totals: totalsOf(interaction.calls.filter((call) => !isPaidElsewhere(call))),
+    })),
+    zoneAt: (tokens) => zoneOf(tokens, window.model.tokens, zones),
+    miAt: (tokens) => miOf(tokens, window.model.tokens, beta),
+  };
+}

@@ -1,0 +1,171 @@
+import { max, rollup } from "d3-array";
+import { formatMi } from "../../analysis/quality.ts";
+import { ZONES } from "../../analysis/zones.ts";
+import { cacheWriteOf } from "../../model/call.ts";
+import { formatCost, formatCount, formatDuration, formatEstimate, formatPercent, UNKNOWN } from "../../model/format.ts";
+import { type MarkdownColumn, markdownText } from "../../model/markdown.ts";
+import { modelName } from "../../model/models.ts";
+import { contextOf, titleOf } from "../../model/session.ts";
+import type { Tokens } from "../../model/units.ts";
+import { type ContextPart, namedItems } from "../context/breakdown.ts";
+import type { ExplainContext } from "../context/folds.ts";
+import { figure, formatKnown, formatUtc, pairs, section, tableOf, text } from "./blocks.ts";
+import { pieChart, tokenChart } from "./mermaid.ts";
+import { gatherFacts, type ReportFacts, type ReportRequest, type TimelineRow } from "./report-facts.ts";
+import { takeawaysOf } from "./takeaways.ts";
+
+const ITEMS_LISTED = 10;
+
+function snapshot({ session, window, zoneAt, miAt }: ReportFacts): string[] {
+  const context = contextOf(session);
+  const mark = window.assumed ? "~" : "";
+  const known = (describe: (tokens: Tokens) => string): string => (context === null ? UNKNOWN : describe(context));
+  return section(
+    "Snapshot",
+    pairs({
+      Session: session.id,
+      Folder: session.cwd,
+      Branch: session.branch,
+      Model: session.lastRequest ? modelName(session.lastRequest.model) : "",
+      Context: formatKnown(context),
+      Window: mark + formatCount(window.tokens),
+      Used: known((tokens) => mark + formatPercent(tokens / window.tokens)),
+      "Auto-compacts at": window.compactsAt ? mark + formatCount(window.compactsAt) : "",
+      Zone: known((tokens) => `${zoneAt(tokens).name}: ${zoneAt(tokens).action.toLowerCase()}`),
+      MI: known((tokens) => formatMi(miAt(tokens))),
+    }),
+  );
+}
+
+function summary({ session, totals, hitRate, responses, timeline, hasTranscript, cache }: ReportFacts): string[] {
+  return section(
+    "Summary",
+    pairs({
+      "Started (UTC)": formatUtc(session.startedAt),
+      Duration: session.startedAt ? formatDuration(Math.max(0, session.activeAt - session.startedAt)) : "",
+      Interactions: hasTranscript ? formatCount(timeline.length) : "",
+      Requests: formatCount(totals.requests),
+      Cost: formatCost(totals),
+      "Fresh input": formatCount(totals.input),
+      "Cache write": formatCount(totals.cacheWrite),
+      "Cache read": formatCount(totals.cacheRead),
+      Output: (totals.unfinishedRequests > 0 ? "≥" : "") + formatCount(totals.output),
+      "Cache hit rate": hitRate === null ? "" : formatPercent(hitRate),
+      "Cache rebuilds": formatCount(cache.rebuilds.length),
+      "Peak context": formatKnown(max(responses, ({ context }) => context)),
+      Compactions: formatCount(session.compactions.length),
+    }),
+  );
+}
+
+function contextAndZones({ responses, compactions, zoneAt }: ReportFacts): string[] {
+  const contexts = responses.map(({ context }) => context);
+  const requestsIn = rollup(contexts, ({ length }) => length, zoneAt);
+  return [
+    ...section(
+      "Context",
+      tokenChart("Context per request", [["line", contexts]]),
+      tableOf(compactions, [
+        text("Compacted (UTC)", ({ at }) => formatUtc(at)),
+        text("Trigger", ({ automatic }) => (automatic ? "Automatic" : "Manual")),
+        figure("Before", ({ before, isBeforeEstimated }) => (isBeforeEstimated ? "~" : "") + formatKnown(before)),
+        figure("After", ({ after }) => formatKnown(after)),
+        figure("Summary cost", ({ summaryCost }) => (summaryCost.requests > 0 ? formatCost(summaryCost) : UNKNOWN)),
+      ]),
+    ),
+    ...section(
+      "Zones",
+      pieChart(
+        "Requests in each zone",
+        ZONES.map((zone) => [zone.name, requestsIn.get(zone) ?? 0]),
+      ),
+    ),
+  ];
+}
+
+function cacheSection({ responses, cache }: ReportFacts): string[] {
+  return section(
+    "Cache",
+    tokenChart("Cache writes as bars and reads as a line", [
+      ["bar", responses.map(cacheWriteOf)],
+      ["line", responses.map(({ cacheRead }) => cacheRead)],
+    ]),
+    tableOf(cache.rebuilds, [
+      text("Rebuilt (UTC)", ({ at }) => formatUtc(at)),
+      text("Loop", ({ loop }) => loop || "Main"),
+      text("Cause", ({ description }) => description),
+      figure("Tokens", ({ tokens }) => formatCount(tokens)),
+      figure("Lost", ({ lostUsd }) => formatEstimate(lostUsd)),
+    ]),
+  );
+}
+
+function composition({ breakdown, totals }: ReportFacts): string[] {
+  const byKind = pieChart("Tokens billed by kind", [
+    ["Fresh input", totals.input],
+    ["Cache write", totals.cacheWrite],
+    ["Cache read", totals.cacheRead],
+    ["Output", totals.output],
+  ]);
+  if (!breakdown) return section("Composition", byKind);
+  const { parts, items, total } = breakdown;
+  const columns = (title: string): MarkdownColumn<ContextPart>[] => [
+    text(title, ({ name }) => name),
+    figure("Tokens", ({ tokens }) => `~${formatCount(tokens)}`),
+    figure("Share", ({ tokens }) => formatPercent(tokens / total)),
+    figure("Cost to carry", ({ carry }) => formatCost(carry)),
+  ];
+  return section(
+    "Composition",
+    pieChart(
+      "Context by category",
+      parts.map(({ name, tokens }) => [name, tokens]),
+    ),
+    tableOf(parts, columns("Category")),
+    tableOf(namedItems(items).slice(0, ITEMS_LISTED), columns("Heaviest items")),
+    byKind,
+  );
+}
+
+function timelineSection({ timeline, hasTranscript, zoneAt, miAt }: ReportFacts): string[] {
+  const describe = ({ prompt, rewound, compacted }: TimelineRow): string =>
+    [prompt || UNKNOWN, rewound && "(rewound)", compacted && "(compacted)"].filter(Boolean).join(" ");
+  const table = tableOf(timeline, [
+    figure("No.", ({ number }) => String(number)),
+    text("Time (UTC)", ({ at }) => formatUtc(at)),
+    ...(hasTranscript
+      ? [text("Prompt", describe), figure<TimelineRow>("Requests", ({ calls }) => formatCount(calls.length))]
+      : []),
+    figure("Context", ({ context }) => formatCount(context)),
+    figure("Growth", ({ growth }) => (growth > 0 ? "+" : "") + formatCount(growth)),
+    figure("MI", ({ context }) => formatMi(miAt(context))),
+    text("Zone", ({ context }) => zoneAt(context).name),
+    figure("Cost", ({ totals }) => (totals.requests > 0 ? formatCost(totals) : "inherited")),
+  ]);
+  return section(
+    "Timeline",
+    table && "The main thread only. The summary's cost also has subagents and compactions.",
+    table,
+  );
+}
+
+/** The session as one Markdown document. */
+export async function sessionReport(context: ExplainContext, request: ReportRequest): Promise<string> {
+  const facts = await gatherFacts(context, request);
+  const takeaways = takeawaysOf(facts).map((line) => `- ${markdownText(line)}`);
+  const blocks = [
+    `# ${markdownText(titleOf(request.session))}`,
+    `A Loadline session report, written ${formatUtc(request.now)} UTC. Costs are at API list prices, and \`~\` marks an estimate. Zones and MI are rules of thumb.`,
+    ...(context.paths.length === 0
+      ? ["The transcript is gone or out of reach, so this is what history kept: figures, but no conversation."]
+      : []),
+    ...snapshot(facts),
+    ...summary(facts),
+    ...section("Takeaways", takeaways.join("\n")),
+    ...contextAndZones(facts),
+    ...cacheSection(facts),
+    ...composition(facts),
+    ...timelineSection(facts),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
