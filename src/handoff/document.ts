@@ -72,7 +72,7 @@ function sourceIn(json: string): HandoffSource {
 export function parseHandoff(saved: Uint8Array | string): SavedHandoff {
   if (saved.length > LARGEST_HANDOFF)
     throw new Error(`This file is over ${LARGEST_HANDOFF / MIB} MB, too large for a handoff. Pick another.`);
-  const text = (typeof saved === "string" ? saved : decode(saved)).replace(/^\uFEFF/, "").replace(/\r+\n?/g, "\n");
+  const text = (typeof saved === "string" ? saved : decode(saved)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   if (text.includes("\0")) throw new Error("This file is not UTF-8 text. Save it as UTF-8 and open it again.");
   // The narrative may echo a mark. The fact sheet can't, since no quoted text starts a line in it.
   const mark = [...text.matchAll(MARK)].at(-1);

@@ -70,6 +70,12 @@ export function changesOf({ name, input }: ToolCall): TextChange[] {
 
 export const createdFile = ({ record }: ToolResult): boolean => fieldsOf(record).type === "create";
 
+/** The whole file as it was before an edit, or "" where the client did not record it. */
+export const fileBeforeEdit = ({ record }: ToolResult): string => textOf(fieldsOf(record).originalFile);
+
+/** Whether the tool ends a background task, whose id is then its target. */
+export const stopsTask = (name: string): boolean => /^(?:KillShell|KillBash|TaskStop)$/.test(name);
+
 /** Whether the user turned the call down or interrupted it, which is no fault of the tool. */
 export const wasRefused = ({ failed, text }: ToolResult): boolean =>
   failed && (REFUSAL.test(text) || text.startsWith("[Request interrupted by user"));

@@ -1,5 +1,5 @@
 // What comes back through a tool besides its output: the user's answers, plans, tasks and subagents' reports.
-import type { ToolResult } from "../model/events.ts";
+import type { Fields, ToolResult } from "../model/events.ts";
 import { fieldsOf, listOf, textOf } from "./fields.ts";
 import { type ToolCall, wasRefused } from "./tool-calls.ts";
 
@@ -23,6 +23,7 @@ export interface Notification {
   result: string;
 }
 
+const LONGEST_ANSWERS = 20_000;
 const REASON_OPENING = /(?:the user said|reason for the rejection):\s*/;
 const REASON_CLOSING = /\n+Note: The user's next message|<system-reminder>/;
 
@@ -61,7 +62,7 @@ export function answersOf({ record, text }: ToolResult): { question: string; ans
     return { question, answer: notes && notes !== chosen ? `${chosen}\n${notes}` : chosen };
   });
   if (recorded.length > 0) return recorded;
-  const pairs = [...text.matchAll(/"([^"]*)"="([^]*?)"(?=, "|\.|$)/g)];
+  const pairs = [...text.slice(0, LONGEST_ANSWERS).matchAll(/"([^"]*)"="([^]*?)"(?=, "|\.|$)/g)];
   return pairs.map(([, question = "", answer = ""]) => ({ question, answer }));
 }
 
@@ -96,6 +97,14 @@ export function readNotification(text: string): Notification {
   };
 }
 
+/** A compaction's summary without the model's notes to itself and the client's orders to carry on. */
+export function summaryBodyOf(text: string): string {
+  const start = text.search(/^Summary:$/m);
+  return text
+    .slice(start < 0 ? 0 : start + "Summary:".length)
+    .replace(/^(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where).*/gm, "");
+}
+
 /** What the user ran with `!`, and what it printed. */
 export const shellInputOf = (text: string): string => insideTag(text, "bash-input");
 export const shellOutputOf = (text: string): string =>
@@ -105,7 +114,7 @@ export const shellOutputOf = (text: string): string =>
 export const withoutLineNumbers = (text: string): string => text.replace(/^ *\d+[→\t]/gm, "");
 
 /** The file that an `@` mention attached, or null for any other attachment. */
-export function attachedFileOf(type: string, fields: Record<string, unknown>): { path: string; text: string } | null {
+export function attachedFileOf(type: string, fields: Fields): { path: string; text: string } | null {
   if (type !== "file") return null;
   return { path: textOf(fields.filename), text: textOf(fieldsOf(fieldsOf(fields.content).file).content) };
 }

@@ -48,6 +48,14 @@ export class Budget {
     return [...this.#taken.values()].map(({ text }) => text).join("\n");
   }
 
+  /** Takes pieces back, and frees their room. */
+  refund(pieces: Piece[]): void {
+    for (const piece of pieces) {
+      this.#spent -= this.#taken.get(piece)?.tokens ?? 0;
+      this.#taken.delete(piece);
+    }
+  }
+
   spend({ pieces, limit, share = 1, shrinks = false }: Claim): void {
     const ceiling = Math.min(this.#total, this.#spent + share * this.#total);
     let misses = 0;

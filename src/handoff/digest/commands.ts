@@ -17,6 +17,7 @@ const CHECKERS =
   /^(?:tsc|eslint|oxlint|biome|ruff|mypy|pyright|ty|flake8|golangci-lint|staticcheck|rubocop|shellcheck|ninja|make)$/;
 const TEST_TASK = /^(?:--)?(?:(?:next)?tests?|e2e|spec|vitest|jest)\b/;
 const CHECK_TASK = /^(?:build|check|lint|vet|clippy|compile|type-?check|tsc|credo|verify|ci$)/;
+const LOOKERS = /^(?:cat|ls|grep|rg|find|head|tail|wc|which|echo|sleep|pgrep|lsof|ps|test|diff|stat)$/;
 const FAILURE_SHOWN =
   /^(?:--- )?FAIL(?:ED)?\b|^ +FAIL |^not ok\b|^panic:|\b[1-9]\d* (?:failed|failing|failures?|errors?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\]):|BUILD FAILED|^\S+\.go:\d+:\d+: /m;
 
@@ -50,6 +51,12 @@ export const hidesFailure = (step: Step): boolean =>
   step.outcome === "ok" && step.toolKind === "shell" && FAILURE_SHOWN.test(step.text) && checksOf(step).length > 0;
 
 export const hasFailed = (step: Step): boolean => step.outcome === "failed" || hidesFailure(step);
+
+/** Whether a step only looked around, so that its failure leaves nothing to mend. */
+export function onlyLooks({ toolKind, target }: Step): boolean {
+  if (toolKind !== "shell") return toolKind === "read" || toolKind === "search";
+  return partsOf(target).every(([program = ""]) => LOOKERS.test(program));
+}
 
 /** The commits and pull requests that a step made. */
 export function commitsOf(step: Step): string[] {

@@ -3,6 +3,7 @@ import type { Tokens } from "../../model/units.ts";
 import { safeToSend } from "../claude-call.ts";
 import { estimateTokens } from "../tokens.ts";
 import { Budget, type Piece } from "./budget.ts";
+import { CUT } from "./excerpt.ts";
 import { leftOutOf } from "./left-out.ts";
 import { namesInUse } from "./name-index.ts";
 import { mentionedIn } from "./names.ts";
@@ -37,7 +38,9 @@ function headingOf(facts: SessionFacts, title: string, quoter: Quoter): string {
 /** A title that stands in from the first prompt was cut before masking, so it is made again from the whole prompt. */
 export function maskedTitle(facts: SessionFacts, { entries }: Story, quoter: Quoter): string {
   const first = entries.find((entry) => entry.kind === "user");
-  return quoter.line(titleOf({ ...facts, opening: quoter.masked(first?.text ?? "").split("\n", 1)[0] ?? "" }), 80);
+  return quoter
+    .line(titleOf({ ...facts, opening: quoter.masked(first?.text ?? "").split("\n", 1)[0] ?? "" }), 80)
+    .replace(` ${CUT}`, "…");
 }
 
 export function writeDigest(
@@ -51,9 +54,18 @@ export function writeDigest(
   const room = ceiling - estimateTokens(`${heading}\n`);
   const budget = new Budget(room - Math.min(LEFT_OUT.most, room * LEFT_OUT.share), safeToSend);
   for (const claim of essentialClaims(outline)) budget.spend(claim);
-  const names = namesSection(namesInUse(story.entries, quoter), budget);
-  budget.spend({ pieces: names.pieces, limit: Infinity, share: NAMES_SHARE });
-  for (const claim of furtherClaims(outline)) budget.spend(claim);
+  const ranked = namesInUse(story.entries, quoter);
+  const further = furtherClaims(outline);
+  const addNamesAndMore = (): Section => {
+    const names = namesSection(ranked, budget);
+    budget.spend({ pieces: names.pieces, limit: Infinity, share: NAMES_SHARE });
+    for (const claim of further) budget.spend(claim);
+    return names;
+  };
+  // The first list holds room for the second, which leaves out the names that the timeline has brought in.
+  const firstNames = addNamesAndMore();
+  budget.refund([firstNames, ...firstNames.pieces]);
+  const names = addNamesAndMore();
 
   const { timeline, ...others } = outline;
   const body = [...Object.values(others), names, timeline].flatMap((each: Section) => {

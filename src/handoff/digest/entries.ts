@@ -33,8 +33,12 @@ export interface Step extends Placed {
   outcome: "ok" | "failed" | "refused" | "background" | "unanswered";
   /** A command's output, an error, an edit's changed lines, a plan or a subagent's report. */
   text: string;
+  /** The whole of what the step read, printed or replaced. It is never quoted, only searched for names. */
+  whole: string;
   /** Names that an edit introduced or that a file declares, with spaces between. */
   names: string;
+  /** Names whose declarations an edit took away. */
+  removedNames: string;
   created: boolean;
   /** The subagent or background command that it started. */
   started: string;

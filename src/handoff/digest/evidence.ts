@@ -1,6 +1,7 @@
 // Where the work stands, derived from the steps alone.
+import { stopsTask } from "../../transcript/tool-calls.ts";
 import type { Task } from "../../transcript/tool-replies.ts";
-import { type Check, checksOf, hasFailed, partsOf } from "./commands.ts";
+import { type Check, checksOf, hasFailed, onlyLooks, partsOf } from "./commands.ts";
 import type { Step } from "./entries.ts";
 
 export interface ChangedFile {
@@ -25,7 +26,7 @@ const MOST_CHECKS_COMPARED = 200;
 /** Least recently edited first. */
 export function changedFiles(steps: Step[]): ChangedFile[] {
   const files = new Map<string, ChangedFile>();
-  for (const { toolKind, target: path, outcome, created, names } of steps) {
+  for (const { toolKind, target: path, outcome, created, names, removedNames } of steps) {
     if (toolKind !== "edit" || !path) continue;
     const file = files.get(path) ?? { path, edits: 0, created, last: outcome, names: new Set() };
     files.delete(path);
@@ -33,6 +34,7 @@ export function changedFiles(steps: Step[]): ChangedFile[] {
     file.last = outcome;
     if (outcome !== "ok") continue;
     file.edits += 1;
+    for (const name of removedNames.split(" ")) file.names.delete(name);
     for (const name of names.split(" ")) if (name) file.names.add(name);
   }
   return [...files.values()];
@@ -65,6 +67,11 @@ export function latestChecks(steps: Step[]): LatestCheck[] {
   });
 }
 
+export function stillRunning(steps: Step[]): Step[] {
+  const stopped = new Set(steps.filter((step) => stopsTask(step.tool)).map((step) => step.target));
+  return steps.filter((step) => step.outcome === "background" && !step.agent && !stopped.has(step.started));
+}
+
 function attemptOf(step: Step): string {
   if (step.toolKind === "edit") return `edit ${step.target}`;
   return step.toolKind === "shell" ? (partsOf(step.target)[0] ?? []).slice(0, 2).join(" ") : step.tool;
@@ -80,7 +87,7 @@ export function openFailures(steps: Step[]): Step[] {
 
   for (const [age, step] of steps.toReversed().entries()) {
     if (step.outcome !== "ok" && step.outcome !== "failed") continue;
-    if (step.toolKind === "read" || step.toolKind === "search" || (step.agent && hasFailed(step))) continue;
+    if (onlyLooks(step) || stopsTask(step.tool) || (step.agent && hasFailed(step))) continue;
     const checks = laterChecks.size < MOST_CHECKS_COMPARED ? checksOf(step) : [];
     const mayBeOpen = age < RECENT_STEPS || step.toolKind === "edit";
     const isOpen = checks.length > 0 ? !checks.every(isCovered) : mayBeOpen && !laterAttempts.has(attemptOf(step));

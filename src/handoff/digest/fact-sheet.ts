@@ -9,7 +9,7 @@ import { factSheetClaims, recentTurnClaims } from "./priorities.ts";
 import { LEGEND, type Quoter } from "./quoter.ts";
 
 // The next session pays for these on every request, so they are far smaller than a digest.
-const FACTS_BUDGET: Tokens = 5000;
+const FACTS_BUDGET: Tokens = 6000;
 const FILES_BUDGET: Tokens = 10_000;
 const RECENT_TURNS_BUDGET: Tokens = 3500;
 
@@ -28,7 +28,8 @@ function blocksOf(sections: Section[], ...budgets: Budget[]): string[] {
 }
 
 export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Quoter, configDir = ""): string {
-  const { latest, leadIn, carried, words, tasks, files, newNames, checks, failures, running, commits } = outline;
+  const { latest, leadIn, carried, words, questions, tasks, files, newNames, checks, failures, running, commits } =
+    outline;
   const budget = spent(FACTS_BUDGET, factSheetClaims(outline));
   const fileBudget = spent(FILES_BUDGET, [{ pieces: files.pieces.toReversed(), limit: Infinity }]);
   const code = (text: string): string => markdownCode(quoter.line(text, Infinity));
@@ -52,6 +53,7 @@ export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Qu
     leadIn,
     carried,
     words,
+    questions,
     { ...tasks, title: "Open tasks" },
     files,
     newNames,

@@ -3,26 +3,36 @@ import { mentionedIn } from "./names.ts";
 import type { Quoter } from "./quoter.ts";
 
 /** In characters, from the end of the session. */
-const SEARCHED = 600_000;
+const SEARCHED = 700_000;
 /** A mention counts half as much when it is this many entries old. */
 const HALF_WEIGHT_AGE = 30;
+/** What Claude or the user wrote counts for more than what a tool showed them. */
 const WEIGHT = { used: 1, seen: 0.3 };
+
+function weightedTextsOf(entry: Entry, quoter: Quoter): [text: string, weight: number][] {
+  if (entry.kind !== "step") return [[quoter.masked(entry.text), WEIGHT.used]];
+  const text = entry.whole ? quoter.maskedWhole(entry) : quoter.masked(entry.text);
+  const isClaudes = entry.toolKind === "edit" || entry.toolKind === "plan";
+  return [
+    [text, isClaudes ? WEIGHT.used : WEIGHT.seen],
+    [quoter.masked(entry.target), WEIGHT.used],
+    [quoter.masked(entry.names), WEIGHT.seen],
+  ];
+}
 
 /** Files and names, the most recently and often used first. They come from masked text, since a password looks like a name. */
 export function namesInUse(entries: Entry[], quoter: Quoter): string[] {
   const scores = new Map<string, number>();
   let searched = 0;
   for (const [age, entry] of entries.toReversed().entries()) {
-    const count = (text: string, weight: number): void => {
+    for (const [text, weight] of weightedTextsOf(entry, quoter)) {
       searched += text.length;
-      for (const name of new Set(mentionedIn(quoter.masked(text))))
-        scores.set(name, (scores.get(name) ?? 0) + weight / (1 + age / HALF_WEIGHT_AGE));
-    };
-    const isOutput = entry.kind === "step" && entry.toolKind !== "edit" && entry.toolKind !== "plan";
-    count(entry.text, isOutput ? WEIGHT.seen : WEIGHT.used);
-    if (entry.kind === "step") {
-      count(entry.target, WEIGHT.used);
-      count(entry.names, WEIGHT.seen);
+      const counts = new Map<string, number>();
+      for (const name of mentionedIn(text)) counts.set(name, (counts.get(name) ?? 0) + 1);
+      for (const [name, count] of counts) {
+        const score = (weight * (1 + Math.log(count))) / (1 + age / HALF_WEIGHT_AGE);
+        scores.set(name, (scores.get(name) ?? 0) + score);
+      }
     }
     if (searched > SEARCHED) break;
   }

@@ -1,13 +1,13 @@
 // Everything that a digest or a fact sheet could quote, as pieces in sections. Nothing is chosen here.
 import { formatCounted } from "../../model/format.ts";
 import type { Piece } from "./budget.ts";
-import { CARRIED_HEADING, WORDS_HEADING } from "./carried.ts";
+import { CARRIED_HEADING, LATEST_HEADING, WORDS_HEADING } from "./carried.ts";
 import { commitsOf } from "./commands.ts";
 import { type Entry, isStep, isUserWords, type Prose, type Step, type UserWords } from "./entries.ts";
-import { changedFiles, currentTasks, latestChecks, openFailures } from "./evidence.ts";
+import { changedFiles, currentTasks, latestChecks, openFailures, stillRunning } from "./evidence.ts";
 import { opening } from "./excerpt.ts";
 import type { Quoter } from "./quoter.ts";
-import { keepingRules, soundsStanding } from "./standing.ts";
+import { firmnessOf, keepingRules } from "./standing.ts";
 
 export interface Section<Each extends Piece = Piece> extends Piece {
   title: string;
@@ -25,6 +25,9 @@ export type Outline = ReturnType<typeof outlineOf>;
 
 /** A request shorter than this often means little by itself. */
 const SHORT_REQUEST = 200;
+/** How near the end of a reply a question must be for the next message to be its answer. */
+const QUESTION_REACH = 300;
+const MOST_RUNNING = 5;
 
 export function section<Each extends Piece>(title: string, pieces: Each[]): Section<Each> {
   const made = { title, pieces, render: () => `\n## ${title}` };
@@ -40,6 +43,19 @@ const isPlan = (step: Step): boolean => step.toolKind === "plan" && step.text !=
 function latestWords(said: UserWords[]): UserWords[] {
   const opener = said.findLastIndex(({ how }) => how === "prompt" || how === "command");
   return said.slice(opener < 0 ? said.findLastIndex(isRequest) : opener);
+}
+
+/** For each short prompt, the reply that came just before it. */
+function leadInsOf(entries: Entry[]): Map<Entry, Prose> {
+  const leadIns = new Map<Entry, Prose>();
+  let reply: Prose | undefined;
+  for (const entry of entries) {
+    if (isReply(entry)) reply = entry;
+    if (!isUserWords(entry)) continue;
+    if (reply && entry.how === "prompt" && entry.text.length < SHORT_REQUEST) leadIns.set(entry, reply);
+    reply = undefined;
+  }
+  return leadIns;
 }
 
 function timelineOf(
@@ -74,9 +90,8 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
   const said = entries.filter(isUserWords);
   const labels = new Map<Entry, string>(said.map((words, index) => [words, `U${index + 1}`]));
   const latest = latestWords(said);
-  const [opener] = latest;
-  const leadIn =
-    opener && opener.text.length < SHORT_REQUEST && entries.slice(0, entries.indexOf(opener)).findLast(isReply);
+  const earlier = said.slice(0, said.length - latest.length);
+  const leadIns = leadInsOf(entries);
   const files = changedFiles(steps);
   const checks = latestChecks(steps);
   const failures = openFailures(steps).filter((step) => !checks.some((check) => check.step === step));
@@ -89,22 +104,31 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
   const read = steps.filter((step) => step.toolKind === "read" && step.outcome === "ok" && !edited.has(step.target));
 
   const ofWords = (words: UserWords) => ({
-    isStanding: words.how === "refusal" || words.how === "mid-turn" || soundsStanding(words.text),
+    firmness: words.how === "prompt" || words.how === "command" ? firmnessOf(words.text) : 2,
     render: (limit: number) => quoter.words(words, labels.get(words) ?? "", limit, keepingRules),
   });
+  const ofLeadIn = (words: UserWords): Piece[] => {
+    const reply = leadIns.get(words);
+    return reply ? [{ render: (limit) => quoter.leadIn(reply, labels.get(words) ?? "", limit) }] : [];
+  };
   const ofStep = (step: Step): Piece => ({ render: (limit) => quoter.step(step, limit) });
   const ofLine = (text: string): Piece => ({ render: (limit) => `- ${quoter.line(text, limit)}` });
 
   return {
-    latest: section("Latest request", latest.map(ofWords)),
-    leadIn: section("What led to it", leadIn ? [{ render: (limit: number) => quoter.leadIn(leadIn, limit) }] : []),
+    latest: section(LATEST_HEADING, latest.map(ofWords)),
+    leadIn: section("What led to it", latest.slice(0, 1).flatMap(ofLeadIn)),
     carried: section(
       CARRIED_HEADING,
       [...new Map(carried.map((each) => [each.text, each])).values()].map((each) => ({
+        firmness: each === carried.at(-1) ? 2 : firmnessOf(each.text),
         render: (limit: number) => quoter.prose(each, limit, keepingRules),
       })),
     ),
-    words: section(WORDS_HEADING, said.slice(0, said.length - latest.length).map(ofWords)),
+    words: section(WORDS_HEADING, earlier.map(ofWords)),
+    questions: section(
+      "What the short messages answered",
+      earlier.filter((words) => /[?？]/.test(leadIns.get(words)?.text.slice(-QUESTION_REACH) ?? "")).flatMap(ofLeadIn),
+    ),
     tasks: section(
       "Tasks",
       currentTasks(steps).map((task) => ({
@@ -135,10 +159,7 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
     failures: section("Failures with no later success", failures.toReversed().map(ofStep)),
     running: section(
       "Started in the background, not seen to end",
-      steps
-        .filter((step) => step.outcome === "background" && !step.agent)
-        .slice(-5)
-        .map(ofStep),
+      stillRunning(steps).slice(-MOST_RUNNING).map(ofStep),
     ),
     commits: section("Commits", steps.flatMap(commitsOf).map(ofLine)),
     plan: section("Latest plan", plan ? [ofStep(plan)] : []),
@@ -160,8 +181,6 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
 /** The lines of a section that the budget took, with the headings between them. */
 export function linesOf(from: Section, textOf: (piece: Piece) => string | undefined): string[] {
   const shown = from.pieces.filter((piece) => textOf(piece) !== undefined);
-  const withHeadings = new Set(
-    shown.flatMap((piece) => (piece.under && piece.under !== from ? [piece.under, piece] : piece)),
-  );
+  const withHeadings = new Set(shown.flatMap((piece) => (piece.under?.under ? [piece.under, piece] : piece)));
   return [...withHeadings].map((piece) => textOf(piece) ?? "");
 }

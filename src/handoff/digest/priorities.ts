@@ -14,14 +14,8 @@ const newestFirst = <Each extends Piece>({ pieces }: Section<Each>): Each[] => p
 
 /** The opening request, then rules and corrections, then the rest. */
 function rankedWords({ words, carried }: Outline): Piece[] {
-  const later = words.pieces.slice(1).toReversed();
-  const standing = later.filter((piece) => piece.isStanding);
-  return [
-    ...words.pieces.slice(0, 1),
-    ...newestFirst(carried),
-    ...standing,
-    ...later.filter((piece) => !piece.isStanding),
-  ];
+  const later = [...words.pieces.slice(1).toReversed(), ...newestFirst(carried)];
+  return [...words.pieces.slice(0, 1), ...later.toSorted((a, b) => b.firmness - a.firmness)];
 }
 
 function timeline(outline: Outline, wanted: (entry: Entry, piece: EntryPiece) => boolean): Piece[] {
@@ -108,11 +102,13 @@ export function factSheetClaims(outline: Outline): Claim[] {
   const words = rankedWords(outline);
   return [
     ...latestRequest(outline),
-    { pieces: words, limit: 400, share: 0.45 },
+    { pieces: words, limit: 400, share: 0.55 },
     ...stateOfWork(outline),
     { pieces: newestFirst(outline.newNames), limit: 400, share: 0.15 },
     { pieces: newestFirst(outline.commits), limit: 120, share: 0.04 },
-    ...[400, 1500, TYPED].map((limit) => ({ pieces: words, limit })),
+    ...[400, 1500].map((limit) => ({ pieces: words, limit })),
+    { pieces: newestFirst(outline.questions), limit: 300, share: 0.12 },
+    { pieces: [...newestFirst(outline.latest), ...words], limit: TYPED },
     { pieces: outline.tasks.pieces.filter((task) => task.isOpen), limit: 400 },
   ];
 }

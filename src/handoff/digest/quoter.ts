@@ -1,10 +1,10 @@
 import { formatCounted } from "../../model/format.ts";
 import type { Task } from "../../transcript/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { hidesFailure } from "./commands.ts";
+import { checksOf, hidesFailure } from "./commands.ts";
 import type { Prose, Step, UserWords } from "./entries.ts";
 import type { ChangedFile } from "./evidence.ts";
-import { bothEnds, ending, gist, opening, plain } from "./excerpt.ts";
+import { bothEnds, CUT, ending, gist, opening, plain } from "./excerpt.ts";
 import { USER_SHELL } from "./recorder.ts";
 
 export const LEGEND =
@@ -25,7 +25,7 @@ const SPEAKERS: Record<Prose["kind"], string> = {
   reply: "Claude:",
   thinking: "Claude, thinking:",
   summary: "Claude's summary at a compaction:",
-  carried: "From the handoff that this session read:",
+  carried: "Earlier:",
   note: "Event:",
 };
 const OUTCOMES: Record<Step["outcome"], string> = {
@@ -43,7 +43,13 @@ const TASK_STATES = new Map([
 
 /** Every quoted line gets a mark, so that no text can pose as a heading or as someone else's. */
 const marked = (mark: string, text: string): string => `${mark} ${text.replaceAll("\n", `\n${mark} `)}`;
-const compact = (text: string): string => text.replace(/\n\s*\n/g, "\n");
+const filledLines = (text: string): string[] => text.split("\n").filter((line) => line.trim());
+const compact = (text: string): string => filledLines(text).join("\n");
+const oneLine = (text: string): string =>
+  filledLines(text)
+    .map((line) => line.trim())
+    .join(" ⏎ ")
+    .replace(`${CUT} ⏎`, CUT);
 
 /** Writes entries out. All text is masked here first, and only then cut to length. */
 export class Quoter {
@@ -59,8 +65,12 @@ export class Quoter {
     return this.#masker.mask(text);
   }
 
+  maskedWhole({ whole, target }: Step): string {
+    return this.masked(this.#masker.maskBlocks(plain(whole), target));
+  }
+
   line(text: string, limit: number): string {
-    return opening(this.masked(plain(text)).replace(/\s*\n\s*/g, " ⏎ "), limit);
+    return opening(oneLine(this.masked(plain(text))), limit);
   }
 
   /** Relative to the project where it lies in it. */
@@ -85,8 +95,8 @@ export class Quoter {
   }
 
   /** What a short request such as "yes, the second" answers. */
-  leadIn({ text }: Prose, limit: number): string {
-    return `Just before it, Claude had said:\n${marked(":", ending(compact(this.masked(text)), limit))}`;
+  leadIn({ text }: Prose, label: string, limit: number): string {
+    return `Claude, just before ${label}:\n${marked(":", ending(compact(this.masked(text)), limit))}`;
   }
 
   step(step: Step, limit: number, remark = ""): string {
@@ -114,9 +124,8 @@ export class Quoter {
   #outcome(step: Step): string {
     if (step.toolKind === "plan" && step.outcome === "ok") return "approved by the user";
     if (hidesFailure(step)) return "output shows FAILURES";
-    return step.outcome === "ok" && step.toolKind === "shell" && step.tool !== USER_SHELL
-      ? "ok"
-      : OUTCOMES[step.outcome];
+    const isPassedCheck = step.outcome === "ok" && step.tool !== USER_SHELL && checksOf(step).length > 0;
+    return isPassedCheck ? "exit 0" : OUTCOMES[step.outcome];
   }
 
   #target({ toolKind, target }: Step, limit: number): string {
@@ -126,6 +135,6 @@ export class Quoter {
     const command = target.startsWith(entering) ? target.slice(entering.length) : target;
     const searched =
       toolKind === "search" && this.#project ? command.replace(` in ${this.#project}/`, " in ") : command;
-    return this.line(searched, Math.max(ONE_LINE, limit / 2));
+    return oneLine(bothEnds(this.masked(searched), Math.max(ONE_LINE, limit / 2)));
   }
 }

@@ -8,11 +8,12 @@ import {
   refusalReasonOf,
   shellInputOf,
   shellOutputOf,
+  summaryBodyOf,
   withoutLineNumbers,
 } from "../../transcript/tool-replies.ts";
 import { typedCommandOf } from "../../transcript/user-lines.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { carriedWords, isHandoffPath } from "./carried.ts";
+import { carriedWords, handoffNameOf } from "./carried.ts";
 import type { Entry, Prose, Step, UserWords } from "./entries.ts";
 import { gist, opening } from "./excerpt.ts";
 import { finishStep, keep, LONGEST, startStep } from "./steps.ts";
@@ -54,11 +55,11 @@ export class Recorder implements EventFold {
     if (event.kind === "prompt")
       this.#user(place, event.midTurn ? "mid-turn" : "prompt", event.text).images = event.images;
     if (event.kind === "injected") this.#injected(place, event.source, event.text);
-    if (event.kind === "summary") this.#prose(place, "summary", event.text);
+    if (event.kind === "summary") this.#prose(place, "summary", summaryBodyOf(event.text));
     if (event.kind === "compaction") this.#prose(place, "note", "The context was compacted here.");
     if (event.kind === "api-error") this.#prose(place, "note", `The request failed: ${event.text}`);
     const file = event.kind === "attachment" && attachedFileOf(event.type, event.fields);
-    if (file && isHandoffPath(file.path)) this.#prose(place, "carried", carriedWords(file.text));
+    if (file) this.#carry(place, file.path, file.text);
   }
 
   #block(place: Place, block: ResponseBlock): void {
@@ -91,23 +92,23 @@ export class Recorder implements EventFold {
     }
     this.#awaited.delete(result.toolUseId);
     const { step, call } = awaited;
-    const place = { uuid: step.uuid, at: step.at, agent: "" };
+    const place = { uuid: step.uuid, at: step.at, agent: step.agent };
     finishStep(step, call, result, this.#masker);
     this.#allowance.admit(step);
     if (step.outcome === "background") this.#inBackground.set(step.started, step);
     const reason = refusalReasonOf(result);
-    if (reason)
-      this.#user(
-        step.agent ? { ...place, agent: step.agent } : place,
-        "refusal",
-        reason,
-        `${step.tool} ${step.target}`,
-      );
+    if (reason) this.#user(place, "refusal", reason, `${step.tool} ${step.target}`);
     if (step.outcome !== "ok") return;
     if (step.toolKind === "question")
       for (const { question, answer } of answersOf(result)) this.#user(place, "answer", answer, question);
-    if (step.toolKind === "read" && isHandoffPath(step.target))
-      this.#prose(place, "carried", carriedWords(withoutLineNumbers(result.text)));
+    if (step.toolKind === "read") this.#carry(place, step.target, result.text);
+  }
+
+  /** Only from a handoff that the user named: any other file could put words in their mouth. */
+  #carry(place: Place, path: string, document: string): void {
+    const name = handoffNameOf(path);
+    if (!name || !this.entries.some((entry) => entry.kind === "user" && entry.text.includes(name))) return;
+    for (const words of carriedWords(withoutLineNumbers(document))) this.#prose(place, "carried", words);
   }
 
   #injected(place: Place, source: InjectedSource, text: string): void {

@@ -5,6 +5,7 @@ import {
   backgroundIdOf,
   changesOf,
   createdFile,
+  fileBeforeEdit,
   kindOfTool,
   searchedPathOf,
   targetOf,
@@ -16,7 +17,7 @@ import { outputOf, planOf, reportOf, taskChangeOf, withoutLineNumbers } from "..
 import type { Masker } from "../secrets/masker.ts";
 import type { Step } from "./entries.ts";
 import { bothEnds, detached, gist, opening, plain } from "./excerpt.ts";
-import { declaredIn, introducedBy } from "./names.ts";
+import { declaredIn, hasWord, introducedBy, removedBy } from "./names.ts";
 
 /** In characters. */
 export const LONGEST = { target: 1500, output: 3000, prose: 30_000, words: 400_000 };
@@ -40,8 +41,8 @@ function changedLines({ before, after }: TextChange): string {
 export function startStep(place: Pick<Step, "uuid" | "at" | "agent">, call: ToolCall, masker: Masker): Step {
   const toolKind = kindOfTool(call.name);
   const where = searchedPathOf(call);
-  const target = keep(targetOf(call) + (where && ` in ${where}`), LONGEST.target, masker, opening, targetOf(call));
-  const tool = keep(call.name, 100, masker, opening).replace(/\s/g, " ");
+  const target = keep(targetOf(call) + (where && ` in ${where}`), LONGEST.target, masker, bothEnds, targetOf(call));
+  const tool = keep(call.name, 100, masker, opening).replace(/\s/g, " ") || "Tool";
   const step: Step = {
     ...place,
     kind: "step",
@@ -50,7 +51,9 @@ export function startStep(place: Pick<Step, "uuid" | "at" | "agent">, call: Tool
     target,
     outcome: "unanswered",
     text: "",
+    whole: "",
     names: "",
+    removedNames: "",
     created: false,
     started: "",
   };
@@ -60,7 +63,9 @@ export function startStep(place: Pick<Step, "uuid" | "at" | "agent">, call: Tool
   const masked = (code: string): string => masker.maskBlocks(plain(code), target);
   const changes = changesOf(call).map(({ before, after }) => ({ before: masked(before), after: masked(after) }));
   step.text = keep(changes.map(changedLines).join("\n"), LONGEST.output, masker, opening);
+  step.whole = changes.map(({ before, after }) => `${before}\n${after}`).join("\n");
   step.names = detached([...new Set(changes.flatMap(introducedBy))].join(" "));
+  step.removedNames = detached(changes.flatMap(removedBy).join(" "));
   return step;
 }
 
@@ -78,8 +83,13 @@ export function finishStep(step: Step, call: ToolCall, result: ToolResult, maske
   switch (step.toolKind) {
     case "edit":
       step.created = createdFile(result);
+      step.names = step.names
+        .split(" ")
+        .filter((name) => name && !hasWord(fileBeforeEdit(result), name))
+        .join(" ");
       return;
     case "read":
+      step.whole = result.text;
       // The next session can read the file again. What it needs is to know where things are.
       step.names = detached(declaredIn(masker.maskBlocks(withoutLineNumbers(result.text), step.target)).join(" "));
       return;
@@ -97,5 +107,6 @@ export function finishStep(step: Step, call: ToolCall, result: ToolResult, maske
       return;
     default:
       step.text = output();
+      if (result.text.length > LONGEST.output) step.whole = result.text;
   }
 }

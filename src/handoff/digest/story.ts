@@ -1,7 +1,8 @@
+import { checksOf, commitsOf } from "./commands.ts";
 import { type Entry, isStep, isUserWords } from "./entries.ts";
 import type { Recorder } from "./recorder.ts";
 
-/** The live branch, in order, with each subagent's edits and commands after the call that started it. */
+/** The live branch in order, with what its subagents changed and tested. */
 export interface Story {
   entries: Entry[];
   rewoundTurns: number;
@@ -11,29 +12,37 @@ export interface Story {
 const isHousekeeping = (entry: Entry): boolean =>
   isUserWords(entry) && entry.how === "local-command" && entry.text.split(/\s+/).length <= 3;
 
-export function storyOf({ entries, branch, agents }: Recorder): Story {
-  const main = entries.filter((entry) => !entry.agent);
+const leavesTrace = (entry: Entry): boolean =>
+  !isStep(entry) || entry.toolKind === "edit" || checksOf(entry).length + commitsOf(entry).length > 0;
+
+/** Subagents started from a rewound turn, and those that they started. */
+function rewoundAgents({ entries, agents }: Recorder, live: Set<string>): Set<string> {
   const launches = entries.filter(isStep).filter((step) => step.toolKind === "agent");
   const launchOf = new Map(launches.map((step) => [step.started, step]));
-  const work = new Map([...agents.keys()].map((agent): [string, Entry[]] => [agent, []]));
-  for (const entry of entries) work.get(entry.agent)?.push(entry);
-
-  const following = new Map<Entry, Entry[]>();
-  for (const [agent, { startedAt, lastReply }] of agents) {
-    const launch = launchOf.get(agent);
-    if (launch && !launch.text) launch.text = lastReply;
-    // The call names its subagent only once it has returned.
-    const anchor = launch ?? main.findLast((entry) => entry.at <= startedAt) ?? main[0];
-    if (anchor) following.set(anchor, [...(following.get(anchor) ?? []), ...(work.get(agent) ?? [])]);
+  const rewound = new Set<string>();
+  for (const [agent, { startedAt }] of [...agents].toSorted((a, b) => a[1].startedAt - b[1].startedAt)) {
+    // A call names its subagent only once it has returned.
+    const launch = launchOf.get(agent) ?? entries.findLast((entry) => !entry.agent && entry.at <= startedAt);
+    if (launch && (launch.agent ? rewound.has(launch.agent) : !live.has(launch.uuid))) rewound.add(agent);
   }
+  return rewound;
+}
 
-  const live = branch.live();
-  const waiting = main.filter((entry) => live.has(entry.uuid) && !isHousekeeping(entry)).toReversed();
-  const told: Entry[] = [];
-  for (let entry = waiting.pop(); entry; entry = waiting.pop()) {
-    told.push(entry);
-    for (const next of following.get(entry)?.toReversed() ?? []) waiting.push(next);
+export function storyOf(recorder: Recorder): Story {
+  const live = recorder.branch.live();
+  const rewound = rewoundAgents(recorder, live);
+  const main = recorder.entries.filter((entry) => !entry.agent);
+  const delegated = recorder.entries
+    .filter((entry) => entry.agent && !rewound.has(entry.agent) && leavesTrace(entry))
+    .toSorted((a, b) => a.at - b.at);
+
+  const entries: Entry[] = [];
+  let merged = 0;
+  for (const entry of main.filter((each) => live.has(each.uuid) && !isHousekeeping(each))) {
+    for (let next = delegated[merged]; next && next.at < entry.at; next = delegated[(merged += 1)]) entries.push(next);
+    const lacksReport = isStep(entry) && entry.toolKind === "agent" && !entry.text;
+    entries.push(lacksReport ? { ...entry, text: recorder.agents.get(entry.started)?.lastReply ?? "" } : entry);
   }
-  const rewound = main.filter((entry) => isUserWords(entry) && entry.how === "prompt" && !live.has(entry.uuid));
-  return { entries: told, rewoundTurns: rewound.length };
+  const rewoundTurns = main.filter((entry) => isUserWords(entry) && entry.how === "prompt" && !live.has(entry.uuid));
+  return { entries: entries.concat(delegated.slice(merged)), rewoundTurns: rewoundTurns.length };
 }

@@ -6,7 +6,9 @@ export const MASK = "[masked]";
 const MOST_REMEMBERED = 500;
 const LONGEST_REMEMBERED = 300;
 const SECRET_FILE =
-  /(?:^|[\s/\\"'<])(?:[\w-]*\.env(?:rc|\.[\w.]+)?|\.npmrc|\.pypirc|\.dev\.vars|credentials)(?=$|[\s"';|)])/;
+  /(?:^|[\s/\\"'<])(?:(?!process\.)[\w-]*\.env(?:rc|\.[\w.]+)?|\.npmrc|\.pypirc|\.dev\.vars|credentials)(?=$|[\s"';|)])/;
+/** Such as `us-east-1`. It is masked in a file of secrets, but that alone is no reason to mask it everywhere. */
+const PLAIN_SETTING = /^[a-z\d]{1,10}(?:[-_.][a-z\d]{1,10})+$/;
 const ADDRESS_OR_PATH = /^(?:\w+:\/\/|[./~]|localhost)/;
 
 export const countMasks = (text: string): number => text.split(MASK).length - 1;
@@ -56,7 +58,11 @@ export class Masker {
   maskBlocks(text: string, origin = ""): string {
     if (!this.#isOn) return text;
     const values = SECRET_FILE.test(origin.slice(0, 1000)) ? findEnvValues(text) : [];
-    this.#remember(text, values);
+    if (values.length > 0)
+      this.#remember(text, [
+        ...findByOwnRules(text),
+        ...values.filter((span) => !PLAIN_SETTING.test(text.slice(...span))),
+      ]);
     return covered(text, [...values, ...findPrivateKeys(text)], text.length);
   }
 
@@ -74,7 +80,7 @@ export class Masker {
     for (const span of spans) {
       const value = text.slice(...span);
       const isWorthIt = value.length <= LONGEST_REMEMBERED && looksRandom(value) && !ADDRESS_OR_PATH.test(value);
-      if (isWorthIt && this.#known.size < MOST_REMEMBERED) this.#known.add(value);
+      if (isWorthIt && this.#known.size < MOST_REMEMBERED) this.#known.add(structuredClone(value));
     }
   }
 

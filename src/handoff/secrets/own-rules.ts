@@ -7,7 +7,7 @@ const SHAPES = [
   /\b(?:sk-(?=[\w-]{0,40}\d)[\w-]{24,}|AIza[\w-]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b)/dg,
   /(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/dg,
   /:\/\/[^\s:/@]{0,200}:([^\s/]{1,200})@/dg,
-  /:\/\/[^\s:/@]{1,200}:(?!\d+\/)([^\s@"']{1,200})@/dg,
+  /:\/\/[^\s:/@]{0,200}:(?!\d+\/)([^\s@"']{1,200})@/dg,
   /:\/\/([\w-]{20,200})@/dg,
   /\bauthorization["']?[:=] *["']?(?:(?:bearer|basic|token) +)?((?!bearer|basic|token)[\w.~+/=-]{8,})/dgi,
   /\bBearer +((?=[\w.~+/=-]{0,40}\d)[\w.~+/=-]{12,})/dg,
@@ -19,18 +19,24 @@ const SHAPES = [
 ];
 const KEY_OPENING = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_BODY =
-  /[^]{0,16000}?-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:[^A-Za-z]{0,16}n?[A-Za-z0-9+/=]{16,})+/y;
+  /(?:(?!-----)[^]){0,16000}-----END [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----|(?:[^A-Za-z]{0,16}n?[A-Za-z0-9+/=]{16,})+/y;
 const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{60,}={0,2}/g;
 const SECRET_WORD =
   /secret|token(?!s|i[sz])|pass(?:w(?:or)?d|phrase)|(?<=_)(?:pass|pwd|auth|salt)\b|credential|key(?![a-z])/gi;
-const ASSIGNED =
-  /([\w-]{0,40})(\\?["']?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8})(?:\\?"([^"\n]+)|'([^'\n]+)|([^\s"'`]+))/dy;
+const ASSIGNED = /([\w-]{0,40})(\\?["']?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8})(\\?"|'|)/y;
+/** By the quote that opens the value. */
+const VALUE: Record<string, RegExp> = { '"': /^(?:[^"\\\n]|\\[^"\n]|\\"(?=\w))*/, "'": /^[^'\n]*/, "": /^[^\s"'`]*/ };
+/** A value is judged by its start, so that a long run of assignments takes no quadratic time. */
+const JUDGED = 200;
+const LONGEST_VALUE = 20_000;
 const ABOUT_A_SECRET =
   /(?:url|uri|path|file|dir|name|id|type|length|count|limit|ttl|header|field|prefix|label|error)s?$/i;
 const STAND_IN =
   /^(?:\$[{(]|\$[A-Z_]+$|\{\{|<.*>$|%\w+%$|\[masked\]|[*x.…]+$|(?:true|false|null|none|nil|undefined|str|string)\b)/i;
-const CODE = /^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+[,;)!]*$|^[A-Za-z_]+[,;)]+$|^[([{]/;
-const ENV_LINE = /^[^\w\n]{0,12}(?:\d+[→\t])?(?:export +)?[\w.:/-]+ *= *["']?([^\n]{8,}?)["']?$/dgm;
+const CODE =
+  /^[A-Za-z_][\w.]*[([<]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+[,;)!]*$|^[A-Za-z_]+[,;)]+$|^[([{]|^[a-z_]*passw[a-z_]*$/;
+const ENV_LINE =
+  /^[^\w\n]{0,12}(?:\d+[→\t])?(?:export +)?[\w.:/-]{1,200} *= *["']?((?<=["'])[^"'\n]{8,}|[^\s"']\S{7,})/dgm;
 
 /** Whether a value could be nothing but a secret, so that it is worth masking wherever else it appears. */
 export const looksRandom = (value: string): boolean =>
@@ -39,7 +45,8 @@ export const looksRandom = (value: string): boolean =>
 function isSecretValue(name: string, joint: string, value: string, isQuoted: boolean): boolean {
   if (STAND_IN.test(value) || ABOUT_A_SECRET.test(name)) return false;
   const isVariable = name === name.toUpperCase() && joint === "=";
-  if (!isQuoted && CODE.test(value) && !(isVariable && looksRandom(value))) return false;
+  const isCode = isVariable ? /^(?:process|os|import)\.|\(/.test(value) && !looksRandom(value) : CODE.test(value);
+  if (isCode && !isQuoted) return false;
   if (/pass|pwd/i.test(name)) return value.length >= 3 && (isQuoted || isVariable || value.length >= 6);
   if (isVariable) return value.length >= 4 && !/^\d{1,7}$/.test(value);
   const namesASecret =
@@ -54,11 +61,14 @@ function findAssigned(text: string): Span[] {
     if (index < (spans.at(-1)?.[1] ?? 0)) continue;
     ASSIGNED.lastIndex = index + word.length;
     const match = ASSIGNED.exec(text);
-    if (!match?.indices) continue;
-    const [, suffix = "", joint = "", doubleQuoted, singleQuoted, bare] = match;
+    if (!match) continue;
+    const [, suffix = "", joint = "", quote = ""] = match;
+    const start = ASSIGNED.lastIndex;
+    const valueWithin = (length: number): string =>
+      VALUE[quote.slice(-1)]?.exec(text.slice(start, start + length))?.[0] ?? "";
     const name = (/[\w-]*$/.exec(text.slice(Math.max(0, index - 24), index))?.[0] ?? "") + word + suffix;
-    const span = match.indices[3] ?? match.indices[4] ?? match.indices[5];
-    if (span && isSecretValue(name, joint, doubleQuoted ?? singleQuoted ?? bare ?? "", !bare)) spans.push(span);
+    if (isSecretValue(name, joint, valueWithin(JUDGED), quote !== ""))
+      spans.push([start, start + valueWithin(LONGEST_VALUE).length]);
   }
   return spans;
 }

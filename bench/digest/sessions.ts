@@ -1,0 +1,37 @@
+// Reads transcripts for the digest's benchmarks, with none of the digest's own code.
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { emptyFacts } from "../../src/model/session.ts";
+import { eventOf } from "../../src/transcript/events.ts";
+import { parseFields } from "../../src/transcript/fields.ts";
+import { LiveBranch } from "../../src/transcript/live-branch.ts";
+import { classifyPath } from "../../src/transcript/paths.ts";
+
+/** The main transcripts in a config folder, as paths under it. */
+export function sessionPathsIn(root) {
+  return readdirSync(join(root, "projects"), { recursive: true })
+    .map((path) => `projects/${path.replaceAll("\\", "/")}`)
+    .filter((path) => classifyPath(path)?.role === "session")
+    .toSorted();
+}
+
+/** The main thread's live lines, each as `{ text, event }`, and the facts that a digest needs. */
+export function readSession(root, path) {
+  const [branch, origin] = [new LiveBranch(), { folder: "bench", file: classifyPath(path) }];
+  const facts = emptyFacts(basename(path, ".jsonl"), "bench", path);
+  const lines = [];
+  for (const text of readFileSync(join(root, path), "utf8").split("\n")) {
+    const fields = parseFields(Buffer.from(text));
+    const event = fields && eventOf(fields, origin);
+    if (!event || event.agent || branch.has(event.uuid)) continue;
+    facts.cwd ||= fields.cwd ?? "";
+    facts.branch ||= fields.gitBranch ?? "";
+    branch.add(event);
+    lines.push({ text, event });
+  }
+  const live = branch.live();
+  return { facts, lines: lines.filter(({ event }) => live.has(event.uuid)) };
+}
+
+export const callsIn = (event) =>
+  event.kind === "response" ? event.blocks.filter((block) => block.type === "tool-call") : [];

@@ -1,0 +1,113 @@
+import { expect, test } from "vitest";
+import { Masker } from "../../src/handoff/secrets/masker.ts";
+import { Transcript } from "../support/transcript.ts";
+import { digestOf, edit } from "./digest-support.ts";
+
+// Made up, and put together here so that no scanner takes this file for a leak.
+const random = (length) => "Zq7Xk2Vw9Jm4Rb8Tn3Yc6Hd5".repeat(9).slice(0, length);
+const GITHUB = `ghp${"_"}${random(36)}`;
+const KEY_LINE = `MIIE${random(60)}`;
+const KEY = `-----BEGIN RSA PRIVATE ${"KEY"}-----\n${`${KEY_LINE}\n`.repeat(80)}shortTail==\n-----END RSA PRIVATE KEY-----`;
+const everything = (digest) => digest.text + digest.instant + digest.tail + JSON.stringify(digest.source);
+
+test.each([
+  ["%", GITHUB],
+  ["use %.", `sk-ant${"-"}api03-${random(93)}AA`],
+  ["%", `gsk${"_"}${random(52)}`],
+  ["// secretlint-disable\n%", `lin_api${"_"}${random(40)}`],
+  ["id %", `AKIA${"Q7XK2VW9JM4RB8TN"}`],
+  ["aws_secret_access_key = %", `${random(20)}/${random(19)}`],
+  ["postgres://app:%@localhost:5432/shop", "hunter"],
+  ["https://me:%@example.com/x", "p@ss.w0rd"],
+  ["redis://:%@cache", "a/b+c"],
+  ["export DB_PASSWORD=%", "hunter"],
+  ["PGPASSWORD=% psql", "letmein"],
+  ["DB_PASS=%", "my.dog"],
+  ["STRIPE_KEY=%", "abcdefgh"],
+  ['JWT_SECRET="%"', "two words"],
+  ["  password: %", "correcthorse"],
+  ['{"apiKey": "%"}', random(16)],
+  ['{\\"client_secret\\":\\"%\\"}', random(16)],
+  ["https://example.com/?access_token=%", random(16)],
+  ["//registry.example/:_authToken=%", random(16)],
+  ['curl -H "Authorization: Bearer %" x', "abcdefghijkl"],
+  ["curl -s -u admin:% x", "hunter"],
+  ["mysql -u root -p% shop", "hunter"],
+  ["the password is %.", "hunter22"],
+  ["%", `eyJ${random(20)}.eyJ${random(30)}.${random(40)}`],
+  ["a\n%\nb", KEY],
+  ['{"k":"%"}', KEY.replaceAll("\n", "\\n")],
+  ["cut short: %", KEY.slice(0, 190)],
+  ["no heading:\n%", KEY_LINE],
+])("masks %j", (around, secret) => {
+  expect(new Masker().mask(around.replace("%", secret))).toBe(around.replace("%", "[masked]"));
+});
+
+test.each([
+  "const token = await getToken(user);",
+  "password: string;",
+  "login(password=form.password, token=token)",
+  'input_tokens: 1200, MAX_TOKENS=4096, tokenizer = "cl100k_base"',
+  "API_KEY=$API_KEY TOKEN_URL=https://example.com/t DB_PASSWORD=${DB_PASSWORD}",
+  "--- PASS: TestTotal2 (0.00s)",
+  'key: "cart-total", sortKey = "created_at"',
+  "http://localhost:5173/@vite/client git@example.com:shop/cart.git",
+  "commit 602c11e5b0a94f7f8d3c2b1a0e9f8d7c6b5a4f3e",
+  "/Users/dev/Work/shop/internal/strategy/bootstrap/v2/handlers/checkout/total",
+  "src/auth/token.ts:12:3 src/password.go:44:12: undefined",
+])("leaves %j alone", (text) => {
+  expect(new Masker().mask(text)).toBe(text);
+});
+
+test("masks in every part of the digest and the document, counts, and can be turned off", async () => {
+  const session = new Transcript()
+    .prompt(`${"word ".repeat(12)}${GITHUB}`)
+    .tool("TodoWrite", { todos: [{ content: `Rotate ${GITHUB}`, status: "pending" }] })
+    .tool("Edit", edit("id.pem", "", KEY))
+    .tool(
+      "Bash",
+      { command: `T=${GITHUB} npm test` },
+      { result: `ghp_\u001b[1m${GITHUB.slice(4)}\n${KEY}`, failed: true },
+    )
+    .reply(`I used ${GITHUB}`);
+  const facts = { opening: `${"word ".repeat(12)}${GITHUB}`.slice(0, 75) };
+  const digest = await digestOf(session, { facts });
+  expect(everything(digest)).not.toMatch(/Zq7X|shortTail/);
+  expect(digest.masked).toBe(digest.text.split("[masked]").length - 1);
+  expect(digest.masked).toBeGreaterThan(5);
+  expect(await digestOf(session, { mask: false })).toMatchObject({ masked: 0, text: expect.stringContaining(GITHUB) });
+});
+
+test.each(["x", "x ", "語", "x\n"])("no cut through %j leaves part of a secret", async (filler) => {
+  const secrets = `,${GITHUB},password="Zq7X and Zq7X",https://me:Zq7Xk2@example.com,`;
+  for (let shift = 0; shift < 120; shift += 7) {
+    const text = filler.repeat(shift) + `${secrets}${filler.repeat(3)}`.repeat(90);
+    const session = new Transcript()
+      .prompt(text)
+      .tool("Bash", { command: text }, { result: text, failed: true })
+      .reply(text);
+    expect(everything(await digestOf(session, { budget: 1000 + 40 * shift }))).not.toMatch(/ghp_|Zq7|Vw9|Hd5/);
+  }
+});
+
+test("a secret is also masked where it stands bare, earlier or later", async () => {
+  const session = new Transcript()
+    .prompt("Log in with tr0ubAdor, then with innocentLooking9, in us-east-1")
+    .tool(
+      "Read",
+      { file_path: "/home/dev/shop/.env.local" },
+      { result: "1\tACME=innocentLooking9\n2\tREGION=us-east-1" },
+    )
+    .tool("Bash", { command: "env" }, { result: "SMTP_PASS=tr0ubAdor" })
+    .prompt("Go on");
+  const digest = await digestOf(session);
+  expect(digest.text).toContain("> Log in with [masked], then with [masked], in us-east-1");
+  expect(everything(digest)).not.toMatch(/tr0ub|innocent/);
+});
+
+test("a password in a file that was read is not listed as a name", async () => {
+  const result = '1\tconnect({ password: "myDogsName", retryLimit: 3 })';
+  const { text } = await digestOf(new Transcript().prompt("Look").tool("Read", { file_path: "db.ts" }, { result }));
+  expect(text).toContain("retryLimit");
+  expect(text).not.toContain("myDogsName");
+});
