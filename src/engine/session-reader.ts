@@ -5,7 +5,7 @@ import type { LineOrigin } from "../transcript/calls.ts";
 import { eventOf } from "../transcript/events.ts";
 import { parseFields } from "../transcript/fields.ts";
 import { LineSplitter } from "../transcript/lines.ts";
-import { classifyPath, isTranscript } from "../transcript/paths.ts";
+import { classifyPath } from "../transcript/paths.ts";
 import { isRequestLogLine } from "../transcript/shortcut.ts";
 import { continuesFrom, type ReadMark, sealOf, withFreshSnapshot } from "./continuity.ts";
 
@@ -94,8 +94,9 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
     this.#folds = this.#makeFolds();
   }
 
+  /** Null for a file that is no part of the conversation, such as the log of compaction calls. */
   #originOf(path: string): LineOrigin | null {
     const file = classifyPath(path);
-    return file && isTranscript(file) ? { folder: this.#folder, file } : null;
+    return file?.role === "session" || file?.role === "agent" ? { folder: this.#folder, file } : null;
   }
 }

@@ -1,19 +1,20 @@
 import * as v from "valibot";
 import { formatCount } from "./format.ts";
+import { DEFAULT_THRESHOLDS, PERCENT_RANGE, TOKENS_RANGE, WINDOW_RANGE } from "./setting-ranges.ts";
 
 export function wholeNumber(min: number, max: number): v.GenericSchema<number> {
   const message = `Enter a whole number from ${formatCount(min)} to ${formatCount(max)}.`;
   return v.pipe(v.number(message), v.integer(message), v.minValue(min, message), v.maxValue(max, message));
 }
 
-export const WindowSize = wholeNumber(10_000, 10_000_000);
+export const WindowSize = wholeNumber(...WINDOW_RANGE);
 
 /** One schema per setting, so that one bad stored value costs only itself. */
 export const SETTING_FIELDS = {
-  warnTokens: v.optional(wholeNumber(1000, 10_000_000), 150_000),
-  warnPercent: v.optional(wholeNumber(1, 100), 60),
-  criticalTokens: v.optional(wholeNumber(1000, 10_000_000), 300_000),
-  criticalPercent: v.optional(wholeNumber(1, 100), 80),
+  warnTokens: v.optional(wholeNumber(...TOKENS_RANGE), DEFAULT_THRESHOLDS.warnTokens),
+  warnPercent: v.optional(wholeNumber(...PERCENT_RANGE), DEFAULT_THRESHOLDS.warnPercent),
+  criticalTokens: v.optional(wholeNumber(...TOKENS_RANGE), DEFAULT_THRESHOLDS.criticalTokens),
+  criticalPercent: v.optional(wholeNumber(...PERCENT_RANGE), DEFAULT_THRESHOLDS.criticalPercent),
   pollSeconds: v.optional(wholeNumber(1, 60), 2),
   windowForAll: v.optional(v.nullable(WindowSize), null),
   /** By canonical model id. */

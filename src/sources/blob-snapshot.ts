@@ -13,10 +13,12 @@ async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
   const reader = blob.stream().getReader({ mode: "byob" });
   let buffer = spareBuffers.pop() ?? new ArrayBuffer(CHUNK);
   try {
-    for (;;) {
+    // Chromium may never answer a read that waits for the stream's end, so the size tells when to stop.
+    for (let left = blob.size; left > 0;) {
       const { value, done } = await reader.read(new Uint8Array(buffer));
       if (value) buffer = value.buffer;
       if (done) return;
+      left -= value.length;
       yield value;
     }
   } finally {
