@@ -47,6 +47,7 @@ function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
     output: column((call) => call.output),
     cost: column((call) => (call.billed ? (prices.costOf(call) ?? Number.NaN) : 0)),
     model: calls.map((call) => call.label.model),
+    unfinished: new Uint8Array(calls.map((call) => Number(call.label.unfinished))),
   };
 }
 

@@ -102,6 +102,8 @@ export interface RequestSeries {
   /** NaN where the model is unpriced, and 0 where another session paid. */
   cost: Float64Array;
   model: string[];
+  /** 1 where the output is a lower bound. */
+  unfinished: Uint8Array;
 }
 
 export interface SessionUsage {

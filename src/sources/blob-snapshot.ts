@@ -7,13 +7,15 @@ const CHUNK: Bytes = MIB;
 
 // Fresh buffers for every chunk pile up faster than they are collected.
 const spareBuffers: ArrayBuffer[] = [];
+// Chromium collects a reader that only its own pending read refers to, and that read then never ends.
+const openReaders = new Set<ReadableStreamBYOBReader>();
 
 async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
   if (blob.size <= ONE_READ) return yield new Uint8Array(await blob.arrayBuffer());
   const reader = blob.stream().getReader({ mode: "byob" });
+  openReaders.add(reader);
   let buffer = spareBuffers.pop() ?? new ArrayBuffer(CHUNK);
   try {
-    // Chromium may never answer a read that waits for the stream's end, so the size tells when to stop.
     for (let left = blob.size; left > 0;) {
       const { value, done } = await reader.read(new Uint8Array(buffer));
       if (value) buffer = value.buffer;
@@ -22,6 +24,7 @@ async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
       yield value;
     }
   } finally {
+    openReaders.delete(reader);
     if (buffer.byteLength > 0) spareBuffers.push(buffer);
     void reader.cancel().catch(() => undefined);
   }

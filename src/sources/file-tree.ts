@@ -1,5 +1,5 @@
 // Folders that only the page can reach, such as one dropped in Firefox, or the demo's. Workers read them over a channel.
-import { expose, wrap } from "comlink";
+import { expose, type Remote, wrap } from "comlink";
 import type { FileSource, FolderEntry } from "../model/file-source.ts";
 import { snapshotOf } from "./blob-snapshot.ts";
 import { nullIfMissing } from "./missing.ts";
@@ -16,8 +16,12 @@ export function shareTree(tree: FileTree): string {
   return channel;
 }
 
+// When a proxy is collected, comlink tells the page to stop serving the channel, which other workers still need.
+const trees = new Map<string, Remote<FileTree>>();
+
 export function sharedTree(channel: string): FileSource {
-  const tree = wrap<FileTree>(new BroadcastChannel(channel));
+  const tree = trees.get(channel) ?? wrap<FileTree>(new BroadcastChannel(channel));
+  trees.set(channel, tree);
   return {
     list: (path) => tree.list(path),
     async open(path) {
