@@ -1,7 +1,77 @@
-import type { JSX } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
+import { formatCountdown, hitRateOfTotals, LIFETIME_NAMES, nextRequestOf } from "../../../analysis/cache.ts";
+import type { Loss } from "../../../explain/cache/cache-details.ts";
+import { formatAge, formatCost, formatEstimate, formatPercent, formatTokens, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
+import { createCacheTimeLeft } from "../../../state/explain.ts";
+import { prices } from "../../../state/prices.ts";
+import { createDetails } from "../../../state/session-details.ts";
+import KeepWarm from "../../limits/keep-warm.tsx";
+import { Card, Stat } from "../../ui/card.tsx";
+import { Awaited } from "../context/awaited.tsx";
+import { Rebuilds } from "./rebuilds.tsx";
 
-// SLOT
-export default function CacheTab(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+function whyNoCache({ changedBy, lastRequest }: SessionSummary): string {
+  if (changedBy === "compaction") return "Just compacted";
+  return lastRequest ? "Nothing is cached" : "No request yet";
+}
+
+function CacheNow(props: { session: SessionSummary; lost: Loss | undefined }): JSX.Element {
+  const left = createCacheTimeLeft(() => props.session);
+  const next = createMemo(() => nextRequestOf(props.session, prices()));
+  const hitRate = (): number | null => props.session.totals && hitRateOfTotals(props.session.totals);
+  const expiry = (time: number | null): [string, string] => {
+    if (time === null) return [UNKNOWN, whyNoCache(props.session)];
+    if (time <= 0) return ["Expired", formatAge(-time)];
+    return [formatCountdown(time), `${LIFETIME_NAMES[props.session.cacheLifetime!]} cache`];
+  };
+  const price = (kind: "warmUsd" | "coldUsd"): string =>
+    left() === null ? UNKNOWN : formatEstimate(next()?.[kind] ?? null);
+  const lostShare = (): string | undefined => {
+    const [lost, spent] = [props.lost?.costUsd, props.session.totals?.costUsd];
+    return lost && spent ? `${formatPercent(lost / spent)} of the cost` : undefined;
+  };
+  return (
+    <dl class="stats">
+      <Stat label="Time left" note={expiry(left())[1]}>
+        {expiry(left())[0]}
+      </Stat>
+      <Stat label="Next, warm" note={next() && `For ${formatTokens(next()!.tokens)} of context`}>
+        {price("warmUsd")}
+      </Stat>
+      <Stat label="Next, cold" note={next() && "All written again"}>
+        {price("coldUsd")}
+      </Stat>
+      <Stat label="Hit rate" note="Whole session">
+        {hitRate() === null ? UNKNOWN : formatPercent(hitRate()!)}
+      </Stat>
+      <Stat label="Lost to rebuilds" note={lostShare()}>
+        {props.lost ? formatCost(props.lost) : UNKNOWN}
+      </Stat>
+    </dl>
+  );
+}
+
+export default function CacheTab(props: { session: SessionSummary }): JSX.Element {
+  const details = createDetails(
+    () => props.session,
+    "cacheDetails",
+    () => props.session.compactions.map(({ at }) => at),
+  );
+  return (
+    <>
+      <Card
+        title="Prompt cache"
+        note="Each request restarts the clock. After it runs out, the next one pays to write the context again."
+      >
+        <CacheNow session={props.session} lost={details.value()?.lost} />
+      </Card>
+      <Card title="Rebuilds" note="Requests that wrote again what had been cached. A session's first write is not one.">
+        <Awaited answer={details}>
+          <Show when={details.value()}>{(known) => <Rebuilds session={props.session.id} details={known()} />}</Show>
+        </Awaited>
+      </Card>
+      <KeepWarm session={props.session} />
+    </>
+  );
 }

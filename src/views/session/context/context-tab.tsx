@@ -1,7 +1,102 @@
-import type { JSX } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
+import type { ContextWindow } from "../../../analysis/window.ts";
+import type { Breakdown } from "../../../explain/context/breakdown.ts";
+import { formatShare } from "../../../explain/context/findings.ts";
+import { turnsLeft } from "../../../explain/context/turns.ts";
+import { formatCount, formatCounted, formatTokens, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
+import type { Tokens } from "../../../model/units.ts";
+import { readingOf } from "../../../state/reading.ts";
+import { createDetails } from "../../../state/session-details.ts";
+import { Card, Stat } from "../../ui/card.tsx";
+import { Notice } from "../../ui/notice.tsx";
+import { Awaited } from "./awaited.tsx";
+import { CategoryTable } from "./category-table.tsx";
+import { Compactions } from "./compactions.tsx";
+import { ContextBar } from "./context-bar.tsx";
+import { AllItems, HeaviestItems } from "./items.tsx";
+import "./context.css";
 
-// SLOT
-export default function ContextTab(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+const signed = (tokens: Tokens): string => `${tokens < 0 ? "−" : "+"}${formatTokens(Math.abs(tokens))}`;
+
+function Growth(props: { breakdown: Breakdown; window: ContextWindow }): JSX.Element {
+  const pace = (): Breakdown["pace"] => props.breakdown.pace;
+  const left = (): number | null => pace() && turnsLeft(props.breakdown.total, props.window, pace()!);
+  const limit = (): string => (props.window.compactsAt ? "Until it auto-compacts" : "Until the window is full");
+  return (
+    <dl class="stats">
+      <Stat label="Last turn" note={!pace() && "Needs a second request"}>
+        {pace() ? signed(pace()!.lastTurn) : UNKNOWN}
+      </Stat>
+      <Stat label="Per turn" note={pace() && `Over the last ${formatCounted(pace()!.turns, "turn")}`}>
+        {pace() ? formatShare(pace()!.perTurn) : UNKNOWN}
+      </Stat>
+      <Stat label="Turns left" note={pace() && left() === null ? "It isn't growing" : limit()}>
+        {left() === null ? UNKNOWN : `~${formatCount(left()!)}`}
+      </Stat>
+    </dl>
+  );
+}
+
+function whyEmpty({ transcriptGone, changedBy, lastRequest }: SessionSummary): string {
+  if (transcriptGone)
+    return "The split needs the transcript, which is gone. Charts, Cache and Requests show what history kept.";
+  if (changedBy === "compaction")
+    return "Just compacted. Send a prompt, and the next request will measure what is left.";
+  return lastRequest
+    ? "The transcript is out of reach. Grant its folder again to see the split."
+    : "Nothing is measured yet. The split appears with the session's first response.";
+}
+
+export default function ContextTab(props: { session: SessionSummary }): JSX.Element {
+  const details = createDetails(() => props.session, "contextDetails");
+  const current = createMemo(() => (props.session.changedBy === "compaction" ? null : (details.value() ?? null)));
+  const window = createMemo(() => readingOf(props.session).window);
+  return (
+    <>
+      <Card
+        title="What fills the context"
+        note="The total is measured. Each request's growth is shared among what was added before it."
+      >
+        <Awaited answer={details}>
+          <Show when={current()}>
+            {(known) => (
+              <>
+                <Show when={props.session.changedBy === "rewind"}>
+                  <Notice tone="neutral">
+                    You rewound. This is the context before that, until the next request measures it.
+                  </Notice>
+                </Show>
+                <ContextBar breakdown={known()} window={window()} />
+                <Growth breakdown={known()} window={window()} />
+              </>
+            )}
+          </Show>
+          <CategoryTable breakdown={current()} empty={whyEmpty(props.session)} />
+          <Show when={current()?.parts[0]?.category === "startup"}>
+            <p class="muted small">
+              Start-up is the system prompt, tools and memory, which this transcript doesn't list. Run{" "}
+              <code>/context</code> in the session to see them apart.
+            </p>
+          </Show>
+        </Awaited>
+      </Card>
+      <Show when={current()}>
+        {(known) => (
+          <>
+            <HeaviestItems
+              session={props.session.id}
+              items={known().items}
+              total={known().total}
+              findings={known().findings}
+            />
+            <AllItems session={props.session.id} items={known().items} itemCount={known().itemCount} />
+          </>
+        )}
+      </Show>
+      <Show when={props.session.compactions.length > 0}>
+        <Compactions session={props.session} />
+      </Show>
+    </>
+  );
 }

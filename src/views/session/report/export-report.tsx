@@ -1,7 +1,50 @@
-import type { JSX } from "solid-js";
+import Download from "lucide-solid/icons/download";
+import { createSignal, type JSX, Show } from "solid-js";
+import { reportFileName } from "../../../explain/report/file-name.ts";
+import { messageOf } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
+import { readingOf } from "../../../state/reading.ts";
+import { askSession } from "../../../state/session-details.ts";
+import { zoneSettings } from "../../../state/zones.ts";
+import { download } from "../../ui/download.ts";
+import { Notice } from "../../ui/notice.tsx";
 
-// SLOT
-export default function ExportReport(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+export default function ExportReport(props: { session: SessionSummary }): JSX.Element {
+  const [isWriting, setWriting] = createSignal(false);
+  const [problem, setProblem] = createSignal("");
+  const write = async (session: SessionSummary): Promise<void> => {
+    if (isWriting()) return;
+    setWriting(true);
+    setProblem("");
+    try {
+      const request = { session, window: readingOf(session).window, zones: zoneSettings(), now: Date.now() };
+      const report = await askSession(session, "sessionReport", request);
+      download(reportFileName(session), new Blob([report], { type: "text/markdown;charset=utf-8" }));
+    } catch (error) {
+      setProblem(messageOf(error));
+    }
+    setWriting(false);
+  };
+  return (
+    <>
+      <button
+        type="button"
+        class="button quiet"
+        title={
+          props.session.totals ? "Download this session as Markdown" : "Available once the session's files are read"
+        }
+        disabled={!props.session.totals}
+        aria-busy={isWriting()}
+        onClick={() => write(props.session)}
+      >
+        <Download aria-hidden="true" />
+        {isWriting() ? "Writing…" : "Export report"}
+      </button>
+      <Show when={problem()}>
+        <Notice tone="critical" alert>
+          The report could not be written: {problem()} Try again.
+        </Notice>
+      </Show>
+    </>
+  );
 }

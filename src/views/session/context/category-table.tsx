@@ -1,0 +1,68 @@
+import { max } from "d3-array";
+import { createMemo, type JSX } from "solid-js";
+import { type Breakdown, carryOfAll, type ContextPart } from "../../../explain/context/breakdown.ts";
+import type { Category } from "../../../model/context-piece.ts";
+import { formatCost, formatCount, formatPercent } from "../../../model/format.ts";
+import { type Column, DataTable } from "../../ui/data-table.tsx";
+import { CARRY_COLUMN } from "./carry.ts";
+import { Swatch } from "./context-bar.tsx";
+
+const HINTS: Partial<Record<Category, string>> = {
+  startup: "System prompt, tools and memory, which this transcript doesn't list",
+  unexplained: "Growth that nothing in the transcript accounts for",
+  model: "Replies, thinking and the arguments of tool calls",
+};
+
+export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.Element }): JSX.Element {
+  const parts = (): ContextPart[] => props.breakdown?.parts ?? [];
+  const total = (): number => props.breakdown?.total ?? 0;
+  const largest = createMemo(() => max(parts(), ({ tokens }) => tokens) ?? 1);
+  const columns: Column<ContextPart>[] = [
+    {
+      id: "category",
+      label: "Category",
+      cell: ({ category, name }) => [<Swatch category={category} />, name],
+      title: ({ category, name }) => HINTS[category] ?? name,
+      sortKey: ({ name }) => name,
+      footer: () => "Measured",
+    },
+    {
+      id: "size",
+      label: "Size",
+      wideOnly: true,
+      cell: ({ category, tokens }) => (
+        <span
+          class="context-fill context-share"
+          data-category={category}
+          style={{ width: `${(100 * tokens) / largest()}%` }}
+        />
+      ),
+    },
+    {
+      id: "tokens",
+      label: "Tokens",
+      numeric: true,
+      cell: ({ tokens }) => `~${formatCount(tokens)}`,
+      sortKey: ({ tokens }) => tokens,
+      footer: () => formatCount(total()),
+    },
+    {
+      id: "share",
+      label: "Share",
+      numeric: true,
+      wideOnly: true,
+      cell: ({ tokens }) => formatPercent(tokens / total()),
+      sortKey: ({ tokens }) => tokens,
+    },
+    { ...CARRY_COLUMN, footer: () => formatCost(carryOfAll(parts())) },
+  ];
+  return (
+    <DataTable
+      label="Context by category"
+      rows={parts()}
+      columns={columns}
+      rowAttributes={({ tokens }) => ({ "data-tokens": tokens })}
+      empty={props.empty}
+    />
+  );
+}

@@ -1,0 +1,70 @@
+import { createSignal, Index, type JSX, Show } from "solid-js";
+import type { CompactionDetails } from "../../../explain/context/compactions.ts";
+import { formatCost, formatEstimate, formatMoment, formatTokens, UNKNOWN } from "../../../model/format.ts";
+import type { SessionSummary } from "../../../model/session.ts";
+import { createDetails } from "../../../state/session-details.ts";
+import { Card, Stat } from "../../ui/card.tsx";
+
+function Summary(props: { session: SessionSummary; uuid: string }): JSX.Element {
+  const { value, problem } = createDetails(
+    () => props.session,
+    "compactionSummary",
+    () => props.uuid,
+  );
+  const instead = (): string =>
+    problem() || (value() === null ? "The transcript doesn't hold this summary." : "Reading…");
+  return (
+    <Show when={value()} fallback={<p class="muted">{instead()}</p>}>
+      {(text) => <pre tabIndex={0}>{text()}</pre>}
+    </Show>
+  );
+}
+
+function OneCompaction(props: { session: SessionSummary; details: CompactionDetails }): JSX.Element {
+  const [isOpen, setOpen] = createSignal(false);
+  const before = ({ before: tokens, isBeforeEstimated }: CompactionDetails): string =>
+    tokens === null ? UNKNOWN : `${isBeforeEstimated ? "~" : ""}${formatTokens(tokens)}`;
+  const isCostKnown = (): boolean => props.details.summaryCost.requests > 0;
+  return (
+    <div class="context-compaction stack tight">
+      <h3>
+        {props.details.automatic ? "Automatic" : "Manual"} <span class="muted">· {formatMoment(props.details.at)}</span>
+      </h3>
+      <dl class="stats">
+        <Stat label="Before">{before(props.details)}</Stat>
+        <Stat label="After" note={props.details.after === null && "No request measured it"}>
+          {props.details.after === null ? UNKNOWN : formatTokens(props.details.after)}
+        </Stat>
+        <Stat
+          label="Cost"
+          title="The request that wrote the summary"
+          note={!isCostKnown() && (props.details.inherited ? "Paid before the fork" : "Not recorded")}
+        >
+          {isCostKnown() ? formatCost(props.details.summaryCost) : UNKNOWN}
+        </Stat>
+        <Stat label="Cache rebuild" title="What writing the new context cost over a cache hit">
+          {props.details.rebuildUsd === null ? UNKNOWN : formatEstimate(props.details.rebuildUsd)}
+        </Stat>
+      </dl>
+      <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary>Summary</summary>
+        <Show when={isOpen()}>
+          <Summary session={props.session} uuid={props.details.uuid} />
+        </Show>
+      </details>
+    </div>
+  );
+}
+
+export function Compactions(props: { session: SessionSummary }): JSX.Element {
+  const { value, problem } = createDetails(
+    () => props.session,
+    "compactionDetails",
+    () => props.session.compactions,
+  );
+  return (
+    <Card title="Compactions" note={problem()}>
+      <Index each={value()}>{(details) => <OneCompaction session={props.session} details={details()} />}</Index>
+    </Card>
+  );
+}

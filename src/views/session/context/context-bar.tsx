@@ -1,0 +1,45 @@
+import { Index, type JSX, Show } from "solid-js";
+import type { ContextWindow } from "../../../analysis/window.ts";
+import type { Breakdown } from "../../../explain/context/breakdown.ts";
+import { formatShare } from "../../../explain/context/findings.ts";
+import type { Category } from "../../../model/context-piece.ts";
+import { formatTokens } from "../../../model/format.ts";
+import type { Tokens } from "../../../model/units.ts";
+
+export function Swatch(props: { category: Category }): JSX.Element {
+  return <span class="context-fill context-swatch" data-category={props.category} />;
+}
+
+/** The window from end to end, filled in the order of the table under it. */
+export function ContextBar(props: { breakdown: Breakdown; window: ContextWindow }): JSX.Element {
+  const percent = (tokens: Tokens): string =>
+    `${(100 * tokens) / Math.max(props.window.tokens, props.breakdown.total)}%`;
+  const ofWindow = (tokens: Tokens): string => `${props.window.assumed ? "~" : ""}${formatTokens(tokens)}`;
+  const spoken = (): string =>
+    `${formatTokens(props.breakdown.total)} of a ${ofWindow(props.window.tokens)} window, split as in the table below`;
+  return (
+    <figure>
+      <div class="context-bar" role="img" aria-label={spoken()}>
+        <Index each={props.breakdown.parts}>
+          {(part) => (
+            <span
+              class="context-fill"
+              data-category={part().category}
+              style={{ width: percent(part().tokens) }}
+              title={`${part().name}: ${formatShare(part().tokens)}`}
+            />
+          )}
+        </Index>
+        <Show when={props.window.compactsAt}>
+          {(at) => <span class="context-bar-mark" style={{ left: percent(at()) }} />}
+        </Show>
+      </div>
+      <figcaption class="row spread muted small">
+        <span>Window {ofWindow(props.window.tokens)}</span>
+        <Show when={props.window.compactsAt} fallback={<span>Compacts only when the window is full</span>}>
+          {(at) => <span class="context-bar-key">Auto-compacts at {ofWindow(at())}</span>}
+        </Show>
+      </figcaption>
+    </figure>
+  );
+}
