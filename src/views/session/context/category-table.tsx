@@ -21,7 +21,7 @@ export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.E
     {
       id: "category",
       label: "Category",
-      cell: ({ category, name }) => [<Swatch category={category} />, name],
+      cell: (row) => [<Swatch category={row.category} />, row.name],
       title: ({ category, name }) => HINTS[category] ?? name,
       sortKey: ({ name }) => name,
       footer: () => "Measured",
@@ -30,11 +30,11 @@ export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.E
       id: "size",
       label: "Size",
       wideOnly: true,
-      cell: ({ category, tokens }) => (
+      cell: (part) => (
         <span
           class="context-fill context-share"
-          data-category={category}
-          style={{ width: `${(100 * tokens) / largest()}%` }}
+          data-category={part.category}
+          style={{ width: `${(100 * part.tokens) / largest()}%` }}
         />
       ),
     },

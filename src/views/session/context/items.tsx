@@ -73,7 +73,7 @@ export function AllItems(props: { session: string; items: ContextItem[]; itemCou
     {
       id: "item",
       label: "Item",
-      cell: ({ category, name }) => [<Swatch category={category} />, name],
+      cell: (row) => [<Swatch category={row.category} />, row.name],
       href: (item) => hrefOf(props.session, item),
       title: ({ name }) => name,
       sortKey: ({ name }) => name,
