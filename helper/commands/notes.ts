@@ -1,6 +1,22 @@
 import type { Command } from "commander";
+import { EXACT, NOTES_HOOK } from "../install/features.ts";
+import { defineSwitch } from "../install/switch-command.ts";
 
-// SLOT
+const WHEN = "at 80% of the 5-hour limit, 80% and 90% of the 7-day limit, and 60% of the context";
+
 export function define(command: Command): void {
-  command.action(() => Promise.reject(new Error("SLOT")));
+  command.addHelpText(
+    "after",
+    `
+"on" adds a UserPromptSubmit hook to settings.json, after backing it up. The hook
+tells the model once when a limit or the context runs low, and never blocks a
+prompt. "off" puts back what was there.`,
+  );
+  defineSwitch(command, NOTES_HOOK, {
+    subject: "Notes are",
+    whatNext: (settings) => [
+      `The model is told once ${WHEN}.`,
+      ...(EXACT.commandIn(settings) ? [] : ["The notes about limits also need: loadline exact on"]),
+    ],
+  });
 }

@@ -1,2 +1,20 @@
-// SLOT
-process.exitCode = 0;
+// Built as one file, which is copied to `<config dir>/loadline/`. Claude Code runs that copy.
+import { join } from "node:path";
+import { runChained } from "./chain.ts";
+import { attempt } from "./files.ts";
+import { answerPrompt } from "./prompt-hook.ts";
+import { recordStatus, renderStatusLine } from "./status-line.ts";
+import { readInput, writeOutput } from "./stdio.ts";
+
+async function run(configDir: string, [job, argument = ""]: string[]): Promise<void> {
+  const payload = readInput();
+  if (job === "statusline") return writeOutput(await renderStatusLine(configDir, payload));
+  if (job === "hook") return writeOutput(await answerPrompt(configDir, payload));
+  // The user's own command is next in the pipeline.
+  if (job === "relay") writeOutput(payload);
+  attempt(() => recordStatus(configDir, payload));
+  if (job === "chain") process.exitCode = runChained(Buffer.from(argument, "base64url").toString(), payload);
+}
+
+// A failure must never show in the user's terminal or block their prompt.
+run(join(import.meta.dirname, ".."), process.argv.slice(2)).catch(() => {});

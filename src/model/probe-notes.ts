@@ -10,6 +10,15 @@ export interface CacheState {
   expiresAt: EpochMs;
 }
 
+export interface GitState {
+  branch: string;
+  /** Changed and untracked files, or null if git didn't answer in time. */
+  changes: number | null;
+  checkedAt: EpochMs;
+  /** Differs once the count is likely to have changed. */
+  stamp: string;
+}
+
 /** What the status line last saw of one session. */
 export interface SessionNote {
   renderedAt: EpochMs;
@@ -31,6 +40,7 @@ export interface SessionNote {
   limits: ByLimit<LimitFigure>;
   /** The time of the response that `limits` came with, or 0 if that is not known. */
   limitsMeasuredAt: EpochMs;
+  git: GitState | null;
 }
 
 export const NOTICE_KINDS = ["fiveHour80", "sevenDay80", "sevenDay90", "context60"] as const;

@@ -2,7 +2,7 @@
 import type { Fields } from "../model/events.ts";
 import { FILE_VERSION } from "../model/helper-files.ts";
 import { type ByLimit, type LimitFigure, type LimitSample, type LimitSeries, mapLimits } from "../model/limits.ts";
-import { NOTICE_KINDS, type SentNote, type SessionNote } from "../model/probe-notes.ts";
+import { type GitState, NOTICE_KINDS, type SentNote, type SessionNote } from "../model/probe-notes.ts";
 import type { ClientWindowSettings } from "../model/signals.ts";
 import { countOf, fieldsOf, isFields, listOf, textOf, timeOf } from "./fields.ts";
 
@@ -45,6 +45,13 @@ function clientOf(fields: Fields): ClientWindowSettings {
   };
 }
 
+const gitOf = (fields: Fields): GitState => ({
+  branch: textOf(fields.branch),
+  changes: amountOf(fields.changes),
+  checkedAt: timeOf(fields.checkedAt),
+  stamp: textOf(fields.stamp),
+});
+
 export function readSessionNote(note: unknown): SessionNote | null {
   const fields = current(note);
   if (!fields || !timeOf(fields.renderedAt)) return null;
@@ -64,6 +71,7 @@ export function readSessionNote(note: unknown): SessionNote | null {
     cache: expiresAt ? { lifetime: cache.lifetime === "1h" ? "1h" : "5m", expiresAt } : null,
     limits: mapLimits((kind) => figureOf(fieldsOf(fieldsOf(fields.limits)[kind]))),
     limitsMeasuredAt: timeOf(fields.limitsMeasuredAt),
+    git: isFields(fields.git) ? gitOf(fields.git) : null,
   };
 }
 

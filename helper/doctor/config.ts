@@ -1,0 +1,51 @@
+import * as v from "valibot";
+import { readSharedConfig, SHARED_RULES } from "../../src/analysis/shared-config.ts";
+import { zoneConflict } from "../../src/analysis/zones.ts";
+import { isNewerFile } from "../../src/model/helper-files.ts";
+import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { SETTING_FIELDS, thresholdConflict } from "../../src/model/settings.ts";
+import { findClaude } from "../claude/find.ts";
+import { configPathOf } from "../config-file.ts";
+import { readJsonFile } from "../json-file.ts";
+import { readFields } from "../probe/files.ts";
+import { type Finding, note, ok, problem, someOf } from "./finding.ts";
+
+/** The keys that the status line doesn't read. */
+const OTHER_KEYS = new Map<string, v.GenericSchema>(
+  Object.entries({
+    ...SETTING_FIELDS,
+    version: v.number(),
+    claudePath: v.string(),
+    prices: PriceOverridesSchema,
+  }),
+);
+
+export function checkConfig(configDir: string): Finding[] {
+  const { path, bytes, fields } = readJsonFile(configPathOf(configDir));
+  if (!bytes) return [ok(`No ${path}, so the status line uses its defaults.`)];
+  const { values, refused } = readSharedConfig(fields);
+  const others = Object.keys(fields).filter((key) => !Object.hasOwn(SHARED_RULES, key));
+  const unknown = others.filter((key) => !OTHER_KEYS.has(key));
+  const issues = others.flatMap((key) => {
+    const message = v.safeParse(OTHER_KEYS.get(key) ?? v.unknown(), fields[key]).issues?.[0].message;
+    return message ? [`${key} is ignored. ${message}`] : [];
+  });
+  return [
+    ok(`${path} is valid JSON.`),
+    ...(isNewerFile(fields) ? [note("A newer Loadline wrote it. Update this one to change it from the app.")] : []),
+    ...refused.map((key) => problem(`${key} is ignored. Make it ${SHARED_RULES[key].wants}.`)),
+    ...[...issues, thresholdConflict(values), zoneConflict(values)].flatMap((text) => (text ? [problem(text)] : [])),
+    ...(unknown.length > 0
+      ? [note(`The helper doesn't know these keys: ${someOf(unknown)}. Check their spelling.`)]
+      : []),
+  ];
+}
+
+/** It only looks for the program, and doesn't run it. */
+export function checkClaude(configDir: string): Finding[] {
+  const chosen = readFields(configPathOf(configDir))?.claudePath;
+  const found = findClaude(chosen);
+  if (found) return [ok(found)];
+  if (chosen) return [problem("claudePath in config.json is not a program. Give its full path, or remove the key.")];
+  return [note("Not found, so the helper can't write handoffs. Put it on PATH, or set claudePath in config.json.")];
+}

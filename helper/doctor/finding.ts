@@ -1,0 +1,15 @@
+/** A `problem` is something set up that can't work. A `note` is worth knowing, and needs no action. */
+export interface Finding {
+  verdict: "ok" | "note" | "problem";
+  text: string;
+}
+
+export const ok = (text: string): Finding => ({ verdict: "ok", text });
+export const note = (text: string): Finding => ({ verdict: "note", text });
+export const problem = (text: string): Finding => ({ verdict: "problem", text });
+
+const MOST_NAMED = 5;
+
+/** `a, b, c, d, e and 3 more` */
+export const someOf = (names: string[]): string =>
+  names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");

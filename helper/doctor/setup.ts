@@ -1,0 +1,79 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { formatLimitPercent, limitsAt } from "../../src/analysis/limits.ts";
+import type { Fields } from "../../src/model/events.ts";
+import { formatAge, formatCounted, formatTokens } from "../../src/model/format.ts";
+import {
+  isNewerFile,
+  LIMITS_NOTE,
+  NOTES_FOLDER,
+  SENT_NOTE_PREFIX,
+  SESSION_NOTE_PREFIX,
+} from "../../src/model/helper-files.ts";
+import { LIMITS } from "../../src/model/limits.ts";
+import { NOTES } from "../../src/transcript/paths.ts";
+import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { EXACT, type Feature, NOTES_HOOK } from "../install/features.ts";
+import { bundledProbe } from "../install/install.ts";
+import { obstaclesTo } from "../install/obstacles.ts";
+import { readProbeCommand } from "../install/probe-commands.ts";
+import { attempt, readSmallFile } from "../probe/files.ts";
+import { NoteFiles } from "../probe/note-files.ts";
+import { type Finding, note, ok, problem } from "./finding.ts";
+
+function notesOf(configDir: string, prefix: string): (Fields | null)[] {
+  const names = attempt(() => readdirSync(join(configDir, NOTES, NOTES_FOLDER))) ?? [];
+  const paths = names.map((name) => `${NOTES_FOLDER}/${name}`);
+  return paths
+    .filter((path) => path.startsWith(prefix) && path.endsWith(".json"))
+    .map((path) => new NoteFiles(configDir).read(path));
+}
+
+function checkInstalled(feature: Feature, settings: Fields, configDir: string): Finding[] {
+  const again = `Run: loadline ${feature.name} on`;
+  const command = readProbeCommand(feature.commandIn(settings));
+  if (!command) return [note("On, with a command that was changed by hand, so it can't be checked.")];
+  const probe = readSmallFile(command.probe);
+  if (!probe) return [problem(`On, but ${command.probe} is missing. ${again}`)];
+  return [
+    ok(command.theirs ? "On, in front of your own status line." : "On."),
+    ...(probe.equals(bundledProbe()) ? [] : [note(`The installed probe is not this release's. ${again}`)]),
+    ...obstaclesTo(feature, settings, configDir).map(problem),
+  ];
+}
+
+function checkMeasurements(configDir: string): Finding[] {
+  const [stored, now] = [notesOf(configDir, SESSION_NOTE_PREFIX), Date.now()];
+  if (stored.some(isNewerFile))
+    return [note("A newer Loadline wrote some of the notes. Update this one to read them.")];
+  const [latest] = stored.flatMap((one) => readSessionNote(one) ?? []).toSorted((a, b) => b.renderedAt - a.renderedAt);
+  if (!latest) return [note("The status line has not run yet. Send a prompt in an interactive session.")];
+  const ran = `The status line last ran ${formatAge(now - latest.renderedAt)}`;
+  const limits = limitsAt(readLimitsNote(new NoteFiles(configDir).read(LIMITS_NOTE)), now);
+  const figures = limits.map(({ kind, percent }) => `${LIMITS[kind].short} ${formatLimitPercent(percent)}`);
+  return [
+    latest.window
+      ? ok(`${ran}, and measured a window of ${formatTokens(latest.window)}.`)
+      : note(`${ran}. No window fits the client's percentage yet, so that session keeps its ~.`),
+    limits.length > 0
+      ? ok(`Plan limits: ${figures.join(", ")}.`)
+      : note("No current plan limits. They come with each response on a subscription, and never on an API key."),
+  ];
+}
+
+export function checkExact(settings: Fields, configDir: string): Finding[] {
+  if (EXACT.commandIn(settings))
+    return [...checkInstalled(EXACT, settings, configDir), ...checkMeasurements(configDir)];
+  return [note("Off: windows are assumed, and there are no plan limits. To turn it on: loadline exact on")];
+}
+
+export function checkNotes(settings: Fields, configDir: string): Finding[] {
+  if (!NOTES_HOOK.commandIn(settings))
+    return [note("Off. To tell the model when a limit or the context runs low: loadline notes on")];
+  const sent = notesOf(configDir, SENT_NOTE_PREFIX).flatMap((one) => readSentNote(one).sent);
+  return [
+    ...checkInstalled(NOTES_HOOK, settings, configDir),
+    ok(`${formatCounted(sent.length, "note")} sent.`),
+    ...(EXACT.commandIn(settings) ? [] : [note("The notes about limits also need: loadline exact on")]),
+  ];
+}

@@ -1,0 +1,56 @@
+import { Engine } from "../../src/engine/engine.ts";
+import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { formatCounted } from "../../src/model/format.ts";
+import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { MIB } from "../../src/model/units.ts";
+import * as v from "valibot";
+import { configPathOf } from "../config-file.ts";
+import { nodeSource } from "../engine/node-source.ts";
+import { readFields } from "../probe/files.ts";
+import { type Finding, note, ok, problem, someOf } from "./finding.ts";
+
+const FOLDER = "doctor";
+
+/** Reads every line with an index held in memory, so that nothing is written. */
+export async function checkTranscripts(configDir: string): Promise<Finding[]> {
+  const engine = new Engine(new MemoryStore());
+  const prices = v.safeParse(PriceOverridesSchema, readFields(configPathOf(configDir))?.prices);
+  if (prices.success) engine.setPrices(prices.output);
+  engine.addFolder(FOLDER, nodeSource(configDir), { keepWatching: false });
+  await engine.settled();
+  await engine.refresh(true);
+  await engine.settled();
+  const { folders, sessions, requests, unpricedModels, clientVersions } = await engine.diagnostics();
+  const [report, status] = [folders[FOLDER], engine.status().folders[FOLDER]];
+  engine.stop();
+
+  if (!report || status?.phase === "unreachable") return [problem(`The folder can't be read. ${status?.problem}`)];
+  if (report.files === 0)
+    return [note("None found. Send a prompt in Claude Code, or name its folder with --config-dir.")];
+  const newest = clientVersions.toSorted((a, b) => a.localeCompare(b, "en", { numeric: true })).at(-1);
+  const size = `${formatCounted(report.files, "file")} (${(report.bytes / MIB).toFixed(1)} MiB)`;
+  const findings = [ok(`${formatCounted(sessions, "session")} and ${formatCounted(requests, "request")} in ${size}.`)];
+  if (newest) findings.push(ok(`The newest client that wrote them is ${newest}.`));
+
+  const unreadable = report.problems
+    .filter(({ failure }) => failure)
+    .map(({ path, failure }) => `${path} (${failure})`);
+  if (unreadable.length > 0) findings.push(problem(`Can't read ${someOf(unreadable)}. Check their permissions.`));
+  const damaged = report.problems.filter(({ damagedLines, oversizedLines }) => damagedLines + oversizedLines > 0);
+  const skipped = damaged.reduce((sum, { damagedLines, oversizedLines }) => sum + damagedLines + oversizedLines, 0);
+  if (skipped > 0) {
+    const where = someOf(damaged.map(({ path }) => path));
+    findings.push(note(`Skipped ${formatCounted(skipped, "damaged line")} in ${where}. The other lines count.`));
+  }
+  if (report.unknownLineTypes.length > 0)
+    findings.push(
+      note(`Skipped unknown line types: ${someOf(report.unknownLineTypes)}. A later Loadline may know them.`),
+    );
+  if (unpricedModels.length > 0) {
+    const models = unpricedModels.map(
+      (one) => `${one.model || "(no name)"} (${formatCounted(one.requests, "request")})`,
+    );
+    findings.push(note(`No price for ${someOf(models)}. Set one in the app, under Settings > Data.`));
+  }
+  return findings;
+}

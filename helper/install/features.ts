@@ -1,0 +1,80 @@
+// The two things that Loadline can add to settings.json, as edits to it.
+import type { Fields } from "../../src/model/events.ts";
+import {
+  addPromptHook,
+  addStatusLine,
+  hasUnknownHooks,
+  hasUnknownStatusLine,
+  promptHooksOf,
+  removeStatusLine,
+  setStatusCommand,
+  type SettingsEdit,
+  statusCommandOf,
+} from "../../src/transcript/client-settings.ts";
+import { Failure } from "../failure.ts";
+import { hookCommand, mentionsProbe, readProbeCommand, type Site, statusCommand } from "./probe-commands.ts";
+
+/** Keeps the cache countdown moving while the session is idle. */
+const REFRESH_SECONDS = 10;
+const HOOK_TIMEOUT_SECONDS = 5;
+
+export interface Feature {
+  name: "exact" | "notes";
+  /** The command that is installed, or "". */
+  commandIn(settings: Fields): string;
+  /** No edits if it is already as it should be. */
+  turnOn(settings: Fields, site: Site): SettingsEdit[];
+  turnOff(settings: Fields): SettingsEdit[];
+}
+
+const leftAlone = (cause: string, remedy: string): Failure =>
+  new Failure(`settings.json ${cause}, so it was left alone. ${remedy}`);
+
+/** The user's own status line, whether or not the probe is in front of it. "" if they have none. */
+export function ownStatusLineOf(settings: Fields): string {
+  const command = statusCommandOf(settings);
+  if (!mentionsProbe(command)) return command.trim() ? command : "";
+  const ours = readProbeCommand(command);
+  if (ours) return ours.theirs;
+  throw leftAlone(
+    "has a statusLine that runs Loadline's probe in a way that was changed by hand",
+    "Take the probe out of that command, or restore the file from loadline/backups.",
+  );
+}
+
+export const EXACT: Feature = {
+  name: "exact",
+  commandIn: (settings) => (mentionsProbe(statusCommandOf(settings)) ? statusCommandOf(settings) : ""),
+  turnOn(settings, site) {
+    if (hasUnknownStatusLine(settings))
+      throw leftAlone("has a statusLine that is not a command", "Correct or remove it, and try again.");
+    const [present, command] = [statusCommandOf(settings), statusCommand(site, ownStatusLineOf(settings))];
+    if (present === command) return [];
+    return [present ? setStatusCommand(command) : addStatusLine(command, REFRESH_SECONDS)];
+  },
+  turnOff(settings) {
+    if (!EXACT.commandIn(settings)) return [];
+    const theirs = ownStatusLineOf(settings);
+    return [theirs ? setStatusCommand(theirs) : removeStatusLine()];
+  },
+};
+
+const ourHookIn = (settings: Fields) => promptHooksOf(settings).find(({ command }) => mentionsProbe(command));
+
+export const NOTES_HOOK: Feature = {
+  name: "notes",
+  commandIn: (settings) => ourHookIn(settings)?.command ?? "",
+  turnOn(settings, site) {
+    if (hasUnknownHooks(settings))
+      throw leftAlone("has hooks in a form that Loadline doesn't know", "Correct them, and try again.");
+    const [present, command] = [ourHookIn(settings), hookCommand(site)];
+    if (present?.command === command) return [];
+    return [present ? present.setCommand(command) : addPromptHook(command, HOOK_TIMEOUT_SECONDS)];
+  },
+  turnOff(settings) {
+    const present = ourHookIn(settings);
+    return present ? [present.remove()] : [];
+  },
+};
+
+export const FEATURES = [EXACT, NOTES_HOOK];

@@ -1,0 +1,75 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Fields } from "../../src/model/events.ts";
+import { FILE_VERSION, isNewerFile, LIMITS_NOTE, NOTES_FOLDER } from "../../src/model/helper-files.ts";
+import { type EpochMs, type Milliseconds, MINUTE } from "../../src/model/units.ts";
+import { NOTES } from "../../src/transcript/paths.ts";
+import { attempt, changedAt, readFields } from "./files.ts";
+import { withLock } from "./lock.ts";
+
+export const MOST_NOTES_OF_A_KIND = 200;
+const LONGEST_WAIT: Milliseconds = 500;
+
+/** The files under `loadline/`, by the paths of model/helper-files.ts. No method throws. */
+export class NoteFiles {
+  readonly #root: string;
+
+  constructor(configDir: string) {
+    this.#root = join(configDir, NOTES);
+  }
+
+  read(path: string): Fields | null {
+    return readFields(join(this.#root, path));
+  }
+
+  /** Returns whether it was filed. `replaced` is what `read` gave. */
+  write(path: string, note: object, replaced: Fields | null): boolean {
+    if (isNewerFile(replaced)) return false;
+    if (!replaced) this.#makeRoomFor(path);
+    const target = join(this.#root, path);
+    const draft = `${target}.${process.pid}.tmp`;
+    // By hand, since a library's signal handlers and flush to disk would take longer than all the rest.
+    const isFiled = attempt(() => {
+      writeFileSync(draft, JSON.stringify({ version: FILE_VERSION, ...note }), { mode: 0o600 });
+      renameSync(draft, target);
+      return true;
+    });
+    if (!isFiled) attempt(() => unlinkSync(draft));
+    return isFiled ?? false;
+  }
+
+  /** Runs `act` while no other session changes the limits. It is skipped if its turn doesn't come soon. */
+  lockLimits(act: () => void): void {
+    this.#makeFolders();
+    attempt(() => withLock(join(this.#root, `${LIMITS_NOTE}.lock`), LONGEST_WAIT, act));
+  }
+
+  #makeFolders(): void {
+    const folder = join(this.#root, NOTES_FOLDER);
+    // A mistyped config folder is not created.
+    if (!existsSync(folder) && existsSync(dirname(this.#root)))
+      attempt(() => mkdirSync(folder, { recursive: true, mode: 0o700 }));
+  }
+
+  /** Removes the oldest notes of the new one's kind, and drafts that an ended process left. */
+  #makeRoomFor(path: string): void {
+    this.#makeFolders();
+    const paths = (attempt(() => readdirSync(join(this.#root, NOTES_FOLDER))) ?? []).map(
+      (name) => `${NOTES_FOLDER}/${name}`,
+    );
+    const dated = (some: string[]): [string, EpochMs][] =>
+      some.map((one) => [join(this.#root, one), changedAt(join(this.#root, one))]);
+    const prefix = path.slice(0, path.indexOf("-") + 1) || path;
+    const kin = paths.filter((one) => one.startsWith(prefix) && one.endsWith(".json"));
+    // A tenth at a time, so that most new sessions need not look at every file.
+    const kept = MOST_NOTES_OF_A_KIND * 0.9;
+    const oldest =
+      kin.length < MOST_NOTES_OF_A_KIND
+        ? []
+        : dated(kin)
+            .toSorted((a, b) => b[1] - a[1])
+            .slice(kept);
+    const drafts = dated(paths.filter((one) => one.endsWith(".tmp"))).filter(([, at]) => Date.now() - at > MINUTE);
+    for (const [file] of [...oldest, ...drafts]) attempt(() => unlinkSync(file));
+  }
+}

@@ -1,0 +1,66 @@
+import { withReport } from "../../src/analysis/limit-series.ts";
+import { limitReportsOf, nextSessionNote } from "../../src/analysis/session-note.ts";
+import { FILE_VERSION, isFileSafeId, LIMITS_NOTE, sessionNotePath } from "../../src/model/helper-files.ts";
+import { type ByLimit, LIMIT_KINDS, type LimitSeries, mapLimits } from "../../src/model/limits.ts";
+import type { SessionNote } from "../../src/model/probe-notes.ts";
+import type { StatusInput } from "../../src/model/status-input.ts";
+import { type EpochMs, type Milliseconds, MINUTE } from "../../src/model/units.ts";
+import { readLimitsNote, readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { runningClientSettings } from "./client-settings.ts";
+import { changedAt } from "./files.ts";
+import { gitStateOf } from "./git.ts";
+import { NoteFiles } from "./note-files.ts";
+
+/** Each write wakes the page, so an idle session only shows this often that it is still open. */
+const HEARTBEAT: Milliseconds = MINUTE;
+
+function fileLimits(files: NoteFiles, note: SessionNote, previous: SessionNote | null): ByLimit<LimitSeries> {
+  const reports = limitReportsOf(note, previous);
+  const merge = () => {
+    const fields = files.read(LIMITS_NOTE);
+    const stored = readLimitsNote(fields);
+    const merged = mapLimits((kind) => {
+      const [report, series] = [reports[kind], stored[kind]];
+      // The clock was set back, and nothing new could be later than this series.
+      const trusted = series && series.measuredAt > Date.now() + MINUTE ? undefined : series;
+      return report && report.resetsAt > note.renderedAt ? withReport(trusted, report) : series;
+    });
+    return { fields, merged, isNew: LIMIT_KINDS.some((kind) => merged[kind] !== stored[kind]) };
+  };
+  let latest = merge();
+  // A report that misses its turn is offered again at the next render.
+  if (latest.isNew)
+    files.lockLimits(() => {
+      latest = merge();
+      if (latest.isNew) files.write(LIMITS_NOTE, latest.merged, latest.fields);
+    });
+  return latest.merged;
+}
+
+/** Files what a status-line payload says. The limits returned are the newest that any session has seen. */
+export function observe(
+  configDir: string,
+  input: StatusInput,
+  { now, withGit }: { now: EpochMs; withGit: boolean },
+): { note: SessionNote; limits: ByLimit<LimitSeries> } {
+  const files = new NoteFiles(configDir);
+  const path = isFileSafeId(input.session) ? sessionNotePath(input.session) : null;
+  const stored = path ? files.read(path) : null;
+  const previous = readSessionNote(stored);
+  const note = nextSessionNote(input, {
+    client: runningClientSettings(configDir, input.projectDir),
+    previous,
+    now,
+    transcriptChangedAt: () => changedAt(input.transcriptPath),
+  });
+  // A session on an API key has no plan limits, whatever the other sessions report.
+  const limits = Object.keys(note.limits).length > 0 ? fileLimits(files, note, previous) : {};
+  note.git = withGit ? gitStateOf(input.cwd, input.linesChanged, note.git, now) : null;
+
+  const isRepeat =
+    previous &&
+    Math.abs(now - previous.renderedAt) < HEARTBEAT &&
+    JSON.stringify({ version: FILE_VERSION, ...note, renderedAt: previous.renderedAt }) === JSON.stringify(stored);
+  if (path && !isRepeat) files.write(path, note, stored);
+  return { note, limits };
+}

@@ -1,0 +1,58 @@
+import { limitsAt } from "../../src/analysis/limits.ts";
+import { windowOfNote } from "../../src/analysis/measure-window.ts";
+import { noticesDue, type Situation } from "../../src/analysis/notices.ts";
+import { readSharedConfig } from "../../src/analysis/shared-config.ts";
+import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
+import { CONFIG_FILE, isFileSafeId, LIMITS_NOTE, sentNotePath, sessionNotePath } from "../../src/model/helper-files.ts";
+import type { SessionNote } from "../../src/model/probe-notes.ts";
+import { contextOf } from "../../src/model/session.ts";
+import type { HookInput } from "../../src/model/status-input.ts";
+import { type Milliseconds, SECOND } from "../../src/model/units.ts";
+import { promptContextOutput, readHookInput } from "../../src/transcript/payloads.ts";
+import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { parseSavedFields } from "../../src/transcript/saved-text.ts";
+import { runningClientSettings } from "./client-settings.ts";
+import { changedAt } from "./files.ts";
+import { NoteFiles } from "./note-files.ts";
+
+/** The client writes a turn's last lines a moment after it draws the status line. */
+const WRITE_DELAY: Milliseconds = 5 * SECOND;
+
+/** From the status line's note while that is current, else from the end of the transcript. */
+async function contextNow(
+  configDir: string,
+  input: HookInput,
+  note: SessionNote | null,
+): Promise<Situation["context"]> {
+  const overrides = readSharedConfig(new NoteFiles(configDir).read(CONFIG_FILE) ?? {}).values;
+  const isCurrent = note?.context && changedAt(input.transcriptPath) < note.renderedAt + WRITE_DELAY;
+  const facts = isCurrent ? null : await (await import("./transcript-end.ts")).factsAtEnd(input).catch(() => null);
+  if (!facts) {
+    if (!note?.context) return null;
+    const window = windowOfNote(input.session, note, overrides);
+    return { tokens: note.context, window: window.tokens, assumed: window.assumed };
+  }
+  const client = runningClientSettings(configDir, process.env.CLAUDE_PROJECT_DIR || input.projectDir);
+  const measured = note?.modelWindow ? note : undefined;
+  const window = resolveWindow(windowSubjectOf(facts), { overrides, client, measured });
+  return { tokens: contextOf(facts) ?? 0, window: window.tokens, assumed: window.assumed };
+}
+
+/** What the hook prints: nothing, unless a note is due. */
+export async function answerPrompt(configDir: string, payload: Uint8Array): Promise<string> {
+  const input = readHookInput(parseSavedFields(payload) ?? {});
+  if (!isFileSafeId(input.session)) return "";
+  const [files, now] = [new NoteFiles(configDir), Date.now()];
+  const note = readSessionNote(files.read(sessionNotePath(input.session)));
+  // A session that has had responses and no limits is on an API key.
+  const hasNoPlan = note?.context && Object.keys(note.limits).length === 0;
+  const limits = hasNoPlan ? [] : limitsAt(readLimitsNote(files.read(LIMITS_NOTE)), now);
+
+  const stored = files.read(sentNotePath(input.session));
+  const before = readSentNote(stored);
+  const { due, record } = noticesDue(before, { limits, context: await contextNow(configDir, input, note), now });
+  if (JSON.stringify(record) === JSON.stringify(before)) return "";
+  // A note that can't be recorded would be repeated with every prompt.
+  const isRecorded = files.write(sentNotePath(input.session), record, stored);
+  return isRecorded && due.length > 0 ? promptContextOutput(due.map(({ text }) => text).join("\n")) : "";
+}

@@ -1,0 +1,61 @@
+import { LIFETIME_MS } from "../../src/analysis/cache.ts";
+import { limitsAt } from "../../src/analysis/limits.ts";
+import { windowOfNote } from "../../src/analysis/measure-window.ts";
+import { readSharedConfig } from "../../src/analysis/shared-config.ts";
+import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/analysis/status-line.ts";
+import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/model/helper-files.ts";
+import { modelName } from "../../src/model/models.ts";
+import type { CacheState } from "../../src/model/probe-notes.ts";
+import { projectNameOf } from "../../src/model/project.ts";
+import type { EpochMs } from "../../src/model/units.ts";
+import { timeOf } from "../../src/transcript/fields.ts";
+import { readStatusInput } from "../../src/transcript/payloads.ts";
+import { parseSavedFields } from "../../src/transcript/saved-text.ts";
+import { attempt } from "./files.ts";
+import { NoteFiles } from "./note-files.ts";
+import { observe } from "./observe.ts";
+
+/** The client keeps two columns free on each side. */
+const MARGINS = 4;
+/** Latin letters and dashes take one column each. */
+const NARROW = /^[ -\u02ff\u2013]*$/;
+
+/** The client doesn't hear of keep-warm requests. */
+function cacheExpiryOf({ lifetime, expiresAt }: CacheState, files: NoteFiles, session: string): EpochMs {
+  const refreshedAt = isFileSafeId(session) ? timeOf(files.read(warmNotePath(session))?.refreshedAt) : 0;
+  return Math.max(expiresAt, refreshedAt + LIFETIME_MS[lifetime]);
+}
+
+/** Files the probe's notes, and returns the line to print. */
+export async function renderStatusLine(configDir: string, payload: Uint8Array): Promise<string> {
+  const input = readStatusInput(parseSavedFields(payload) ?? {});
+  const files = new NoteFiles(configDir);
+  const config = readSharedConfig(files.read(CONFIG_FILE) ?? {}).values;
+  const now = Date.now();
+  const { note, limits } = observe(configDir, input, { now, withGit: !config.statusLineHide.includes("branch") });
+  const segments = statusSegments(
+    {
+      ...note,
+      project: projectNameOf(input.projectDir || (attempt(() => process.cwd()) ?? "")),
+      window: windowOfNote(input.session, note, config),
+      modelLabel: input.modelLabel || (input.model && modelName(input.model)),
+      session: input.session,
+      limits: limitsAt(limits, now),
+      cacheExpiresAt: note.cache && cacheExpiryOf(note.cache, files, input.session),
+      now,
+    },
+    config,
+  );
+  const columns = Number(process.env.COLUMNS) > 0 ? Number(process.env.COLUMNS) - MARGINS : Infinity;
+  const line = plainLine(segments);
+  // Measuring other scripts needs Intl, which is slow to start. No character takes more than two columns.
+  const isEasy = NARROW.test(line) || 2 * line.length <= columns;
+  const widthOf = isEasy ? (text: string) => text.length : (await import("string-width")).default;
+  const fitted = fitSegments(segments, columns, widthOf);
+  return `${process.env.NO_COLOR ? plainLine(fitted) : coloredLine(fitted)}\n`;
+}
+
+/** Files the probe's notes for a user whose own command draws the line. */
+export function recordStatus(configDir: string, payload: Uint8Array): void {
+  observe(configDir, readStatusInput(parseSavedFields(payload) ?? {}), { now: Date.now(), withGit: false });
+}

@@ -1,0 +1,62 @@
+// The client reports the model's window, but gives its percentage against another, which it doesn't name.
+import type { SessionNote, WindowRange } from "../model/probe-notes.ts";
+import type { WindowOverrides } from "../model/settings.ts";
+import type { ClientWindowSettings } from "../model/signals.ts";
+import type { StatusInput } from "../model/status-input.ts";
+import type { Tokens } from "../model/units.ts";
+import { type ContextWindow, resolveWindow } from "./window.ts";
+
+/** People choose round windows, so a range with one multiple of this in it names the window. */
+const ROUND_WINDOW: Tokens = 10_000;
+const SMALLEST_WINDOW: Tokens = 100_000;
+const NO_OVERRIDES: WindowOverrides = { windowForAll: null, windowByModel: {}, windowBySession: {} };
+
+type Measurement = Pick<SessionNote, "model" | "modelWindow" | "window" | "windowRange" | "client">;
+
+/** The session's window as the probe knows it, without a transcript. */
+export function windowOfNote(
+  session: string,
+  note: Measurement & Pick<SessionNote, "context">,
+  overrides: WindowOverrides,
+): ContextWindow {
+  const peak = note.context ?? 0;
+  const windowEvidence = { peak, peakSinceAutoCompaction: peak, autoCompactedAt: null };
+  const subject = { id: session, model: note.model, requestedModel: note.model, windowEvidence };
+  return resolveWindow(subject, { overrides, client: note.client, measured: note.modelWindow ? note : undefined });
+}
+
+/** The windows for which `context` rounds to `percent`. The client stops at 100, and 0 fits nearly any. */
+function rangeOf({ context, usedPercent: percent, modelWindow }: StatusInput): WindowRange | null {
+  if (!context || !percent || !modelWindow) return null;
+  const smallest = percent >= 100 ? 1 : Math.ceil((100 * context) / (percent + 0.5));
+  return [smallest, Math.floor((100 * context) / Math.max(0.5, percent - 0.5))];
+}
+
+function narrowed(earlier: WindowRange | null, latest: WindowRange | null): WindowRange | null {
+  if (!earlier || !latest) return latest ?? earlier;
+  const both: WindowRange = [Math.max(earlier[0], latest[0]), Math.min(earlier[1], latest[1])];
+  // No window fits both, so it was changed in between.
+  return both[0] <= both[1] ? both : latest;
+}
+
+function windowIn([smallest, largest]: WindowRange, expected: Tokens, modelWindow: Tokens): Tokens | null {
+  const fits = (window: Tokens): boolean => window >= smallest && window <= Math.min(largest, modelWindow);
+  const round = Math.ceil(Math.max(smallest, SMALLEST_WINDOW) / ROUND_WINDOW) * ROUND_WINDOW;
+  return [expected, modelWindow].find(fits) ?? (fits(round) && !fits(round + ROUND_WINDOW) ? round : null);
+}
+
+/** Finds the window that reproduces the client's percentages. A flag such as `--autocompact` shows only through them. */
+export function measureWindow(
+  input: StatusInput,
+  client: ClientWindowSettings,
+  previous: Measurement | null,
+): Measurement {
+  const { model, modelWindow } = input;
+  const expectedOf = (measurement: Measurement): Tokens =>
+    windowOfNote("", { ...measurement, window: null, context: null }, NO_OVERRIDES).tokens;
+  const unmeasured = { model, modelWindow, client, window: null, windowRange: null };
+  const expected = expectedOf(unmeasured);
+  const isSame = previous?.model === model && previous.modelWindow === modelWindow && expectedOf(previous) === expected;
+  const windowRange = narrowed(isSame ? previous.windowRange : null, rangeOf(input));
+  return { ...unmeasured, windowRange, window: windowRange && windowIn(windowRange, expected, modelWindow) };
+}

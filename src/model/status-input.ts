@@ -1,0 +1,30 @@
+import type { ByLimit, LimitFigure } from "./limits.ts";
+import type { CacheState } from "./probe-notes.ts";
+import type { Milliseconds, Tokens, Usd } from "./units.ts";
+
+/** What Claude Code tells a hook. Text is "" when absent. */
+export interface HookInput {
+  session: string;
+  transcriptPath: string;
+  cwd: string;
+  /** Where the client was started. */
+  projectDir: string;
+}
+
+/** What Claude Code tells its status line. */
+export interface StatusInput extends HookInput {
+  model: string;
+  modelLabel: string;
+  /** 0 when absent. */
+  modelWindow: Tokens;
+  /** Null before the first response, and from a compaction until the next. */
+  context: Tokens | null;
+  /** The client's own whole number, which is against the auto-compact window where there is one. */
+  usedPercent: number | null;
+  costUsd: Usd | null;
+  apiTime: Milliseconds | null;
+  /** Grows with each edit that the session makes. */
+  linesChanged: number;
+  cache: CacheState | null;
+  limits: ByLimit<LimitFigure>;
+}
