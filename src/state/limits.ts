@@ -1,10 +1,12 @@
-import { createMemo, createRoot } from "solid-js";
+import { type Accessor, createMemo, createRoot } from "solid-js";
 import { type Limit, limitsAt } from "../analysis/limits.ts";
+import type { SessionSpend } from "../ledger/session-usage.ts";
 import { LIMITS_NOTE } from "../model/helper-files.ts";
 import { readLimitsNote } from "../transcript/probe-notes.ts";
 import { now } from "./clock.ts";
-import { signalsByFolder, signalsOf } from "./engine.ts";
+import { engine, indexStatus, sessionById, signalsByFolder, signalsOf } from "./engine.ts";
 import { followedSession } from "./follow.ts";
+import { createLatest, type Latest } from "./latest.ts";
 
 /** A folder's plan limits that have neither reset nor gone stale. Each folder has its own sign-in, so they never mix. */
 export const limitsOf = (folder: string): Limit[] =>
@@ -19,3 +21,16 @@ export const currentLimits = createRoot(() =>
     equals: (a, b) => a.length + b.length === 0,
   }),
 );
+
+/** What each session spent in a limit's window, the most first. A folder's limits count only its own sessions. */
+export function createSpendInWindow(folder: Accessor<string>, limit: Accessor<Limit>): Latest<SessionSpend[]> {
+  const question = createMemo(
+    () => ({ from: limit().startsAt, to: limit().resetsAt, folder: folder(), revision: indexStatus().revision }),
+    undefined,
+    { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) },
+  );
+  return createLatest(question, async (asked) => {
+    const spend = await engine().spendBySession(asked.from, asked.to);
+    return spend.filter(({ id }) => (sessionById(id)?.folder ?? asked.folder) === asked.folder);
+  });
+}

@@ -1,9 +1,9 @@
 import type { MeasuredWindow } from "../analysis/window.ts";
-import { SESSION_NOTE_PREFIX, sessionNotePath } from "../model/helper-files.ts";
-import type { SessionNote } from "../model/probe-notes.ts";
+import { SENT_NOTE_PREFIX, SESSION_NOTE_PREFIX, sessionNotePath } from "../model/helper-files.ts";
+import type { Notice, SessionNote } from "../model/probe-notes.ts";
 import type { SessionFacts } from "../model/session.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
-import { readSessionNote } from "../transcript/probe-notes.ts";
+import { readSentNote, readSessionNote } from "../transcript/probe-notes.ts";
 import { now } from "./clock.ts";
 import { signalsByFolder, signalsOf } from "./engine.ts";
 
@@ -31,3 +31,15 @@ export const hasProbeNotes = (): boolean =>
   Object.values(signalsByFolder()).some(({ notes }) =>
     Object.keys(notes).some((path) => path.startsWith(SESSION_NOTE_PREFIX)),
   );
+
+/** The notes that the hook added to prompts, the latest first. */
+export function sentNotices(): (Notice & { session: string })[] {
+  const files = Object.values(signalsByFolder()).flatMap(({ notes }) => Object.entries(notes));
+  return files
+    .filter(([path]) => path.startsWith(SENT_NOTE_PREFIX))
+    .flatMap(([path, note]) => {
+      const session = path.slice(SENT_NOTE_PREFIX.length, -".json".length);
+      return readSentNote(note).sent.map((notice) => ({ ...notice, session }));
+    })
+    .toSorted((a, b) => b.at - a.at);
+}

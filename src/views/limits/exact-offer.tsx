@@ -1,6 +1,32 @@
-import type { JSX } from "solid-js";
+import { createEffect, type JSX, Show } from "solid-js";
+import * as v from "valibot";
+import { isDemo } from "../../state/mode.ts";
+import { hasProbeNotes } from "../../state/probe.ts";
+import { createStored } from "../../state/stored.ts";
+import { Notice } from "../ui/notice.tsx";
+import { CommandLine } from "./command-line.tsx";
 
-// SLOT
+const [isAnswered, setAnswered] = createStored("exact-offer-answered", v.boolean(), false);
+
+/** Shown until the user takes it up or turns it down. The Limits screen says the same from then on. */
 export default function ExactOffer(): JSX.Element {
-  return null;
+  createEffect(() => {
+    if (!isAnswered() && hasProbeNotes()) setAnswered(true);
+  });
+  const actions = (): JSX.Element => (
+    <>
+      <CommandLine command="loadline exact on" />
+      <button type="button" class="button quiet" onClick={() => setAnswered(true)}>
+        No thanks
+      </button>
+    </>
+  );
+  return (
+    <Show when={!isDemo && !isAnswered()}>
+      <Notice tone="neutral" actions={actions()}>
+        <strong>Exact mode</strong> measures each window, so the ~ goes, and adds your 5-hour and 7-day limits. Run this
+        once in a terminal. Your own status line stays.
+      </Notice>
+    </Show>
+  );
 }

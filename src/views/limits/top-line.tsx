@@ -1,6 +1,75 @@
-import type { JSX } from "solid-js";
+import { createMemo, Index, type JSX, Show } from "solid-js";
+import { type Level, rankOf } from "../../analysis/level.ts";
+import { formatLimitPercent, formatTimeLeft, type Limit, paceText } from "../../analysis/limits.ts";
+import { LIMITS } from "../../model/limits.ts";
+import { titleOf } from "../../model/session.ts";
+import { now } from "../../state/clock.ts";
+import { sessionById } from "../../state/engine.ts";
+import { followedSession } from "../../state/follow.ts";
+import { currentLimits, limitsOf } from "../../state/limits.ts";
+import { readingOf } from "../../state/reading.ts";
+import { route, sessionHref } from "../../state/route.ts";
+import { percentText } from "../meter/meter-text.ts";
+import { ToneIcon } from "../ui/notice.tsx";
+import "./top-line.css";
 
-// SLOT
+const LEVEL_NAMES: Record<Level, string> = { ok: "", warn: "Warning:", critical: "Critical:" };
+
+interface Item {
+  label: string;
+  figure: string;
+  share: number;
+  detail: string;
+  level: Level;
+  href: string;
+}
+
+const itemOf = ({ kind, percent, resetsAt, pace, level }: Limit): Item => ({
+  label: LIMITS[kind].short,
+  figure: formatLimitPercent(percent),
+  share: percent / 100,
+  detail: pace.outlook === "fills" ? paceText(pace) : `resets in ${formatTimeLeft(resetsAt - now())}`,
+  level,
+  href: "#/limits",
+});
+
+/** Context and the plan's limits, on every screen. Without limits it would only repeat the meter. */
 export default function TopLine(): JSX.Element {
-  return null;
+  const opened = createMemo(() => (route().path[0] === "session" ? sessionById(route().path[1] ?? "") : undefined));
+  const items = createMemo((): Item[] => {
+    const [session, limits] = [opened() ?? followedSession(), opened() ? limitsOf(opened()!.folder) : currentLimits()];
+    if (!session || limits.length === 0) return limits.map(itemOf);
+    const reading = readingOf(session);
+    const context: Item = {
+      label: "Context",
+      figure: percentText(reading),
+      share: (reading.context ?? 0) / reading.window.tokens,
+      detail: titleOf(session),
+      level: reading.level,
+      href: sessionHref(session.id),
+    };
+    return [context, ...limits.map(itemOf)];
+  });
+  const worst = (): Level => items().reduce<Level>((a, { level: b }) => (rankOf(b) > rankOf(a) ? b : a), "ok");
+  return (
+    <Show when={items().length > 0}>
+      <section class="top-line" aria-label="Context and limits" data-tone={worst()}>
+        <Index each={items()}>
+          {(item) => (
+            <a href={item().href} data-tone={item().level} title={item().detail}>
+              <span class="top-line-text">
+                <Show when={item().level !== "ok"}>
+                  <ToneIcon tone={item().level} />
+                  <span class="visually-hidden">{LEVEL_NAMES[item().level]} </span>
+                </Show>
+                {item().label} <strong>{item().figure}</strong>{" "}
+                <span class="muted small truncate wide-only">{item().detail}</span>
+              </span>
+              <span class="top-line-bar" style={{ "--share": Math.min(1, item().share) }} />
+            </a>
+          )}
+        </Index>
+      </section>
+    </Show>
+  );
 }

@@ -1,0 +1,132 @@
+import { minIndex } from "d3-array";
+import { scaleLinear, scaleTime } from "d3-scale";
+import { area, curveStepAfter, line } from "d3-shape";
+import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
+import { formatLimitPercent, type Limit } from "../../analysis/limits.ts";
+import { createWidth } from "../../charts/width.ts";
+import { formatMoment } from "../../model/format.ts";
+import { LIMITS, type LimitSample } from "../../model/limits.ts";
+import type { EpochMs } from "../../model/units.ts";
+import "../../charts/chart.css";
+
+const HEIGHT = 170;
+const MARGIN = { top: 16, right: 6, bottom: 20, left: 38 };
+const BOTTOM = HEIGHT - MARGIN.bottom;
+const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const TICK_FORMATS = {
+  fiveHour: new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" }),
+  sevenDay: new Intl.DateTimeFormat(undefined, { weekday: "short" }),
+};
+
+/** Where the pace leads: to the reset, or to full. */
+function projectedEnd({ pace, resetsAt }: Limit, now: EpochMs): LimitSample | null {
+  if (pace.outlook === "lasts") return [resetsAt, pace.percentAtReset];
+  return pace.outlook === "fills" ? [now + pace.fullIn, 100] : null;
+}
+
+/** A limit's window from its start to its reset: the samples so far, then the pace as a dashed line. */
+export function LimitChart(props: { limit: Limit; now: EpochMs }): JSX.Element {
+  const [width, measure] = createWidth();
+  const [cursor, setCursor] = createSignal<number | null>(null);
+  const samples = (): LimitSample[] => props.limit.samples;
+  const last = (): number => samples().length - 1;
+  const x = createMemo(() =>
+    scaleTime([props.limit.startsAt, props.limit.resetsAt], [MARGIN.left, width() - MARGIN.right]).clamp(true),
+  );
+  const y = scaleLinear([0, 100], [BOTTOM, MARGIN.top]).clamp(true);
+  const pointOf = ([at, percent]: LimitSample): [number, number] => [x()(at), y(percent)];
+  const present = (): LimitSample => [props.now, props.limit.percent];
+  const points = createMemo(() => [...samples(), present()].map(pointOf));
+  const focused = (): number => Math.min(cursor() ?? last(), last());
+  const focusedPoint = (): [number, number] => pointOf(samples()[focused()]!);
+  const focusedText = (): string => {
+    const [at, percent] = samples()[focused()]!;
+    return `${formatLimitPercent(percent)} at ${formatMoment(at)}`;
+  };
+  // The last tick's label would run off the edge.
+  const ticks = (): Date[] =>
+    x()
+      .ticks(props.limit.kind === "sevenDay" ? 7 : Math.min(5, width() / 120))
+      .filter((tick) => x()(tick) < width() - 26);
+
+  return (
+    <div
+      class="chart limit-chart"
+      ref={measure}
+      style={{ height: `${HEIGHT}px` }}
+      role="slider"
+      tabIndex={0}
+      aria-label={`${LIMITS[props.limit.kind].name} over this window`}
+      aria-valuemin={1}
+      aria-valuemax={last() + 1}
+      aria-valuenow={focused() + 1}
+      aria-valuetext={focusedText()}
+      onPointerMove={(event) => {
+        const left = event.clientX - event.currentTarget.getBoundingClientRect().left;
+        setCursor(minIndex(samples(), ([at]) => Math.abs(x()(at) - left)));
+      }}
+      onPointerLeave={() => setCursor(null)}
+      onBlur={() => setCursor(null)}
+      onKeyDown={(event) => {
+        const step = KEY_STEPS[event.key];
+        if (step === undefined) return;
+        event.preventDefault();
+        setCursor(Math.max(0, Math.min(last(), focused() + step)));
+      }}
+    >
+      <Show when={width() > 0}>
+        <svg width={width()} height={HEIGHT} aria-hidden="true">
+          <Index each={[0, 50, 100]}>
+            {(percent) => (
+              <g transform={`translate(0 ${y(percent())})`}>
+                <line class="chart-grid" x1={MARGIN.left} x2={width() - MARGIN.right} />
+                <text x={MARGIN.left - 6} dy="0.32em" text-anchor="end">
+                  {percent()}%
+                </text>
+              </g>
+            )}
+          </Index>
+          <Index each={ticks()}>
+            {(tick) => (
+              <text x={x()(tick())} y={HEIGHT - 4} text-anchor="middle">
+                {TICK_FORMATS[props.limit.kind].format(tick())}
+              </text>
+            )}
+          </Index>
+          <g transform={`translate(${x()(props.now)} 0)`}>
+            <line class="chart-event" y1={MARGIN.top - 2} y2={BOTTOM} />
+            <text y="9" text-anchor={x()(props.now) > width() - 20 ? "end" : "middle"}>
+              now
+            </text>
+          </g>
+          <path
+            class="chart-area"
+            d={
+              area()
+                .curve(curveStepAfter)
+                .y0(BOTTOM)
+                .y1(([, top]) => top)(points()) ?? ""
+            }
+          />
+          <path class="chart-line" d={line().curve(curveStepAfter)(points()) ?? ""} />
+          <Show when={projectedEnd(props.limit, props.now)}>
+            {(end) => <path class="chart-line limit-pace" d={line()([present(), end()].map(pointOf)) ?? ""} />}
+          </Show>
+          <circle class="chart-dot" r="3.5" cx={focusedPoint()[0]} cy={focusedPoint()[1]} />
+        </svg>
+        <Show when={cursor() !== null}>
+          <div
+            class="chart-tip"
+            style={
+              focusedPoint()[0] > width() / 2
+                ? { right: `${width() - focusedPoint()[0] + 10}px` }
+                : { left: `${focusedPoint()[0] + 10}px` }
+            }
+          >
+            {focusedText()}
+          </div>
+        </Show>
+      </Show>
+    </div>
+  );
+}

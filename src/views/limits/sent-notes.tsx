@@ -1,0 +1,52 @@
+import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
+import { formatMoment } from "../../model/format.ts";
+import { sentNotices } from "../../state/probe.ts";
+import { Card } from "../ui/card.tsx";
+import { CommandLine } from "./command-line.tsx";
+import { SessionLink } from "./session-link.tsx";
+
+const PAGE = 10;
+
+function NoneSent(): JSX.Element {
+  return (
+    <>
+      <p>
+        None has been sent. With notes on, the model is told once at 80% of the 5-hour limit, at 80% and 90% of the
+        7-day limit, and at 60% of the context. To turn them on:
+      </p>
+      <CommandLine command="loadline notes on" />
+    </>
+  );
+}
+
+/** What the hook has told the model, word for word. */
+export function SentNotes(): JSX.Element {
+  const notices = createMemo(sentNotices);
+  const [shown, setShown] = createSignal(PAGE);
+  return (
+    <Card title="Notes to the model" note="A note goes in beside your prompt, and never blocks it.">
+      <Show when={notices().length > 0} fallback={<NoneSent />}>
+        <ol class="sent-notes" aria-label="Notes sent">
+          <Index each={notices().slice(0, shown())}>
+            {(notice) => (
+              <li>
+                <p class="truncate small">
+                  <time dateTime={new Date(notice().at).toISOString()}>{formatMoment(notice().at)}</time> ·{" "}
+                  <SessionLink id={notice().session} />
+                </p>
+                <p>{notice().text}</p>
+              </li>
+            )}
+          </Index>
+        </ol>
+        <Show when={notices().length > shown()}>
+          <div>
+            <button type="button" class="button quiet" onClick={() => setShown(shown() + 5 * PAGE)}>
+              Show earlier notes
+            </button>
+          </div>
+        </Show>
+      </Show>
+    </Card>
+  );
+}
