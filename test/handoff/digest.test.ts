@@ -31,6 +31,28 @@ describe("the user's words", () => {
     expect(text).toContain(": The user wants Redis.");
   });
 
+  test("include a note typed on allowing a call, but not what the client puts in that place", async () => {
+    const session = start();
+    for (const [tool, text] of [
+      ["Bash", "then lint it"],
+      ["ToolSearch", "Tool loaded."],
+      ["Bash", "<system-reminder>Hm</system-reminder>"],
+    ])
+      session.tool(tool, { command: "x" }).lines.at(-1).message.content.push({ type: "text", text });
+    expect(quoted((await digestOf(session)).text)).toEqual(["Add a cart total", "then lint it"]);
+  });
+
+  test.each([undefined, { kind: "auto-continuation" }])(
+    "exclude the plan that opens a session (origin %j)",
+    async (origin) => {
+      const opening =
+        "Implement the following plan:\n\nPatch total()\n\nIf you need specific details from before exiting plan mode, read on.\n\nUser feedback on this plan: go slowly";
+      const { text } = await digestOf(new Transcript().prompt(opening, { origin }).reply("On it."));
+      expect(quoted(text)).toEqual(["go slowly"]);
+      expect(sectionOf(text, "Latest plan")).toContain("[approved by the user]\n: Patch total()\n");
+    },
+  );
+
   test("a short message comes with what it answered", async () => {
     const session = start().reply("Cents or floats?").prompt("the first").reply("Shall I commit?").prompt("yes");
     const { factSheet } = await digestOf(session);

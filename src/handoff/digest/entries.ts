@@ -3,29 +3,29 @@ import type { EpochMs } from "../../model/units.ts";
 import type { ToolKind } from "../../transcript/tool-calls.ts";
 import type { TaskChange } from "../../transcript/tool-replies.ts";
 
-interface Placed {
+export interface Place {
   uuid: string;
   at: EpochMs;
   agent: string;
 }
 
-export interface UserWords extends Placed {
+export interface UserWords extends Place {
   kind: "user";
   /** A local command is one that the client handled without the model, such as `/compact`. */
-  how: "prompt" | "mid-turn" | "answer" | "refusal" | "command" | "local-command";
+  how: "prompt" | "mid-turn" | "answer" | "refusal" | "approval" | "command" | "local-command";
   text: string;
-  /** The question that was answered, or the call that was refused. */
+  /** The question that was answered, or the call that was refused or allowed. */
   about: string;
   images: number;
 }
 
-export interface Prose extends Placed {
+export interface Prose extends Place {
   /** `carried` is the user's words as an earlier handoff quoted them, and `note` is an event such as an interrupt. */
   kind: "reply" | "thinking" | "summary" | "carried" | "note";
   text: string;
 }
 
-export interface Step extends Placed {
+export interface Step extends Place {
   kind: "step";
   tool: string;
   toolKind: ToolKind;

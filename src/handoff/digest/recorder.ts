@@ -3,7 +3,9 @@ import { LiveBranch } from "../../transcript/live-branch.ts";
 import { kindOfTool, type ToolCall } from "../../transcript/tool-calls.ts";
 import {
   answersOf,
+  approvalNoteOf,
   attachedFileOf,
+  handedOverPlanOf,
   readNotification,
   refusalReasonOf,
   shellInputOf,
@@ -14,14 +16,11 @@ import {
 import { typedCommandOf } from "../../transcript/user-lines.ts";
 import type { Masker } from "../secrets/masker.ts";
 import { carriedWords, handoffNameOf } from "./carried.ts";
-import type { Entry, Prose, Step, UserWords } from "./entries.ts";
+import type { Entry, Place, Prose, Step, UserWords } from "./entries.ts";
 import { gist, opening } from "./excerpt.ts";
-import { finishStep, keep, LONGEST, startStep } from "./steps.ts";
+import { blankStep, finishStep, keep, LONGEST, startStep, USER_SHELL } from "./steps.ts";
 import { TextAllowance } from "./text-allowance.ts";
 
-type Place = Pick<Entry, "uuid" | "at" | "agent">;
-
-export const USER_SHELL = "The user's shell";
 const MOST_EARLY_RESULTS = 32;
 
 /** Folds a session's events into entries. Of a subagent it keeps only the edits, commands and last reply. */
@@ -49,9 +48,12 @@ export class Recorder implements EventFold {
     if (event.agent && !this.agents.has(event.agent))
       this.agents.set(event.agent, { startedAt: event.at, lastReply: "" });
     if (event.kind === "response") for (const block of event.blocks) this.#block(place, block);
-    if (event.kind === "tool-results") for (const result of event.results) this.#result(result);
+    if (event.kind === "tool-results")
+      for (const result of event.results) this.#result(result, result === event.results[0] ? event.text : "");
     if (event.agent) return;
 
+    const handedOver = (event.kind === "prompt" || event.kind === "injected") && handedOverPlanOf(event.text);
+    if (handedOver) return this.#plan(place, handedOver.plan, handedOver.feedback);
     if (event.kind === "prompt")
       this.#user(place, event.midTurn ? "mid-turn" : "prompt", event.text).images = event.images;
     if (event.kind === "injected") this.#injected(place, event.source, event.text);
@@ -83,7 +85,7 @@ export class Recorder implements EventFold {
     if (early) this.#result(early);
   }
 
-  #result(result: ToolResult): void {
+  #result(result: ToolResult, beside = ""): void {
     const awaited = this.#awaited.get(result.toolUseId);
     if (!awaited) {
       this.#early.set(result.toolUseId, result);
@@ -98,6 +100,8 @@ export class Recorder implements EventFold {
     if (step.outcome === "background") this.#inBackground.set(step.started, step);
     const reason = refusalReasonOf(result);
     if (reason) this.#user(place, "refusal", reason, `${step.tool} ${step.target}`);
+    const note = approvalNoteOf(call, beside);
+    if (note) this.#user(place, "approval", note, `${step.tool} ${step.target}`);
     if (step.outcome !== "ok") return;
     if (step.toolKind === "question")
       for (const { question, answer } of answersOf(result)) this.#user(place, "answer", answer, question);
@@ -118,13 +122,22 @@ export class Recorder implements EventFold {
     if (source === "interrupt") this.#prose(place, "note", "The user interrupted here.");
     if (source === "task-notification") this.#notified(place, text);
     if (source === "shell") {
-      const step = startStep(place, { name: USER_SHELL, input: { command: shellInputOf(text) } }, this.#masker);
-      this.entries.push({ ...step, toolKind: "shell", outcome: "ok" });
+      const target = keep(shellInputOf(text), LONGEST.target, this.#masker);
+      this.entries.push({ ...blankStep(place, USER_SHELL, "shell"), outcome: "ok", target });
     }
     if (source === "shell-output" && last?.kind === "step" && last.tool === USER_SHELL) {
       last.text = keep(shellOutputOf(text), LONGEST.output, this.#masker, gist, last.target);
       this.#allowance.admit(last);
     }
+  }
+
+  #plan(place: Place, plan: string, feedback: string): void {
+    this.entries.push({
+      ...blankStep(place, "Plan", "plan"),
+      outcome: "ok",
+      text: keep(plan, LONGEST.prose, this.#masker),
+    });
+    if (feedback) this.#user(place, "approval", feedback, "the plan");
   }
 
   #notified(place: Place, text: string): void {

@@ -11,16 +11,18 @@ import {
   targetOf,
   type TextChange,
   type ToolCall,
+  type ToolKind,
   wasRefused,
 } from "../../transcript/tool-calls.ts";
 import { outputOf, planOf, reportOf, taskChangeOf, withoutLineNumbers } from "../../transcript/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
-import type { Step } from "./entries.ts";
+import type { Place, Step } from "./entries.ts";
 import { bothEnds, detached, gist, opening, plain } from "./excerpt.ts";
 import { declaredIn, hasWord, introducedBy, removedBy } from "./names.ts";
 
 /** In characters. */
 export const LONGEST = { target: 1500, output: 3000, prose: 30_000, words: 400_000 };
+export const USER_SHELL = "The user's shell";
 const MOST_REMOVED_LINES = 4;
 
 /** Text as an entry may hold it: plain, bounded, and cut only where that is safe. */
@@ -38,25 +40,17 @@ function changedLines({ before, after }: TextChange): string {
   return [...removed.map((line) => `- ${line}`), ...only(fresh, old).map((line) => `+ ${line}`)].join("\n");
 }
 
-export function startStep(place: Pick<Step, "uuid" | "at" | "agent">, call: ToolCall, masker: Masker): Step {
+export function blankStep(place: Place, tool: string, toolKind: ToolKind): Step {
+  const texts = { target: "", text: "", whole: "", names: "", removedNames: "", started: "" };
+  return { ...place, ...texts, kind: "step", tool, toolKind, outcome: "unanswered", created: false };
+}
+
+export function startStep(place: Place, call: ToolCall, masker: Masker): Step {
   const toolKind = kindOfTool(call.name);
   const where = searchedPathOf(call);
   const target = keep(targetOf(call) + (where && ` in ${where}`), LONGEST.target, masker, bothEnds, targetOf(call));
   const tool = keep(call.name, 100, masker, opening).replace(/\s/g, " ") || "Tool";
-  const step: Step = {
-    ...place,
-    kind: "step",
-    tool,
-    toolKind,
-    target,
-    outcome: "unanswered",
-    text: "",
-    whole: "",
-    names: "",
-    removedNames: "",
-    created: false,
-    started: "",
-  };
+  const step = { ...blankStep(place, tool, toolKind), target };
   if (toolKind === "plan") step.text = keep(planOf(call), LONGEST.prose, masker);
   if (toolKind !== "edit") return step;
 
