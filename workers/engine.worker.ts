@@ -9,17 +9,22 @@ import type { SourceRef } from "../src/sources/source-ref.ts";
 import { browserStore } from "../src/store/browser-store.ts";
 import { openSource } from "./open-source.ts";
 
-const MOST_THREADS = 4;
-const READS_PER_THREAD = 4;
+/** Beyond this the browser can't hand over bytes fast enough, and each thread costs about 50 MB. */
+const MOST_THREADS = 2;
 
-const runner = threadPool(Math.min(MOST_THREADS, navigator.hardwareConcurrency), READS_PER_THREAD, (onDeath) => {
-  const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });
-  worker.addEventListener("error", (event) => {
-    event.preventDefault();
-    onDeath();
-  });
-  const scan = wrap<ScanThread["scan"]>(worker);
-  return { scan: (file, job) => scan(file, job), end: () => worker.terminate() };
+const runner = threadPool({
+  threads: Math.max(1, Math.min(MOST_THREADS, navigator.hardwareConcurrency - 1)),
+  readsPerThread: 6,
+  readsHere: 3,
+  start(onDeath) {
+    const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });
+    worker.addEventListener("error", (event) => {
+      event.preventDefault();
+      onDeath();
+    });
+    const scan = wrap<ScanThread["scan"]>(worker);
+    return { scan: (file, job) => scan(file, job), end: () => worker.terminate() };
+  },
 });
 const engine = new Engine(self.name === "demo" ? new MemoryStore() : browserStore(), runner);
 let history: Promise<ReturnType<typeof import("./history-api.ts").historyApi>> | undefined;

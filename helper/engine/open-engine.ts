@@ -19,10 +19,15 @@ export function openEngine(
   configDir: string,
   { keepWatching }: { keepWatching: boolean },
 ): { engine: Engine; close(): void } {
-  const runner = threadPool(Math.min(MOST_THREADS, availableParallelism()), READS_PER_THREAD, (onDeath) => {
-    const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onDeath);
-    const scan = wrap<ScanThread["scan"]>(nodeEndpoint(worker));
-    return { scan: (file, job) => scan(file, job), end: () => void worker.terminate() };
+  const runner = threadPool({
+    threads: Math.min(MOST_THREADS, availableParallelism()),
+    readsPerThread: READS_PER_THREAD,
+    readsHere: 0,
+    start(onDeath) {
+      const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onDeath);
+      const scan = wrap<ScanThread["scan"]>(nodeEndpoint(worker));
+      return { scan: (file, job) => scan(file, job), end: () => void worker.terminate() };
+    },
   });
   const engine = new Engine(fileStore(join(configDir, NOTES, "index")), runner);
   engine.addFolder(HELPER_FOLDER, nodeSource(configDir), { keepWatching });

@@ -50,15 +50,19 @@ export async function sweep(root: string, options: SweepOptions): Promise<void> 
     changed.map(({ path }) => path),
     paths.size,
   );
-  const limit = pLimit(options.width);
+  const total = changed.length;
+  // Taken from the end, so that each snapshot is let go once it is read.
+  changed.reverse();
+  const readInTurn = async (): Promise<void> => {
+    for (let next = changed.pop(); next && !options.isStopped(); next = changed.pop()) {
+      await read(next.path, next.file, total - changed.length <= MOST_EARLY_READS);
+      options.onRead?.(next.path);
+    }
+  };
   await Promise.all([
     ...early,
-    limit.map(changed.splice(0), async ({ path, file }, place) => {
-      if (options.isStopped()) return;
-      await read(path, file, place < MOST_EARLY_READS);
-      options.onRead?.(path);
-    }),
+    ...Array.from({ length: options.width }, readInTurn),
     // Opening tells a deleted file from one that was created after its folder was listed.
-    limit.map(missing, (path) => index.check(path)),
+    pLimit(options.width).map(missing, (path) => index.check(path)),
   ]);
 }

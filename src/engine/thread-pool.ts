@@ -8,18 +8,23 @@ export interface ScanThread {
   end(): void;
 }
 
+export interface PoolOptions {
+  threads: number;
+  readsPerThread: number;
+  /** How many reads the calling thread takes itself. That spares a thread's start and memory. */
+  readsHere: number;
+  start(onDeath: () => void): ScanThread;
+}
+
 interface Member {
   thread: ScanThread;
   jobs: Set<(error: Error) => void>;
 }
 
 /** Starts threads as work needs them, and ends them when it stops. A thread that dies fails its scans, which are retried. */
-export function threadPool(
-  size: number,
-  jobsPerThread: number,
-  start: (onDeath: () => void) => ScanThread,
-): ScanRunner & { end(): void } {
+export function threadPool({ threads, readsPerThread, readsHere, start }: PoolOptions): ScanRunner & { end(): void } {
   const members = new Set<Member>();
+  let readingHere = 0;
   let idle: Timer;
   const dismiss = (member: Member): void => {
     members.delete(member);
@@ -32,30 +37,33 @@ export function threadPool(
   };
   const leastBusy = (): Member => {
     const [first] = [...members].toSorted((a, b) => a.jobs.size - b.jobs.size);
-    if (first && (first.jobs.size === 0 || members.size === size)) return first;
+    if (first && (first.jobs.size === 0 || members.size === threads)) return first;
     const member: Member = { thread: start(() => dismiss(member)), jobs: new Set() };
     members.add(member);
     return member;
   };
+  const scanElsewhere = (portable: unknown, job: ScanJob): Promise<ScanResult> => {
+    clearTimeout(idle);
+    const { thread, jobs } = leastBusy();
+    return new Promise((resolve, reject) => {
+      jobs.add(reject);
+      const done = (): void => {
+        jobs.delete(reject);
+        clearTimeout(idle);
+        if (members.size > 0 && [...members].every((member) => member.jobs.size === 0))
+          idle = setTimeout(end, IDLE_LIFE);
+      };
+      thread.scan(portable, job).finally(done).then(resolve, reject);
+    });
+  };
   return {
-    width: size * jobsPerThread,
+    width: threads * readsPerThread + readsHere,
     end,
     scan(file, job) {
-      if (file.portable === undefined) return scanFile(file, job);
-      clearTimeout(idle);
-      const { thread, jobs } = leastBusy();
-      return new Promise((resolve, reject) => {
-        jobs.add(reject);
-        void thread
-          .scan(file.portable, job)
-          .then(resolve, reject)
-          .finally(() => {
-            jobs.delete(reject);
-            clearTimeout(idle);
-            if (members.size > 0 && [...members].every((member) => member.jobs.size === 0))
-              idle = setTimeout(end, IDLE_LIFE);
-          });
-      });
+      if (file.portable !== undefined && threads > 0 && readingHere >= readsHere)
+        return scanElsewhere(file.portable, job);
+      readingHere += 1;
+      return scanFile(file, job).finally(() => (readingHere -= 1));
     },
   };
 }

@@ -1,9 +1,9 @@
 import type { FileSnapshot } from "../model/file-source.ts";
-import { type Bytes, KIB, MIB } from "../model/units.ts";
+import { type Bytes, KIB } from "../model/units.ts";
 
 /** Below this, setting up a stream costs more than the read. */
 const ONE_READ: Bytes = 64 * KIB;
-const CHUNK: Bytes = MIB;
+const CHUNK: Bytes = 512 * KIB;
 
 // Fresh buffers for every chunk pile up faster than they are collected.
 const spareBuffers: ArrayBuffer[] = [];

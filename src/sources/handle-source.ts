@@ -9,6 +9,7 @@ export class HandleSource implements FileSource {
   // A handle stands for a path, so it stays good when its file is replaced. Keeping it saves a round trip per folder.
   readonly #folders = new Map<string, FileSystemDirectoryHandle>();
   readonly #files = new Map<string, FileSystemFileHandle>();
+  readonly #listed = new Map<string, FileSystemFileHandle>();
 
   constructor(root: FileSystemDirectoryHandle) {
     this.#folders.set("", root);
@@ -20,7 +21,7 @@ export class HandleSource implements FileSource {
       for await (const handle of (await this.#folder(path)).values()) {
         const { name } = handle;
         if (handle.kind === "directory") this.#folders.set(joined(path, name), handle);
-        else this.#files.set(joined(path, name), handle);
+        else this.#listed.set(joined(path, name), handle);
         entries.push({ name, isFolder: handle.kind === "directory" });
       }
       return entries;
@@ -31,11 +32,16 @@ export class HandleSource implements FileSource {
 
   async open(path: string): Promise<FileSnapshot | null> {
     try {
-      const handle = this.#files.get(path) ?? (await this.#child(path, (folder, name) => folder.getFileHandle(name)));
-      this.#files.set(path, handle);
+      const handle =
+        this.#listed.get(path) ??
+        this.#files.get(path) ??
+        (await this.#child(path, (folder, name) => folder.getFileHandle(name)));
+      // Each handle holds several kilobytes outside the heap, so one from a listing is let go after its first use.
+      if (!this.#listed.delete(path)) this.#files.set(path, handle);
       return snapshotOf(await handle.getFile());
     } catch (error) {
       this.#files.delete(path);
+      this.#listed.delete(path);
       return nullIfMissing(error);
     }
   }
