@@ -26,6 +26,7 @@ const STAYS_HOT = 10 * MINUTE;
 /** Sweeps take at most this share of the time, so that an idle app stays under 1% of a core. */
 const SWEEP_SHARE = 1 / 400;
 const SHORTEST_SWEEP_GAP = 5 * SECOND;
+const NOT_JSON = "It is not valid JSON, so what it sets is not applied. Look for a stray comma or a comment.";
 const GONE = "The folder is gone. It may have been moved or renamed.";
 
 export interface TrackerOptions extends FileIndexOptions {
@@ -81,7 +82,14 @@ export class FolderTracker implements Feed {
   }
 
   async report(): Promise<FolderReport> {
-    return this.#index.report();
+    const report = this.#index.report();
+    const unparsed = [...this.#signals.unparsed].map((path) => ({
+      path,
+      damagedLines: 0,
+      oversizedLines: 0,
+      failure: NOT_JSON,
+    }));
+    return { ...report, problems: [...unparsed, ...report.problems] };
   }
 
   stop(): void {

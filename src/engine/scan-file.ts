@@ -6,6 +6,7 @@ import { emptyFacts, type SessionFacts } from "../model/session.ts";
 import { type Bytes, type EpochMs, KIB } from "../model/units.ts";
 import type { LineOrigin } from "../transcript/calls.ts";
 import { freshScanState, Scanner, type ScanState } from "../transcript/scanner.ts";
+import { asUtf8, isUtf16 } from "./as-utf8.ts";
 import { mayHaveGrown, type ReadMark, SEAL_LENGTH, sealOf, sealOfBytes } from "./continuity.ts";
 
 /** How far a file has been read. It can be rebuilt by reading the file again. */
@@ -40,6 +41,7 @@ export interface ScanRunner {
 }
 
 const NO_BYTES = new Uint8Array();
+const NEVER_MATCHES = -1;
 const FIRST_PEEK: Bytes = 128 * KIB;
 
 /** The last `SEAL_LENGTH` bytes of both, as a copy. */
@@ -64,6 +66,7 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
   const start = position;
   try {
     for await (const chunk of file.read(start, file.size)) {
+      if (position === 0 && isUtf16(chunk)) return await scanUtf16(file, job);
       const [old, fresh] = [chunk.subarray(0, unverified), chunk.subarray(unverified)];
       position += chunk.length;
       if (old.length > 0) {
@@ -111,6 +114,12 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
       calls: packCalls(scanned.calls, scanned.calls.length),
     },
   };
+}
+
+/** Its offsets are not the file's own, so any change has it read again from the start. */
+async function scanUtf16(file: FileSnapshot, job: ScanJob): Promise<ScanResult> {
+  const result = await scanFile(await asUtf8(file), { ...job, cursor: undefined });
+  return { ...result, cursor: { ...result.cursor, size: file.size, offset: file.size, seal: NEVER_MATCHES } };
 }
 
 export const inThisThread: ScanRunner = { width: 4, scan: scanFile };

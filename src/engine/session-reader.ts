@@ -7,6 +7,7 @@ import { parseFields } from "../transcript/fields.ts";
 import { LineSplitter } from "../transcript/lines.ts";
 import { classifyPath } from "../transcript/paths.ts";
 import { isRequestLogLine } from "../transcript/shortcut.ts";
+import { asUtf8 } from "./as-utf8.ts";
 import { continuesFrom, type ReadMark, sealOf, withFreshSnapshot } from "./continuity.ts";
 
 /** Reads one session's conversation into folds, and later only what was appended. It keeps no text itself. */
@@ -15,6 +16,7 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
   readonly #folder: string;
   readonly #makeFolds: () => Folds;
   readonly #progress = new Map<string, ReadMark>();
+  readonly #inUtf8 = new Set<string>();
   #folds: Folds;
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -37,7 +39,7 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
     const origin = this.#originOf(path);
     const read = (file: FileSnapshot): Promise<Uint8Array> =>
       readBytes(file, offset, Math.min(file.size, offset + length));
-    const bytes = origin && (await withFreshSnapshot(this.#source, path, read));
+    const bytes = origin && (await this.#withFile(path, read));
     const line = bytes && parseFields(bytes);
     return line && origin ? eventOf(line, origin) : null;
   }
@@ -47,7 +49,7 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
     if ([...this.#progress.keys()].some((path) => !wanted.has(path))) this.#startAfresh();
     for (const path of paths) {
       const origin = this.#originOf(path);
-      const outcome = origin && (await withFreshSnapshot(this.#source, path, (file) => this.#read(path, origin, file)));
+      const outcome = origin && (await this.#withFile(path, (file) => this.#read(path, origin, file)));
       if (outcome !== "rewritten") continue;
       this.#startAfresh();
       return this.#readAll(paths);
@@ -89,7 +91,16 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
     return "read";
   }
 
+  #withFile<T>(path: string, use: (file: FileSnapshot) => Promise<T>): Promise<T | null> {
+    return withFreshSnapshot(this.#source, path, async (file) => {
+      const readable = this.#inUtf8.has(path) ? file : await asUtf8(file);
+      if (readable === file) this.#inUtf8.add(path);
+      return use(readable);
+    });
+  }
+
   #startAfresh(): void {
+    this.#inUtf8.clear();
     this.#progress.clear();
     this.#folds = this.#makeFolds();
   }

@@ -19,6 +19,8 @@ export const isSignalPath = (path: string): boolean =>
 /** Reads the small files that describe the present, and parses only those that changed. */
 export class SignalsReader {
   signals = noSignals();
+  /** Files that are not a JSON object, so that what they set is not applied. */
+  readonly unparsed = new Set<string>();
   readonly #source: FileSource;
   readonly #seen = new Map<string, Seen>();
 
@@ -36,7 +38,7 @@ export class SignalsReader {
       path !== CLIENT_SETTINGS &&
       !path.endsWith("/config.json") &&
       Date.now() - (this.#seen.get(path)?.modifiedAt ?? Infinity) > HOUR;
-    const gone = [...this.#seen.keys()].filter((path) => !paths.has(path));
+    const gone = [...this.#seen.keys(), ...this.unparsed].filter((path) => !paths.has(path));
     return this.read([...gone, ...[...paths].filter((path) => all || !isQuiet(path))]);
   }
 
@@ -58,13 +60,18 @@ export class SignalsReader {
     const role = classifyPath(path)?.role;
     if (role !== "live-status" && role !== "client-settings" && role !== "note") return false;
     const file = await this.#source.open(path);
+    this.unparsed.delete(path);
     if (!file) return this.#seen.delete(path);
     const { size, modifiedAt } = file;
     const known = this.#seen.get(path);
     if (known?.size === size && known.modifiedAt === modifiedAt) return false;
     const fields = await readSmallJson(file);
-    if (!fields || (modifiedAt < (this.#seen.get(path)?.modifiedAt ?? 0) && this.#seen.get(path) !== known))
+    // Another read of the same file has overtaken this one.
+    if (this.#seen.get(path) !== known && modifiedAt <= (this.#seen.get(path)?.modifiedAt ?? 0)) return false;
+    if (!fields) {
+      if (size > 0 && role !== "live-status") this.unparsed.add(path);
       return false;
+    }
 
     // Only what was picked out is kept: `settings.json` can hold secrets.
     const client = role === "client-settings" ? readClientWindowSettings(fields) : null;

@@ -158,6 +158,7 @@ describe("damaged and unusual files", () => {
   it.each([
     ["a byte order mark", `\uFEFF${a}\n${b}\n`, 0],
     ["CRLF", `${a}\r\n${b}\r\n`, 0],
+    ["UTF-16", Buffer.from(`\uFEFF${a}\r\n${b}\r\n`, "utf16le"), 0],
     ["no last line feed", `${a}\n${b}`, 0],
     ["blank lines", `\n${a}\n \r\n${b}\n\n`, 0],
     [
@@ -170,6 +171,13 @@ describe("damaged and unusual files", () => {
     const { problems } = (await engine.diagnostics()).folders.home;
     expect(billOf(engine)).toMatchObject({ requests: 2, input: 3 });
     expect(problems.map(({ damagedLines }) => damagedLines)).toEqual(damaged ? [damaged] : []);
+  });
+
+  it("names a settings.json that it can't read", async () => {
+    const { folders } = await (await indexed({ [MAIN]: a, "settings.json": '{"autoCompactWindow": ' })).diagnostics();
+    expect(folders.home.problems).toMatchObject([
+      { path: "settings.json", failure: expect.stringContaining("not valid JSON") },
+    ]);
   });
 
   it("names line types and models that it doesn't know, and never guesses a price", async () => {
