@@ -1,7 +1,11 @@
-import type { JSX } from "solid-js";
+import { For, type JSX, lazy } from "solid-js";
 import type { SessionSummary } from "../../model/session.ts";
+import { handoffLinks } from "../../state/handoff-links.ts";
 
-// SLOT
-export default function HandoffLink(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+// Few sessions have a link, and this is on the first screen.
+const LinkNotice = lazy(() => import("./link-notice.tsx"));
+
+export default function HandoffLink(props: { session: SessionSummary }): JSX.Element {
+  const links = () => handoffLinks().filter(({ source, next }) => [source, next].includes(props.session.id));
+  return <For each={links()}>{(link) => <LinkNotice link={link} seenFrom={props.session.id} />}</For>;
 }

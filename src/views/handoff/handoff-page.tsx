@@ -1,7 +1,106 @@
-import type { JSX } from "solid-js";
+import { createMemo, createSignal, type JSX, Show } from "solid-js";
+import { handoffCostOf, NARRATIVE_TOKENS } from "../../analysis/payoff.ts";
+import type { Digest } from "../../handoff/digest-types.ts";
+import type { HandoffContent } from "../../handoff/shell/command.ts";
+import { estimateTokens } from "../../handoff/tokens.ts";
 import type { SessionSummary } from "../../model/session.ts";
+import { createHandoffDraft, type HandoffDraft } from "../../state/handoff-draft.ts";
+import type { HandoffEstimate } from "../../state/handoff-payoff.ts";
+import { handoffSettings } from "../../state/handoff-settings.ts";
+import { prices } from "../../state/prices.ts";
+import { activityNow } from "../../state/reading.ts";
+import { Card, Empty } from "../ui/card.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Segmented } from "../ui/segmented.tsx";
+import { DigestEditor } from "./digest-editor.tsx";
+import { OpenHandoff } from "./open-handoff.tsx";
+import { PasteStep } from "./paste-step.tsx";
+import { PayoffCard } from "./payoff-card.tsx";
+import "./handoff.css";
 
-// SLOT
-export default function HandoffPage(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+const KINDS = { written: "Written by Claude", instant: "Instant" };
+const NOTES = {
+  written: "Claude writes the handoff from this digest. You can edit it.",
+  instant: "The latest turns and the fact sheet, saved as they stand. You can edit them.",
+};
+
+function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Digest }): JSX.Element {
+  const [kind, setKind] = createSignal<keyof typeof KINDS>("written");
+  const isInstant = (): boolean => kind() === "instant";
+  const model = (): string => handoffSettings().handoffModel;
+  const tokens = createMemo(() => estimateTokens(isInstant() ? props.digest.instant : props.digest.text));
+  const estimate = createMemo((): HandoffEstimate => {
+    if (isInstant()) return { tokens: tokens(), usd: 0 };
+    return {
+      tokens: NARRATIVE_TOKENS + estimateTokens(props.digest.tail),
+      usd: handoffCostOf(tokens(), model(), prices()),
+    };
+  });
+  const content = (): HandoffContent =>
+    isInstant()
+      ? { document: props.digest.instant }
+      : { digest: props.digest.text, tail: props.digest.tail, model: model() };
+
+  return (
+    <div class="columns">
+      <Card title="1. Check what goes in" note={NOTES[kind()]}>
+        <div class="row spread">
+          <Segmented label="Kind of handoff" options={KINDS} value={kind()} onChange={setKind} />
+          <div class="row">
+            <Show when={props.draft.isEdited()}>
+              <button type="button" class="button quiet" onClick={() => props.draft.rebuild()}>
+                Discard edits
+              </button>
+            </Show>
+            <CopyButton class="quiet" text={isInstant() ? props.digest.instant : props.digest.text}>
+              Copy text
+            </CopyButton>
+          </div>
+        </div>
+        <DigestEditor
+          draft={props.draft}
+          digest={props.digest}
+          isInstant={isInstant()}
+          tokens={tokens()}
+          usd={estimate().usd}
+        />
+      </Card>
+      <div class="stack">
+        <Card title={isInstant() ? "2. Save the handoff" : "2. Write the handoff"} note="One paste does the rest.">
+          <Show when={activityNow(props.session) === "working"}>
+            <Notice tone="warn">
+              This session is still working. What it does after you copy won't be in the handoff.
+            </Notice>
+          </Show>
+          <PasteStep session={props.session} content={content()} isPrimary />
+        </Card>
+        <Card title="3. Review and continue" note="Do both in the terminal, or open the saved handoff here.">
+          <OpenHandoff />
+        </Card>
+        <PayoffCard session={props.session} handoff={estimate()} />
+      </div>
+    </div>
+  );
+}
+
+export default function HandoffPage(props: { session: SessionSummary }): JSX.Element {
+  const draft = createHandoffDraft(() => props.session);
+  const retry = (
+    <button type="button" class="button" onClick={() => draft.rebuild()}>
+      Try again
+    </button>
+  );
+  const waiting = (
+    <Show when={draft.problem()} fallback={<Empty title="Reading the session…" />}>
+      <Notice tone="critical" alert actions={retry}>
+        {draft.problem()}
+      </Notice>
+    </Show>
+  );
+  return (
+    <Show when={draft.digest()} fallback={waiting}>
+      {(digest) => <Steps session={props.session} draft={draft} digest={digest()} />}
+    </Show>
+  );
 }

@@ -1,7 +1,48 @@
-import type { JSX } from "solid-js";
-import type { SessionSummary } from "../../model/session.ts";
+import { type Accessor, createMemo, type JSX } from "solid-js";
+import { type FreshStart, freshStartOf, type NoPayoff, type Payoff, payoffOf } from "../../analysis/payoff.ts";
+import { formatCounted, formatEstimate } from "../../model/format.ts";
+import { contextOf, type SessionSummary } from "../../model/session.ts";
+import { allSessions } from "../../state/engine.ts";
+import { assumedHandoff, type HandoffEstimate } from "../../state/handoff-payoff.ts";
+import { prices } from "../../state/prices.ts";
 
-// SLOT
-export default function Payoff(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+/** Few sessions go on for this many more requests. */
+const TOO_MANY_REQUESTS = 200;
+
+const UNKNOWNS: Record<NoPayoff, string> = {
+  "no context": "Whether a handoff pays is not known until the next request measures the context.",
+  "no fresh size": "Whether a handoff pays is not known: no session in this project shows what a fresh one carries.",
+  unpriced:
+    "Whether a handoff pays is not known: this model has no price. You can give it one in Settings, under Data.",
+};
+
+const requestsText = (count: number): string => `~${formatCounted(count, "request")}`;
+
+function verdictOf({ breakEven }: Payoff): string {
+  if (breakEven === "never") return "A handoff would not pay yet.";
+  if (breakEven === null) return "When it pays is not known, since the handoff model has no price.";
+  const cold = breakEven.cold === 1 ? "on the first request" : `after ${requestsText(breakEven.cold)}`;
+  if (breakEven.warm > TOO_MANY_REQUESTS)
+    return `It would hardly pay: only after ${requestsText(breakEven.warm)} with a warm cache, and ${cold} with a cold one.`;
+  return `It pays for itself after ${requestsText(breakEven.warm)} with a warm cache, and ${cold} with a cold one.`;
+}
+
+export function payoffText(payoff: Payoff | NoPayoff): string {
+  if (typeof payoff === "string") return UNKNOWNS[payoff];
+  const [now, after] = [payoff.requestNowUsd, payoff.requestAfterUsd].map(formatEstimate);
+  return `Each further request pays ${now} for its context, and would pay ${after} after a handoff. ${verdictOf(payoff)}`;
+}
+
+export function createPayoff(
+  session: Accessor<SessionSummary>,
+  handoff: Accessor<HandoffEstimate | undefined> = () => undefined,
+): { fresh: Accessor<FreshStart | null>; payoff: Accessor<Payoff | NoPayoff> } {
+  const fresh = createMemo(() => freshStartOf(session(), allSessions()));
+  const estimate = (): HandoffEstimate => handoff() ?? assumedHandoff(contextOf(session()) ?? 0);
+  return { fresh, payoff: createMemo(() => payoffOf(session(), fresh(), estimate(), prices())) };
+}
+
+export default function PayoffLine(props: { session: SessionSummary }): JSX.Element {
+  const { payoff } = createPayoff(() => props.session);
+  return <p class="small">{payoffText(payoff())}</p>;
 }

@@ -1,0 +1,82 @@
+import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
+import type { Digest } from "../handoff/digest-types.ts";
+import { documentTail } from "../handoff/document.ts";
+import type { SessionSummary } from "../model/session.ts";
+import { SECOND } from "../model/units.ts";
+import { digestOf } from "./digest.ts";
+import { handoffSettings } from "./handoff-settings.ts";
+import { createLatest } from "./latest.ts";
+import { isWatched } from "./reading.ts";
+
+/** A busy session changes several times a second, and each rebuild reads all of it. */
+const REBUILD_PAUSE = 3 * SECOND;
+
+export type EditablePart = "text" | "factSheet" | "instant";
+
+interface Built {
+  digest: Digest;
+  /** The state of the session and of the settings that it was built from. */
+  basis: string;
+}
+
+export interface HandoffDraft {
+  /** With the user's edits. Undefined until it is built. */
+  digest: Accessor<Digest | undefined>;
+  problem: Accessor<string>;
+  isEdited: Accessor<boolean>;
+  /** Whether the session or the settings have changed under the user's edits. */
+  isOutdated: Accessor<boolean>;
+  edit(part: EditablePart, text: string): void;
+  /** While held, the text doesn't change under the user's caret. */
+  hold(isHeld: boolean): void;
+  /** Drops the edits and builds it again. */
+  rebuild(): void;
+}
+
+/** By session id, so that a look at another screen loses no edit. Nothing of a conversation is stored. */
+const [edited, setEdited] = createSignal<Record<string, Built | undefined>>({});
+
+/** The session's digest, which follows the session until the user edits it. */
+export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDraft {
+  const options = () => ({ budget: handoffSettings().digestBudget, mask: handoffSettings().maskSecrets });
+  const basis = createMemo(() => JSON.stringify([session().revision, options()]));
+  const own = createMemo(() => (Object.hasOwn(edited(), session().id) ? edited()[session().id] : undefined));
+  const [isHeld, hold] = createSignal(false);
+  const [round, setRound] = createSignal(0);
+  const buildAgain = (): void => void setRound((count) => count + 1);
+  const latest = createLatest(round, async (): Promise<Built> => {
+    const from = basis();
+    return { basis: from, digest: await digestOf(session(), options()) };
+  });
+  const built = createMemo((shown?: Built) => own() ?? (isHeld() && shown ? shown : latest.value()));
+
+  const isBehind = createMemo(
+    () => !own() && !isHeld() && latest.value() !== undefined && latest.value()?.basis !== basis(),
+  );
+  createEffect(
+    on([isBehind, latest.value], ([behind]) => {
+      const timer = behind ? setTimeout(buildAgain, REBUILD_PAUSE) : undefined;
+      onCleanup(() => clearTimeout(timer));
+    }),
+  );
+  const canRead = createMemo(() => isWatched(session()));
+  createEffect(on([canRead, basis], () => latest.problem() && buildAgain(), { defer: true }));
+
+  const keep = (draft: Built | undefined): void => void setEdited({ ...edited(), [session().id]: draft });
+  return {
+    digest: () => built()?.digest,
+    problem: latest.problem,
+    isEdited: () => own() !== undefined,
+    isOutdated: () => own() !== undefined && own()?.basis !== basis(),
+    hold,
+    edit(part, text) {
+      const current = built()!;
+      const digest = { ...current.digest, [part]: text };
+      keep({ ...current, digest: { ...digest, tail: documentTail(digest.source, digest.factSheet) } });
+    },
+    rebuild() {
+      keep(undefined);
+      buildAgain();
+    },
+  };
+}

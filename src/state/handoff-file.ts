@@ -1,0 +1,22 @@
+import { createSignal } from "solid-js";
+import { LARGEST_HANDOFF, parseHandoff } from "../handoff/document.ts";
+import { messageOf } from "../model/format.ts";
+import { hrefOf, navigate } from "./route.ts";
+
+/** The handoff under review. It is kept only in memory: the file is the record. */
+export const [openedHandoff, setOpenedHandoff] = createSignal<{ fileName: string; text: string } | null>(null);
+/** Why the last file couldn't be opened, or "". */
+export const [openProblem, setOpenProblem] = createSignal("");
+
+/** Shows a dropped or picked handoff for review, or says why it can't. Never rejects. */
+export async function openHandoffFile(file: File): Promise<void> {
+  try {
+    // One byte past the limit is enough for the parser to refuse it.
+    const bytes = new Uint8Array(await file.slice(0, LARGEST_HANDOFF + 1).arrayBuffer());
+    setOpenedHandoff({ fileName: file.name, text: parseHandoff(bytes).text });
+    setOpenProblem("");
+  } catch (error) {
+    setOpenProblem(`${file.name}: ${messageOf(error)}`);
+  }
+  navigate(hrefOf(["handoffs"]));
+}

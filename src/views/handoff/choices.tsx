@@ -1,0 +1,78 @@
+import { createSignal, type JSX, Show } from "solid-js";
+import { isFullPath, unquotedPath } from "../../handoff/shell/settings.ts";
+import { continueChoiceFor, handoffGroup, type handoffSettings } from "../../state/handoff-settings.ts";
+import { TextField } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Segmented } from "../ui/segmented.tsx";
+
+export const SHELL_NAMES = { bash: "bash, zsh", fish: "fish", powershell: "PowerShell" };
+export const TARGET_NAMES = { terminal: "Terminal", vscode: "VS Code" };
+
+export function Choice<Value extends string>(props: Parameters<typeof Segmented<Value>>[0]): JSX.Element {
+  return (
+    <div class="field handoff-choice">
+      <span aria-hidden="true">{props.label}</span>
+      <Segmented {...props} />
+    </div>
+  );
+}
+
+/** Changes a setting from a control that has no place of its own for a refusal. */
+export function createChanger(): {
+  change(patch: Partial<ReturnType<typeof handoffSettings>>): void;
+  Refusal(): JSX.Element;
+} {
+  const [problem, setProblem] = createSignal<string | null>(null);
+  return {
+    change: (patch) => void handoffGroup.change(patch).then(setProblem),
+    Refusal: () => (
+      <Show when={problem()}>
+        <Notice tone="critical" alert>
+          {problem()}
+        </Notice>
+      </Show>
+    ),
+  };
+}
+
+/** Both are settings, so a choice made here is remembered. */
+export function ShellAndTarget(props: { project: string }): JSX.Element {
+  const choice = () => continueChoiceFor(props.project);
+  const { change, Refusal } = createChanger();
+  return (
+    <>
+      <div class="row handoff-choices">
+        <Choice
+          label="Shell"
+          options={SHELL_NAMES}
+          value={choice().shell}
+          onChange={(handoffShell) => change({ handoffShell })}
+        />
+        <Choice
+          label="Continue in"
+          options={TARGET_NAMES}
+          value={choice().target}
+          onChange={(continueIn) => change({ continueIn })}
+        />
+      </div>
+      <Refusal />
+    </>
+  );
+}
+
+export function ProjectField(props: { value: string; onChange(project: string): void }): JSX.Element {
+  const change = (typed: string): string | null => {
+    const path = unquotedPath(typed);
+    if (path !== "" && !isFullPath(path)) return "Enter the folder's full path, or leave it empty.";
+    props.onChange(path);
+    return null;
+  };
+  return (
+    <TextField
+      label="Project folder"
+      placeholder="The folder that your terminal is in"
+      value={props.value}
+      onChange={change}
+    />
+  );
+}

@@ -1,0 +1,49 @@
+import ExternalLink from "lucide-solid/icons/external-link";
+import { createSignal, type JSX, Show } from "solid-js";
+import { continueCommand, continuePrompt, continueUrl, type HandoffFile } from "../../handoff/continue.ts";
+import { continueChoiceFor } from "../../state/handoff-settings.ts";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { ProjectField, ShellAndTarget } from "./choices.tsx";
+
+export function ContinueControls(props: { handoff: HandoffFile }): JSX.Element {
+  const [project, setProject] = createSignal<string>();
+  const handoff = (): HandoffFile => ({ ...props.handoff, project: project() ?? props.handoff.project });
+  const choice = () => continueChoiceFor(handoff().project);
+  const command = (): string => continueCommand(handoff(), choice());
+  const inTerminal = (): boolean => choice().target === "terminal";
+  return (
+    <>
+      <ShellAndTarget project={handoff().project} />
+      <ProjectField value={handoff().project} onChange={setProject} />
+      <textarea
+        class="handoff-command"
+        aria-label="Continue command"
+        rows={3}
+        readOnly
+        value={command()}
+        onFocus={(event) => event.currentTarget.select()}
+      />
+      <div class="row">
+        <a class="button" classList={{ primary: !inTerminal() }} href={continueUrl(handoff(), choice().target)}>
+          <ExternalLink aria-hidden="true" />
+          {inTerminal() ? "Open in a terminal" : "Open in VS Code"}
+        </a>
+        <CopyButton class={inTerminal() ? "primary" : ""} text={command()}>
+          Copy continue command
+        </CopyButton>
+        <CopyButton class="quiet" text={continuePrompt(handoff())}>
+          Copy prompt
+        </CopyButton>
+      </div>
+      <p class="muted small">
+        <Show
+          when={inTerminal()}
+          fallback="Bring the project's VS Code window to the front first. It needs the Claude Code extension."
+        >
+          If the link opens nothing, paste the command.
+        </Show>{" "}
+        With an older Claude Code, start a session yourself and paste the prompt.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { createMemo, createSignal, type JSX, Show } from "solid-js";
+import { HANDOFF_FOLDER } from "../../handoff/file-name.ts";
+import { type HandoffContent, handoffCommand } from "../../handoff/shell/command.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
+import { now } from "../../state/clock.ts";
+import { continueChoiceFor, handoffSettings } from "../../state/handoff-settings.ts";
+import { hrefOf } from "../../state/route.ts";
+import { CopyButton } from "../ui/copy-button.tsx";
+import { download } from "../ui/download.ts";
+import { ProjectField, ShellAndTarget } from "./choices.tsx";
+
+/** The command that writes and saves the handoff. */
+export function PasteStep(props: {
+  session: SessionSummary;
+  content: HandoffContent;
+  isPrimary: boolean;
+}): JSX.Element {
+  const [chosenProject, setProject] = createSignal<string>();
+  const project = createMemo(() => chosenProject() ?? props.session.cwd);
+  const [unique, setUnique] = createSignal(Math.random());
+  const [copied, setCopied] = createSignal("");
+  const today = createMemo(() => new Date(now()).setHours(12, 0, 0, 0));
+  const title = createMemo(() => titleOf(props.session));
+  const sessionId = createMemo(() => props.session.id);
+  const paste = createMemo(() =>
+    handoffCommand({
+      ...continueChoiceFor(project()),
+      content: props.content,
+      project: project(),
+      sessionId: sessionId(),
+      title: title(),
+      at: today(),
+      downloadsFolder: handoffSettings().downloadsFolder,
+      unique: String(unique()),
+    }),
+  );
+
+  const downloaded = new Set<string>();
+  // A browser renames a second download of one name, and the command would then leave that copy behind.
+  const useNewName = (): void => void (downloaded.has(paste().download?.name ?? "") && setUnique(Math.random()));
+  const deliver = (): void => {
+    const file = paste().download;
+    setCopied(paste().command);
+    if (!file || downloaded.has(file.name)) return;
+    downloaded.add(file.name);
+    download(file.name, new Blob([file.text], { type: "text/plain" }));
+  };
+  const progress = (): string => {
+    if (!copied()) return "";
+    return copied() === paste().command ? "Now paste it into a terminal." : "It has changed since you copied it.";
+  };
+
+  return (
+    <>
+      <ShellAndTarget project={project()} />
+      <ProjectField value={project()} onChange={setProject} />
+      <textarea
+        class="handoff-command"
+        aria-label="Command"
+        rows={3}
+        readOnly
+        value={paste().command}
+        onFocus={(event) => event.currentTarget.select()}
+        onCopy={deliver}
+      />
+      <div
+        class="row"
+        on:click={{ capture: true, handleEvent: (event) => event.target.closest("button") && useNewName() }}
+      >
+        <CopyButton class={props.isPrimary ? "primary" : ""} text={paste().command} onCopy={deliver}>
+          {paste().download ? "Download and copy command" : "Copy command"}
+        </CopyButton>
+        <span class="small" aria-live="polite">
+          {progress()}
+        </span>
+      </div>
+      <p class="muted small">
+        It {"model" in props.content ? "asks Claude on your own login, saves" : "saves"}{" "}
+        <code>
+          {HANDOFF_FOLDER}/{paste().fileName}
+        </code>{" "}
+        outside git, and shows it with the command that continues.
+        <Show when={paste().download}>
+          {" "}
+          The text doesn't fit in a paste, so it goes through{" "}
+          <a href={hrefOf(["settings", "handoff"])}>{handoffSettings().downloadsFolder || "your Downloads folder"}</a>,
+          and is removed from there once the handoff is saved.
+        </Show>
+      </p>
+    </>
+  );
+}

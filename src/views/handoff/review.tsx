@@ -1,0 +1,141 @@
+import { createMemo, createSignal, type JSX, onMount, Show } from "solid-js";
+import { markdownTreeOf } from "../../explain/turns/markdown-tree.ts";
+import { parseHandoff, type SavedHandoff } from "../../handoff/document.ts";
+import { estimateTokens } from "../../handoff/tokens.ts";
+import { formatMoment, formatTokens, messageOf } from "../../model/format.ts";
+import { sessionById } from "../../state/engine.ts";
+import { sessionHref } from "../../state/route.ts";
+import { Card } from "../ui/card.tsx";
+import { Markdown } from "../ui/markdown-view.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { ContinueControls } from "./continue-controls.tsx";
+import "./handoff.css";
+
+interface ReviewProps {
+  text: string;
+  fileName: string;
+  /** Where the file is known to lie. Otherwise the document's own word is taken. */
+  project?: string;
+  /** Makes the document editable. A rejection's message is shown, and the edit kept. */
+  onSave?(text: string): Promise<void>;
+  onClose?(): void;
+}
+
+function read(text: string): { handoff?: SavedHandoff; problem?: string } {
+  try {
+    return { handoff: parseHandoff(text) };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function Editor(props: { text: string; onSave(text: string): Promise<void>; onDone(): void }): JSX.Element {
+  let field!: HTMLTextAreaElement;
+  const [problem, setProblem] = createSignal("");
+  const [isSaving, setSaving] = createSignal(false);
+  const save = async (): Promise<void> => {
+    setSaving(true);
+    await props.onSave(field.value).then(props.onDone, (error: unknown) => setProblem(messageOf(error)));
+    setSaving(false);
+  };
+  onMount(() => field.focus());
+  return (
+    <>
+      <textarea ref={field} aria-label="Handoff" rows={24} spellcheck={false} value={props.text} />
+      <Show when={problem()}>
+        <Notice tone="critical" alert>
+          {problem()}
+        </Notice>
+      </Show>
+      <div class="row">
+        <button type="button" class="button primary" disabled={isSaving()} onClick={save}>
+          Save
+        </button>
+        <button type="button" class="button quiet" onClick={() => props.onDone()}>
+          Cancel
+        </button>
+      </div>
+    </>
+  );
+}
+
+function Document(props: { handoff: SavedHandoff }): JSX.Element {
+  const source = () => props.handoff.source;
+  return (
+    <>
+      <p class="muted small">
+        From{" "}
+        <Show when={sessionById(source().session)} fallback={source().title}>
+          <a href={sessionHref(source().session)}>{source().title}</a>
+        </Show>
+        , {formatMoment(source().at)}. ~{formatTokens(estimateTokens(props.handoff.text))} tokens
+        <Show when={source().context}>{(context) => <>, in place of {formatTokens(context())}</>}</Show>.
+      </p>
+      <article class="handoff-document" aria-label="Handoff" tabIndex={0}>
+        <Markdown nodes={markdownTreeOf(props.handoff.narrative)} />
+        <hr />
+        <Markdown nodes={markdownTreeOf(props.handoff.factSheet)} />
+      </article>
+    </>
+  );
+}
+
+/** A saved handoff, and the ways to continue from it. */
+export function HandoffReview(props: ReviewProps): JSX.Element {
+  const parsed = createMemo(() => read(props.text));
+  const [isEditing, setEditing] = createSignal(false);
+  const actions = (
+    <Show when={!isEditing()}>
+      <Show when={props.onSave}>
+        <button type="button" class="button" onClick={() => setEditing(true)}>
+          Edit
+        </button>
+      </Show>
+      <Show when={props.onClose}>
+        <button type="button" class="button quiet" onClick={() => props.onClose?.()}>
+          Close
+        </button>
+      </Show>
+    </Show>
+  );
+  const unreadable = (
+    <>
+      <Notice tone="warn">{parsed().problem}</Notice>
+      <pre>{props.text}</pre>
+    </>
+  );
+  return (
+    <div class="columns handoff-review">
+      <Card title="Review" note={props.fileName} actions={actions}>
+        <Show
+          when={isEditing()}
+          fallback={
+            <Show when={parsed().handoff} fallback={unreadable}>
+              {(handoff) => <Document handoff={handoff()} />}
+            </Show>
+          }
+        >
+          <Editor text={props.text} onSave={(text) => props.onSave!(text)} onDone={() => setEditing(false)} />
+        </Show>
+        <Show when={!props.onSave}>
+          <p class="muted small">To change it, edit the file. The new session reads it as it is saved.</p>
+        </Show>
+      </Card>
+      <Card
+        title="Continue"
+        note="A new session opens with its prompt filled in. Nothing is sent until you press Enter."
+      >
+        <Show when={isEditing()}>
+          <Notice tone="warn">Save your edits first. The new session reads the file.</Notice>
+        </Show>
+        <ContinueControls
+          handoff={{
+            fileName: props.fileName,
+            project: props.project ?? parsed().handoff?.source.project ?? "",
+            sessionId: parsed().handoff?.source.session ?? "",
+          }}
+        />
+      </Card>
+    </div>
+  );
+}

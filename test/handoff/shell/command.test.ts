@@ -1,0 +1,160 @@
+import { execFileSync } from "node:child_process";
+import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { HANDOFF_ENVIRONMENT, handoffArguments, safeToSend } from "../../../src/handoff/claude-call.ts";
+import { continuePrompt } from "../../../src/handoff/continue.ts";
+import { LARGEST_PASTE } from "../../../src/handoff/shell/command.ts";
+import { quote } from "../../../src/handoff/shell/quote.ts";
+import { commandFor, IGNORE, NAME, NARRATIVE, SESSION, TAIL } from "../../support/handoff-command.ts";
+import { AWKWARD_TEXT, lacks, ShellMachine, SHELLS } from "../../support/shells.ts";
+
+const LONG_DIGEST = `${AWKWARD_TEXT}\n${"A long session.\n".repeat(20_000)}end`;
+
+describe.each(["bash", "fish", "powershell"])("a command for %s", (shell) => {
+  test("is one line of printable ASCII, whatever the transcript holds", () => {
+    const text = fc.string({ unit: "binary" });
+    fc.assert(
+      fc.property(text, text, text, (digest, project, title) => {
+        expect(commandFor(shell, project, { digest, title }).command).toMatch(/^[ -~]+$/);
+      }),
+    );
+  });
+
+  test("leaves out a digest that is too large once quoted, or that holds a NUL", () => {
+    expect(commandFor(shell, "/p", { digest: "a".repeat(LARGEST_PASTE - 2000) }).download).toBeNull();
+    for (const digest of ["a".repeat(LARGEST_PASTE), "語".repeat(3000), "private\0words"]) {
+      const { command, download } = commandFor(shell, "/p", { digest });
+      expect(download.text).toContain(digest);
+      expect(command).toContain(download.name);
+      expect(command).not.toContain("Facts");
+    }
+  });
+
+  test("names each download differently", () => {
+    const names = [{}, { unique: "2" }, { digest: `${LONG_DIGEST}.` }].map(
+      (change) => commandFor(shell, "/p", { digest: LONG_DIGEST, ...change }).download.name,
+    );
+    expect(new Set(names).size).toBe(3);
+  });
+});
+
+for (const shell of SHELLS)
+  describe.skipIf(lacks(shell.program))(`in ${shell.program}`, () => {
+    let machine;
+    beforeEach(() => void (machine = new ShellMachine(shell)));
+    afterEach(() => machine.dispose());
+    const build = ({ project = machine.project, ...options } = {}) => commandFor(shell.dialect, project, options);
+    const paste = (options) => machine.runScript(build(options).command);
+
+    test("quoted text reads back exactly", async () => {
+      const unit = fc.oneof(fc.constantFrom(...AWKWARD_TEXT), fc.string({ unit: "binary", maxLength: 1 }));
+      const texts = fc.sample(fc.string({ unit }), 200).map((text) => `.${text.replaceAll("\0", "")}`);
+      const echo = machine.write("echo.js", "console.log(JSON.stringify(process.argv.slice(2)))");
+      const words = [echo, ...texts].map((text) => quote(shell.dialect, text));
+      expect(JSON.parse((await machine.runScript(`node ${words.join(" ")}`)).output)).toEqual(texts);
+    });
+
+    test("one paste writes and shows the handoff beside an earlier one, and its last line continues", async () => {
+      const project = join(machine.home, "it's a $(echo >ran) `shop` [1] ‘日本’ !x");
+      const folder = join(project, ".loadline/handoffs");
+      machine.write(join(folder, NAME), "earlier");
+      symlinkSync("nowhere", join(folder, "2027-01-02-fix-the-cart-2.md"));
+      machine.installClaude([{ text: NARRATIVE, stderr: "A warning.\n" }]);
+      const { code, output } = await paste({ project });
+
+      expect(code, output).toBe(0);
+      const [call] = machine.claudeCalls;
+      expect(call).toMatchObject({ cwd: project, env: HANDOFF_ENVIRONMENT });
+      expect(call.args.toSorted()).toEqual(handoffArguments("haiku").toSorted());
+      expect(call.stdin.trimEnd()).toBe(safeToSend(AWKWARD_TEXT));
+      const fileName = "2027-01-02-fix-the-cart-3.md";
+      expect([NAME, fileName].map((name) => machine.read(join(folder, name)))).toEqual(["earlier", NARRATIVE + TAIL]);
+      expect(readdirSync(folder)).toHaveLength(4);
+      expect(output).toContain("合計 is off by one ¢.");
+      expect(output.replace(/[\n\t]/g, "")).not.toMatch(/\p{Cc}/u);
+
+      await machine.runScript(output.trimEnd().split("\n").at(-1));
+      const prompt = continuePrompt({ project, fileName, sessionId: SESSION });
+      expect(machine.claudeCalls[1]).toMatchObject({ cwd: project, args: ["--prefill", prompt] });
+      expect(machine.whatRan).toEqual([]);
+    });
+
+    test("an instant handoff needs no claude, and git doesn't see it", async () => {
+      const git = (...args) => execFileSync("git", args, { cwd: machine.project, env: machine.env, stdio: "pipe" });
+      machine.allow("git");
+      git("init");
+      await paste({ content: { document: NARRATIVE + TAIL }, title: "合計を直す" });
+      expect(machine.handoffsIn()).toEqual({ ...IGNORE, "2027-01-02-合計を直す.md": NARRATIVE + TAIL });
+      expect(String(git("status", "--porcelain"))).toBe("");
+    });
+
+    test("a download is asked for when missing, kept after a failure, and removed after success", async () => {
+      machine.installClaude([{ stdout: "Credit balance is too low\n", exitCode: 1 }, { text: NARRATIVE }]);
+      const { command, download } = build({ digest: `\0${LONG_DIGEST}` });
+      const path = join(machine.home, "Downloads", download.name);
+      const missing = await machine.runScript(command);
+      expect(missing).toEqual({ code: 1, output: expect.stringContaining(`The digest is not at ${path}`) });
+      expect(machine.claudeCalls).toEqual([]);
+
+      machine.write(path, download.text);
+      const failed = await machine.runScript(command);
+      expect(failed).toEqual({ code: 1, output: expect.stringContaining("Credit balance is too low") });
+      expect(machine.handoffsIn()).toEqual(IGNORE);
+
+      await machine.runScript(command);
+      expect(machine.claudeCalls[1].stdin.trimEnd()).toBe(safeToSend(`\0${LONG_DIGEST}`));
+      expect(machine.handoffsIn()).toEqual({ ...IGNORE, [NAME]: NARRATIVE + TAIL });
+      expect(existsSync(path)).toBe(false);
+    });
+
+    test.for(["~/my “files” $x/", "/absolute"])("finds a download in %s", async (folder) => {
+      const downloadsFolder = folder.replace(/^\//, `${machine.home}/`);
+      const { command, download } = build({ content: { document: LONG_DIGEST }, downloadsFolder });
+      machine.write(join(machine.home, folder.replace("~", ""), download.name), download.text);
+      await machine.runScript(command);
+      expect(machine.handoffsIn()[NAME]).toBe(LONG_DIGEST);
+    });
+
+    test.skipIf(shell.dialect === "powershell")("finds the desktop's Downloads under a translated name", async () => {
+      const { command, download } = build({ content: { document: LONG_DIGEST } });
+      machine.write(join(machine.home, "Téléchargements", download.name), download.text);
+      chmodSync(machine.write(join(machine.bin, "xdg-user-dir"), '#!/bin/sh\necho "$HOME/Téléchargements"'), 0o755);
+      await machine.runScript(command);
+      expect(machine.handoffsIn()[NAME]).toBe(LONG_DIGEST);
+    });
+
+    const unknown = (flag) => ({ stdout: "", stderr: `error: unknown option '${flag}'\n`, exitCode: 1 });
+
+    test("drops the flags that an older client lacks", async () => {
+      const lacking = ["--safe-mode", "--disable-slash-commands"];
+      machine.installClaude([...lacking.map(unknown), { text: NARRATIVE }]);
+      await paste();
+      const kept = handoffArguments().filter((flag) => !lacking.includes(flag));
+      expect(machine.claudeCalls.at(-1).args.toSorted()).toEqual(kept.toSorted());
+      expect(machine.handoffsIn()[NAME]).toBe(NARRATIVE + TAIL);
+    });
+
+    test.for([
+      ["never runs with tools", [unknown("--tools=")], "too old"],
+      ["saves no empty reply", [{ stdout: " \n" }], "gave no text"],
+      ["shows what the client wrote to stderr", [{ stdout: "# Half", stderr: "It broke", exitCode: 2 }], "It broke"],
+      ["says that claude is missing", null, "no claude on PATH"],
+    ])("%s", async ([, replies, message]) => {
+      if (replies) machine.installClaude(replies);
+      expect(await paste()).toEqual({ code: 1, output: expect.stringContaining(message) });
+      expect(machine.claudeCalls).toHaveLength(replies?.length ?? 0);
+      expect(machine.handoffsIn()).toEqual(IGNORE);
+    });
+
+    test("spends nothing if the project is gone or can't hold the handoff", async () => {
+      machine.installClaude();
+      const gone = join(machine.home, "gone");
+      expect((await paste({ project: gone })).output).toContain(`Cannot enter the project folder ${gone}`);
+      machine.write(join(machine.project, ".loadline"), "a file");
+      expect(await paste()).toEqual({ code: 1, output: expect.stringContaining(".loadline") });
+      expect(machine.claudeCalls).toEqual([]);
+      expect(existsSync(gone) || existsSync(join(machine.home, ".loadline"))).toBe(false);
+    });
+  });
