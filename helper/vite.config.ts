@@ -19,7 +19,11 @@ export default defineConfig({
   environments: {
     // Every chunk lies in one folder, so that each finds the scan thread and the app by its own path.
     cli: nodeBundle(
-      { loadline: "helper/loadline.ts", "scan-thread": "helper/engine/scan-thread.ts" },
+      {
+        loadline: "helper/loadline.ts",
+        "scan-thread": "helper/engine/scan-thread.ts",
+        "keep-warm": "helper/warm/main.ts",
+      },
       { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
       true,
     ),

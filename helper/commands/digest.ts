@@ -1,6 +1,12 @@
 import type { Command } from "commander";
+import { existingConfigDirOf } from "../config-dir.ts";
+import { describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
+import { print, printNote } from "../terminal.ts";
 
-// SLOT
 export function define(command: Command): void {
-  command.action(() => Promise.reject(new Error("SLOT")));
+  withDigestFlags(command).action(async (id: string | undefined, flags: DigestFlags) => {
+    const { digest } = await digestOf(existingConfigDirOf(command), id, flags);
+    print(digest.text.trimEnd());
+    printNote(describeDigest(digest));
+  });
 }

@@ -1,6 +1,49 @@
 import type { Command } from "commander";
+import * as v from "valibot";
+import writeFileAtomic from "write-file-atomic";
+import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
+import { ZONE_FIELDS } from "../../src/analysis/zone-settings.ts";
+import { OpenSession } from "../../src/engine/open-session.ts";
+import { explainFolds } from "../../src/explain/context/folds.ts";
+import { sessionReport } from "../../src/explain/report/session-report.ts";
+import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
+import { sessionNotePath } from "../../src/model/helper-files.ts";
+import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { SETTING_FIELDS } from "../../src/model/settings.ts";
+import { readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { existingConfigDirOf } from "../config-dir.ts";
+import { nodeSource } from "../engine/node-source.ts";
+import { Failure } from "../failure.ts";
+import { SESSION_HELP, withSession } from "../named-session.ts";
+import { readSettings } from "../settings.ts";
+import { print } from "../terminal.ts";
 
-// SLOT
+const FIELDS = { ...SETTING_FIELDS, ...ZONE_FIELDS, prices: v.optional(PriceOverridesSchema, {}) };
+
+function reportOf(configDir: string, id: string | undefined): Promise<string> {
+  const settings = readSettings(configDir, FIELDS);
+  return withSession(configDir, id, (found, engine) => {
+    engine.setPrices(settings.prices);
+    const session = engine.summaryOf(found.id)!;
+    const { client, notes } = engine.folders.get(HELPER_FOLDER)!.signals;
+    const note = readSessionNote(notes[sessionNotePath(session.id)]);
+    const measured = note?.modelWindow ? note : undefined;
+    const window = resolveWindow(windowSubjectOf(session), { overrides: settings, client, measured });
+    const open = new OpenSession(session.id, HELPER_FOLDER, nodeSource(configDir), explainFolds);
+    const context = open.contextFor(engine.filesOf(session.id)?.paths ?? [], engine.prices, engine);
+    return sessionReport(context, { session, window, zones: settings, now: Date.now() });
+  });
+}
+
 export function define(command: Command): void {
-  command.action(() => Promise.reject(new Error("SLOT")));
+  command
+    .argument("[session]", SESSION_HELP)
+    .option("--output <file>", "write to this file instead of stdout")
+    .action(async (id: string | undefined, { output }: { output?: string }) => {
+      const report = await reportOf(existingConfigDirOf(command), id);
+      if (output === undefined) return print(report.trimEnd());
+      await writeFileAtomic(output, report).catch(({ code }: NodeJS.ErrnoException) => {
+        throw new Failure(`${output} can't be written (${code}). Name a file in a folder that exists.`);
+      });
+    });
 }

@@ -1,6 +1,63 @@
-import type { Command } from "commander";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { continueCommand } from "../../src/handoff/continue.ts";
+import type { Digest } from "../../src/handoff/digest-types.ts";
+import { HANDOFF_FOLDER } from "../../src/handoff/file-name.ts";
+import { defaultShell, type System } from "../../src/handoff/shell/quote.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
+import { formatEstimate } from "../../src/model/format.ts";
+import type { HandoffFile } from "../../src/model/helper-api.ts";
+import type { SessionFacts } from "../../src/model/session.ts";
+import { existingConfigDirOf } from "../config-dir.ts";
+import { Failure } from "../failure.ts";
+import { describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
+import { saveHandoff } from "../handoff/files.ts";
+import { writeHandoff } from "../handoff/write.ts";
+import { checkedBy } from "../option.ts";
+import { readSettings } from "../settings.ts";
+import { print, printNote } from "../terminal.ts";
 
-// SLOT
+interface Flags extends DigestFlags {
+  model?: string;
+  instant?: true;
+}
+
+const SYSTEMS: Partial<Record<NodeJS.Platform, System>> = { darwin: "mac", win32: "windows" };
+
+async function write(configDir: string, session: SessionFacts, digest: Digest, model: string): Promise<HandoffFile> {
+  const interrupt = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
+  printNote(`${describeDigest(digest)}\nWriting the handoff with ${model}. Press Ctrl+C to cancel.`);
+  const order = { model, digest: digest.text, tail: digest.tail };
+  const written = await writeHandoff(configDir, session, order, interrupt.signal);
+  if (written.costUsd !== null) printNote(`It cost ${formatEstimate(written.costUsd)} at list prices.`);
+  if (!written.problem) return written;
+  print(written.text);
+  throw new Failure(`The handoff is printed above, since it could not be saved. ${written.problem}`);
+}
+
+async function handOff(id: string | undefined, flags: Flags, command: Command): Promise<void> {
+  const configDir = existingConfigDirOf(command);
+  const { handoffModel, handoffShell, continueIn } = readSettings(configDir, HANDOFF_FIELDS);
+  const { session, digest } = await digestOf(configDir, id, flags);
+  const { project, fileName } = await (flags.instant
+    ? saveHandoff(session, digest.instant)
+    : write(configDir, session, digest, flags.model ?? handoffModel));
+  print(join(project, HANDOFF_FOLDER, fileName));
+
+  const system = SYSTEMS[process.platform] ?? "linux";
+  const usualShell = process.env.SHELL?.endsWith("/fish") ? "fish" : defaultShell(system, project);
+  const choice = { system, shell: handoffShell === "auto" ? usualShell : handoffShell, target: continueIn };
+  printNote(
+    `Review that file, then continue with:\n\n${continueCommand({ project, fileName, sessionId: session.id }, choice)}`,
+  );
+}
+
 export function define(command: Command): void {
-  command.action(() => Promise.reject(new Error("SLOT")));
+  withDigestFlags(command)
+    .option("--model <name>", "the model that writes it", checkedBy(HANDOFF_FIELDS.handoffModel))
+    .addOption(
+      new Option("--instant", "save the latest turns and the fact sheet, with no model call").conflicts("model"),
+    )
+    .action(handOff);
 }

@@ -1,6 +1,64 @@
-import type { Command } from "commander";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { LINK_FRAGMENT } from "../../src/model/helper-api.ts";
+import { existingConfigDirOf } from "../config-dir.ts";
+import { EXIT, Failure } from "../failure.ts";
+import { DEFAULT_PORT, LOOPBACK } from "../server/port.ts";
+import { print, printNote } from "../terminal.ts";
 
-// SLOT
+const APP_FOLDER = join(import.meta.dirname, "../dist");
+
+function parsePort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InvalidArgumentError("Give a number up to 65535.");
+}
+
+function explainPort(error: NodeJS.ErrnoException, port: number): Error {
+  if (error.code === "EACCES") return new Failure(`Port ${port} is not open to you. Choose another with --port.`);
+  if (error.code !== "EADDRINUSE") return error;
+  return new Failure(
+    `Port ${port} is in use. If Loadline is already running, open http://${LOOPBACK}:${port}/\n` +
+      "Otherwise stop the program that has the port, or choose another with --port. " +
+      "The browser keeps folders and history apart for each port.",
+  );
+}
+
+async function serve(configDir: string, options: { port: number; open: boolean }): Promise<void> {
+  if (!existsSync(join(APP_FOLDER, "index.html"))) throw new Failure("The app is not built. Run: npm run build");
+  // This file is loaded for every command, as the default one.
+  const [{ startServer }, { Keys, loadSecret }] = await Promise.all([
+    import("../server/server.ts"),
+    import("../server/keys.ts"),
+  ]);
+  const keys = new Keys(loadSecret(configDir));
+  const server = await startServer({ configDir, appFolder: APP_FOLDER, port: options.port, keys }).catch(
+    (error: NodeJS.ErrnoException) => Promise.reject(explainPort(error, options.port)),
+  );
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, server.stop);
+
+  const linkWith = (key: string): string => `http://${LOOPBACK}:${server.port}/${LINK_FRAGMENT}${key}`;
+  print(`Loadline is at ${linkWith(keys.secret)}`);
+  printNote(`That link opens ${configDir}, so keep it to yourself. Press Ctrl+C to stop.`);
+  if (!options.open) return;
+  const sayToOpen = (): void => printNote("No browser could be opened. Open the link yourself.");
+  const { default: open } = await import("open");
+  await open(linkWith(keys.issueTicket())).then(
+    (opener) => opener.on("error", sayToOpen).on("exit", (code) => code && sayToOpen()),
+    sayToOpen,
+  );
+}
+
 export function define(command: Command): void {
-  command.action(() => Promise.reject(new Error("SLOT")));
+  command
+    .option("--port <number>", `the port on ${LOOPBACK}; 0 takes a free one`, parsePort, DEFAULT_PORT)
+    .option("--no-open", "print the link, and open no browser")
+    .allowExcessArguments()
+    .action((options: { port: number; open: boolean }) => {
+      // A mistyped command arrives here, as an argument of the default one.
+      const [word] = command.args;
+      if (word !== undefined) throw new Failure(`unknown command '${word}'. See loadline --help.`, EXIT.usage);
+      return serve(existingConfigDirOf(command), options);
+    });
+  command.parent?.addHelpText("after", "\nWith no command it serves the app, and takes --port <number> and --no-open.");
 }

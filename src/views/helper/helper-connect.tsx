@@ -1,6 +1,31 @@
-import type { JSX } from "solid-js";
+import { type JSX, Show } from "solid-js";
+import { readThroughHelper } from "../../state/helper-link.ts";
+import { helperInfo, watchHelper } from "../../state/helper.ts";
+import { Notice } from "../ui/notice.tsx";
 
-// SLOT
+export const ReadThroughButton = (): JSX.Element => (
+  <button type="button" class="button" onClick={readThroughHelper}>
+    Read through the helper
+  </button>
+);
+
+/** The other way in, for the welcome screen. */
 export default function HelperConnect(): JSX.Element {
-  return null;
+  watchHelper();
+  const withoutHelper = (
+    <p class="muted small">
+      In Firefox or Safari, or for a folder in WSL, in <code>~/.config</code> or over SSH, run <code>loadline</code> in
+      a terminal and use the page that it opens.
+    </p>
+  );
+  return (
+    <Show when={helperInfo()} fallback={withoutHelper}>
+      {(helper) => (
+        <Notice tone="ok" actions={<ReadThroughButton />}>
+          <strong>Or skip the dialog.</strong> The helper can read <code>{helper().configDir}</code> for this page, for
+          as long as it runs. A chosen folder stays live without it.
+        </Notice>
+      )}
+    </Show>
+  );
 }

@@ -1,7 +1,85 @@
-import type { JSX } from "solid-js";
+import { createMemo, createSignal, type JSX, Match, Show, Switch } from "solid-js";
+import {
+  describeWarmEstimate,
+  describeWarmNote,
+  estimateWarm,
+  nextWarmStep,
+  WARM_ENDINGS,
+} from "../../analysis/keep-warm.ts";
+import { messageOf } from "../../model/format.ts";
 import type { SessionSummary } from "../../model/session.ts";
+import { HOUR, MINUTE } from "../../model/units.ts";
+import { isWarming } from "../../model/warm-note.ts";
+import { now } from "../../state/clock.ts";
+import { warmNoteOf, warmRefreshedAt } from "../../state/helper-warm.ts";
+import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper.ts";
+import { prices } from "../../state/prices.ts";
+import { activityNow } from "../../state/reading.ts";
+import { Card } from "../ui/card.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { Segmented } from "../ui/segmented.tsx";
 
-// SLOT
-export default function KeepWarm(_props: { session: SessionSummary }): JSX.Element {
-  return null;
+const DURATIONS = { "15m": 15 * MINUTE, "30m": 30 * MINUTE, "1h": HOUR, "2h": 2 * HOUR, "4h": 4 * HOUR };
+const LABELS = { "15m": "15 min", "30m": "30 min", "1h": "1 h", "2h": "2 h", "4h": "4 h" };
+type Choice = keyof typeof DURATIONS;
+
+export default function KeepWarm(props: { session: SessionSummary }): JSX.Element {
+  watchHelper();
+  const [chosen, setChosen] = createSignal<Choice>();
+  const [problem, setProblem] = createSignal("");
+  const choice = (): Choice => chosen() ?? (props.session.cacheLifetime === "1h" ? "2h" : "30m");
+  const note = createMemo(() => warmNoteOf(props.session));
+  const isOn = (): boolean => note() !== null && isWarming(note()!, now());
+  const run = () => ({ until: now() + DURATIONS[choice()], refreshedAt: warmRefreshedAt(props.session) });
+  const obstacle = (): string => {
+    const step = nextWarmStep(props.session, activityNow(props.session) === "working", run(), now());
+    return step === "expired" || step === "uncached" ? WARM_ENDINGS[step] : "";
+  };
+  const toggle = async (): Promise<void> => {
+    const session = props.session.id;
+    const asked = isOn()
+      ? askHelper("stopWarm", { session })
+      : askHelper("startWarm", { session, duration: DURATIONS[choice()] });
+    setProblem(await asked.then(() => "", messageOf));
+  };
+  return (
+    <Card
+      title="Keep the cache warm"
+      note="Sends a small real request before each expiry, on your own login. It stops at the first miss, which costs one rebuild."
+      actions={<span class="badge">Experimental</span>}
+    >
+      <Show when={note()}>
+        {(known) => (
+          <Notice tone={isOn() ? "good" : known().failed ? "warn" : "neutral"}>
+            {describeWarmNote(known(), now())}
+          </Notice>
+        )}
+      </Show>
+      <Switch>
+        <Match when={!isOn() && obstacle()}>
+          <p class="muted">{obstacle()}</p>
+        </Match>
+        <Match when={!isOn()}>
+          <div class="row">
+            <Segmented label="How long" options={LABELS} value={choice()} onChange={setChosen} />
+          </div>
+          <p>{describeWarmEstimate(estimateWarm(props.session, prices(), run(), now()))}</p>
+        </Match>
+      </Switch>
+      <Show when={isOn() || !obstacle()}>
+        <Show when={helperState() === "connected"} fallback={<p class="muted small">{helperProblem()}</p>}>
+          <div class="row">
+            <button type="button" class="button" onClick={toggle}>
+              {isOn() ? "Stop keeping warm" : "Keep warm"}
+            </button>
+          </div>
+        </Show>
+      </Show>
+      <Show when={problem()}>
+        <Notice tone="critical" alert>
+          {problem()}
+        </Notice>
+      </Show>
+    </Card>
+  );
 }

@@ -1,0 +1,94 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import spawn from "cross-spawn";
+import { formatDuration } from "../../src/model/format.ts";
+import { type Bytes, MIB, type Milliseconds, SECOND } from "../../src/model/units.ts";
+import { type PrintResult, readPrintResult } from "../../src/transcript/print-result.ts";
+import { configPathOf, readConfig } from "../config-file.ts";
+import { EXIT, Failure } from "../failure.ts";
+import { findClaude } from "./find.ts";
+
+const LARGEST_OUTPUT: Bytes = 8 * MIB;
+const GRACE: Milliseconds = 2 * SECOND;
+const LONGEST_MESSAGE = 2000;
+
+export interface ClaudeRun {
+  args: string[];
+  cwd: string;
+  timeout: Milliseconds;
+  stdin?: string;
+  env?: Record<string, string>;
+  signal?: AbortSignal;
+}
+
+export interface ClaudeOutcome {
+  succeeded: boolean;
+  result: PrintResult | null;
+  /** What it said, for when it failed. */
+  message: string;
+}
+
+export function requireClaude(configDir: string): string {
+  const { claudePath } = readConfig(configDir);
+  const found = findClaude(claudePath);
+  if (found) return found;
+  throw new Failure(
+    claudePath
+      ? `claudePath in ${configPathOf(configDir)} is not the full path of a program. Correct it or remove it.`
+      : `claude is not on the PATH or in the usual places. Set claudePath to its full path in ${configPathOf(configDir)}.`,
+  );
+}
+
+function environmentFor(configDir: string): NodeJS.ProcessEnv {
+  // Some clients refuse to start inside another one's shell, which this variable marks.
+  const { CLAUDECODE: _, ...env } = process.env;
+  // Naming the default folder would make the client look for its login under another name.
+  const isDefault = !env.CLAUDE_CONFIG_DIR && configDir === join(homedir(), ".claude");
+  const isAsSet = env.CLAUDE_CONFIG_DIR?.replace(/[\\/]+$/, "") === configDir;
+  return isDefault || isAsSet ? env : { ...env, CLAUDE_CONFIG_DIR: configDir };
+}
+
+/** Runs the user's `claude`, with no shell. Rejects if it can't start, is cancelled or takes too long. */
+export async function runClaude(configDir: string, run: ClaudeRun): Promise<ClaudeOutcome> {
+  const cancelled = new Failure("Cancelled. Nothing was saved.", EXIT.interrupted);
+  if (run.signal?.aborted) throw cancelled;
+  const program = requireClaude(configDir);
+  const env = { ...environmentFor(configDir), ...run.env };
+  const child = spawn(program, run.args, { cwd: run.cwd, env, windowsHide: true });
+  const output = { stdout: "", stderr: "" };
+
+  const exitCode = await new Promise<number | null>((resolve, reject) => {
+    const end = (reason: Failure): void => {
+      child.kill();
+      setTimeout(() => child.kill("SIGKILL"), GRACE).unref();
+      for (const stream of [child.stdout, child.stderr]) stream?.destroy();
+      reject(reason);
+    };
+    const cancel = (): void => end(cancelled);
+    const late = `claude gave no answer within ${formatDuration(run.timeout)}, and was stopped. Check that it works in a terminal, then try again.`;
+    const timer = setTimeout(() => end(new Failure(late)), run.timeout);
+    run.signal?.addEventListener("abort", cancel);
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name]?.setEncoding("utf8").on("data", (text: string) => {
+        if ((output[name] += text).length > LARGEST_OUTPUT)
+          end(new Failure("claude printed too much, and was stopped."));
+      });
+    }
+    // It may exit without reading, and then its message is what matters.
+    child.stdin?.on("error", () => undefined).end(run.stdin ?? "");
+    child.on("error", (error) => reject(new Failure(`${program} could not be started: ${error.message}`)));
+    child.on("close", (code) => {
+      clearTimeout(timer);
+      run.signal?.removeEventListener("abort", cancel);
+      resolve(code);
+    });
+  });
+
+  const result = readPrintResult(output.stdout);
+  const said = result?.text || `${result ? "" : output.stdout}\n${output.stderr}`.trim();
+  return {
+    succeeded: exitCode === 0 && result?.isError === false,
+    result,
+    message: said.slice(0, LONGEST_MESSAGE) || `It ended with exit code ${exitCode}, and said nothing.`,
+  };
+}

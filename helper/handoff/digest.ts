@@ -1,0 +1,40 @@
+import type { Command } from "commander";
+import type { Digest } from "../../src/handoff/digest-types.ts";
+import { buildDigest } from "../../src/handoff/digest.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
+import { formatCount, formatCounted } from "../../src/model/format.ts";
+import type { SessionSummary } from "../../src/model/session.ts";
+import type { Tokens } from "../../src/model/units.ts";
+import { nodeSource } from "../engine/node-source.ts";
+import { Failure } from "../failure.ts";
+import { SESSION_HELP, withSession } from "../named-session.ts";
+import { checkedBy } from "../option.ts";
+import { readSettings } from "../settings.ts";
+
+export interface DigestFlags {
+  budget?: Tokens;
+  mask: boolean;
+}
+
+export const withDigestFlags = (command: Command): Command =>
+  command
+    .argument("[session]", SESSION_HELP)
+    .option("--budget <tokens>", "the digest's largest size", checkedBy(HANDOFF_FIELDS.digestBudget, Number))
+    .option("--no-mask", "leave keys and passwords as they are");
+
+export function digestOf(
+  configDir: string,
+  id: string | undefined,
+  flags: DigestFlags,
+): Promise<{ session: SessionSummary; digest: Digest }> {
+  const { digestBudget, maskSecrets } = readSettings(configDir, HANDOFF_FIELDS);
+  const options = { budget: flags.budget ?? digestBudget, mask: flags.mask && maskSecrets, configDir };
+  return withSession(configDir, id, async (session, engine) => {
+    const files = engine.filesOf(session.id);
+    if (!files) throw new Failure("This session's transcript has been deleted. loadline export still has its figures.");
+    return { session, digest: await buildDigest(nodeSource(configDir), files, session, options) };
+  });
+}
+
+export const describeDigest = ({ tokens, masked, leftOut }: Digest): string =>
+  [`Digest: ~${formatCount(tokens)} tokens, ${formatCounted(masked, "secret")} masked.`, ...leftOut].join("\n  ");

@@ -1,0 +1,104 @@
+// Handoffs are the only files that the helper touches outside its own folder.
+import { lstat, mkdir, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { isAbsolute, join } from "node:path";
+import pLimit from "p-limit";
+import writeFileAtomic from "write-file-atomic";
+import { LARGEST_HANDOFF, parseHandoff } from "../../src/handoff/document.ts";
+import { HANDOFF_FOLDER, HANDOFF_GITIGNORE, handoffFileName, handoffStem } from "../../src/handoff/file-name.ts";
+import type { HandoffFile, HandoffPlace, ListedHandoff } from "../../src/model/helper-api.ts";
+import type { SessionFacts } from "../../src/model/session.ts";
+import { Failure } from "../failure.ts";
+
+const MOST_LISTED = 500;
+const FILES_AT_ONCE = 16;
+
+const isHandoffName = (name: string): boolean => /^[^./\\:\0][^/\\:\0]*\.md$/.test(name);
+
+/** Resolves to whether the thing was made. */
+const unlessTaken = (making: Promise<unknown>): Promise<boolean> =>
+  making.then(
+    () => true,
+    (error: NodeJS.ErrnoException) => (error.code === "EEXIST" ? false : Promise.reject(error)),
+  );
+
+/** A cloned project can bring a link of that name, which must not lead a read or a write elsewhere. */
+async function folderIn(project: string, { create = false } = {}): Promise<string> {
+  let folder = isAbsolute(project) ? await realpath(project).catch(() => "") : "";
+  if (!folder)
+    throw new Failure(
+      `The session's folder${project && `, ${project},`} is not on this machine, so a handoff can't be saved there. Use its digest instead.`,
+    );
+  for (const name of HANDOFF_FOLDER.split("/")) {
+    folder = join(folder, name);
+    if (create) await unlessTaken(mkdir(folder));
+    if (!(await lstat(folder)).isDirectory())
+      throw new Failure(`${folder} is a link or a file. Move it away, so that handoffs can be kept there.`);
+  }
+  return folder;
+}
+
+export async function prepareHandoffFolder(project: string): Promise<string> {
+  const folder = await folderIn(project, { create: true });
+  await unlessTaken(writeFile(join(folder, ".gitignore"), HANDOFF_GITIGNORE, { flag: "wx" }));
+  return folder;
+}
+
+/** Saves a new handoff in the session's project, under a name that no file has. */
+export async function saveHandoff(session: SessionFacts, text: string): Promise<HandoffFile> {
+  // This title has had its secrets masked.
+  const { title } = parseHandoff(text).source;
+  const folder = await prepareHandoffFolder(session.cwd);
+  const stem = handoffStem(title, Date.now());
+  for (let attempt = 1; ; attempt += 1) {
+    const fileName = handoffFileName(stem, attempt);
+    const path = join(folder, fileName);
+    if (!(await unlessTaken(writeFile(path, "", { flag: "wx", mode: 0o600 })))) continue;
+    await writeFileAtomic(path, text).catch(async (error: unknown) => {
+      await rm(path, { force: true });
+      throw error;
+    });
+    return readHandoff({ project: session.cwd, fileName });
+  }
+}
+
+async function locate({ project, fileName }: HandoffPlace): Promise<{ path: string; modifiedAt: number }> {
+  const path = isHandoffName(fileName) ? join(await folderIn(project), fileName) : "";
+  const stats = await lstat(path).catch(() => null);
+  if (!stats?.isFile() || stats.size > LARGEST_HANDOFF) throw new Failure("That handoff is gone, or is not a handoff.");
+  return { path, modifiedAt: stats.mtimeMs };
+}
+
+export async function readHandoff({ project, fileName }: HandoffPlace): Promise<HandoffFile> {
+  const { path, modifiedAt } = await locate({ project, fileName });
+  return { project, fileName, modifiedAt, text: parseHandoff(await readFile(path)).text };
+}
+
+export async function editHandoff(edited: HandoffFile): Promise<HandoffFile> {
+  parseHandoff(edited.text);
+  // Reading it also refuses a file that is no handoff, or is a newer release's.
+  if ((await readHandoff(edited)).modifiedAt !== edited.modifiedAt)
+    throw new Failure(
+      "The file has changed since you opened it. Copy your text, open the handoff again, and redo the edit.",
+    );
+  await writeFileAtomic((await locate(edited)).path, edited.text);
+  return readHandoff(edited);
+}
+
+/** Newest first, whoever saved them. A file that is not a handoff is left out. */
+export async function listHandoffs(projects: string[]): Promise<ListedHandoff[]> {
+  const limit = pLimit(FILES_AT_ONCE);
+  const gather = async <From, To>(items: From[], read: (item: From) => Promise<To[]>): Promise<To[]> =>
+    (await limit.map(items, (item) => read(item).catch(() => []))).flat();
+
+  const places = await gather(projects, async (project) =>
+    (await readdir(await folderIn(project))).map((fileName) => ({ project, fileName })),
+  );
+  const files = await gather(places, async (place) => [{ ...place, ...(await locate(place)) }]);
+  const newest = [...new Map(files.map((file) => [file.path, file])).values()]
+    .toSorted((a, b) => b.modifiedAt - a.modifiedAt)
+    .slice(0, MOST_LISTED);
+  return gather(newest, async ({ path, ...file }) => {
+    const { title, source } = parseHandoff(await readFile(path));
+    return [{ ...file, title, session: source.session }];
+  });
+}

@@ -1,0 +1,65 @@
+import * as v from "valibot";
+import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT, handoffArguments, safeToSend } from "../../src/handoff/claude-call.ts";
+import { parseHandoff } from "../../src/handoff/document.ts";
+import { messageOf } from "../../src/model/format.ts";
+import type { InputOf, WrittenHandoff } from "../../src/model/helper-api.ts";
+import type { SessionFacts } from "../../src/model/session.ts";
+import { SECOND } from "../../src/model/units.ts";
+import { type ClaudeOutcome, type ClaudeRun, requireClaude, runClaude } from "../claude/run.ts";
+import { recordSpend } from "../claude/spend.ts";
+import { readConfig } from "../config-file.ts";
+import { Failure } from "../failure.ts";
+import { printNote } from "../terminal.ts";
+import { prepareHandoffFolder, saveHandoff } from "./files.ts";
+
+const TimeoutSeconds = v.fallback(v.pipe(v.number(), v.minValue(1), v.maxValue(3600)), 300);
+
+async function runOnAnyVersion(configDir: string, run: ClaudeRun): Promise<ClaudeOutcome> {
+  const outcome = await runClaude(configDir, run);
+  const isRejected = (flag: string): boolean =>
+    !outcome.result && DROPPABLE_FLAGS.includes(flag) && outcome.message.includes(`unknown option '${flag}'`);
+  const args = run.args.filter((argument) => !isRejected(argument));
+  return args.length < run.args.length ? runOnAnyVersion(configDir, { ...run, args }) : outcome;
+}
+
+/** Has `claude` write the narrative, and saves it with the fact sheet in the session's project. */
+export async function writeHandoff(
+  configDir: string,
+  session: SessionFacts,
+  { model, digest, tail }: Omit<InputOf<"writeHandoff">, "session">,
+  signal: AbortSignal,
+): Promise<WrittenHandoff> {
+  // What can be known to fail does so before any money is spent.
+  if (!digest.trim()) throw new Failure("The digest is empty, so there is nothing to write a handoff from.");
+  parseHandoff(tail);
+  requireClaude(configDir);
+  await prepareHandoffFolder(session.cwd);
+
+  const { succeeded, result, message } = await runOnAnyVersion(configDir, {
+    args: ["--output-format", "json", ...handoffArguments(model)],
+    stdin: safeToSend(digest),
+    cwd: session.cwd,
+    env: HANDOFF_ENVIRONMENT,
+    timeout: v.parse(TimeoutSeconds, readConfig(configDir).handoffTimeoutSeconds) * SECOND,
+    signal,
+  });
+  try {
+    recordSpend(configDir, { purpose: "handoff", session: session.id, model }, result);
+  } catch (error) {
+    printNote(`The handoff's cost is missing from History: ${messageOf(error)}`);
+  }
+  if (!succeeded || !result?.text.trim()) throw new Failure(`claude wrote no handoff. ${message}`);
+
+  const [text, costUsd] = [result.text.trim() + tail, result.costUsd];
+  return saveHandoff(session, text).then(
+    (file) => ({ ...file, costUsd, problem: "" }),
+    (error: unknown) => ({
+      project: session.cwd,
+      fileName: "",
+      modifiedAt: 0,
+      text,
+      costUsd,
+      problem: messageOf(error),
+    }),
+  );
+}

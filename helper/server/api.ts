@@ -1,0 +1,108 @@
+import { version } from "../../package.json" with { type: "json" };
+import type { Engine } from "../../src/engine/engine.ts";
+import {
+  type HandoffPlace,
+  HELPER_FOLDER,
+  type InputOf,
+  type OutputOf,
+  type RequestName,
+} from "../../src/model/helper-api.ts";
+import type { SessionSummary } from "../../src/model/session.ts";
+import { findClaude } from "../claude/find.ts";
+import { editConfigFile, readConfig } from "../config-file.ts";
+import { nodeSource } from "../engine/node-source.ts";
+import { editHandoff, listHandoffs, readHandoff, saveHandoff } from "../handoff/files.ts";
+import { writeHandoff } from "../handoff/write.ts";
+import { planWarm, startWarm, stopWarm } from "../warm/control.ts";
+import { Refusal } from "./refusal.ts";
+import { openSessionFile, readSessionFile } from "./session-files.ts";
+import type { SharedEngine } from "./shared-engine.ts";
+
+export type Handlers = { [Name in RequestName]: (input: InputOf<Name>) => OutputOf<Name> | Promise<OutputOf<Name>> };
+
+/** Each holds one of the browser's six connections, and a cancellation needs one too. */
+const MOST_HANDOFFS_AT_ONCE = 3;
+
+const projectsOf = (engine: Engine): Set<string> =>
+  new Set([...engine.ledger.sessions.values()].flatMap(({ facts }) => facts?.cwd || []));
+
+function claudeOf(configDir: string): string | null {
+  try {
+    return findClaude(readConfig(configDir).claudePath);
+  } catch {
+    // Whatever needs the broken config file reports it. The page must still be able to connect.
+    return findClaude();
+  }
+}
+
+export function createHandlers(
+  configDir: string,
+  secret: string,
+  shared: SharedEngine,
+  stopping: AbortSignal,
+): Handlers {
+  const source = nodeSource(configDir);
+  const writing = new Map<string, AbortController>();
+
+  /** Its project comes from its transcript, never from the page. */
+  const sessionOf = (id: string): Promise<SessionSummary> =>
+    shared.useSettled(async (engine) => {
+      if (!engine.summaryOf(id)) await engine.refresh();
+      const session = engine.summaryOf(id);
+      if (session) return session;
+      throw new Refusal(404, `This session is not in the helper's folder, ${configDir}. Start it with --config-dir.`);
+    });
+  const known = <Place extends HandoffPlace>(place: Place): Promise<Place> =>
+    shared.useSettled((engine) => {
+      if (projectsOf(engine).has(place.project)) return place;
+      throw new Refusal(403, "No session has run in that folder.");
+    });
+
+  return {
+    hello: () => ({ version, configDir, claude: claudeOf(configDir), secret }),
+    refresh: ({ thorough }) => shared.use((engine) => engine.refresh(thorough).then(() => null)),
+    report: () => shared.use((engine) => engine.folders.get(HELPER_FOLDER)!.feed!.report()),
+    async stat({ path }) {
+      const file = await openSessionFile(source, path);
+      return file && { size: file.size, modifiedAt: file.modifiedAt };
+    },
+    read: (range) => readSessionFile(source, range),
+    editConfig({ set, remove }) {
+      editConfigFile(configDir, { ...set, ...Object.fromEntries(remove.map((key) => [key, undefined])) });
+      return null;
+    },
+
+    // It goes on if the page is closed, since the request is paid for by then. The list will show it.
+    async writeHandoff({ session, ...order }) {
+      if (writing.has(session))
+        throw new Refusal(409, "A handoff of this session is being written. It will appear under Handoffs.");
+      if (writing.size >= MOST_HANDOFFS_AT_ONCE)
+        throw new Refusal(429, "Wait for one of the other handoffs to finish.");
+      const job = new AbortController();
+      writing.set(session, job);
+      try {
+        return await writeHandoff(configDir, await sessionOf(session), order, AbortSignal.any([job.signal, stopping]));
+      } finally {
+        writing.delete(session);
+      }
+    },
+    cancelHandoff({ session }) {
+      writing.get(session)?.abort();
+      return null;
+    },
+    saveHandoff: async ({ session, text }) => saveHandoff(await sessionOf(session), text),
+    listHandoffs: () => shared.useSettled((engine) => listHandoffs([...projectsOf(engine)])),
+    readHandoff: async (place) => readHandoff(await known(place)),
+    editHandoff: async (file) => editHandoff(await known(file)),
+
+    async startWarm({ session, duration }) {
+      const facts = await sessionOf(session);
+      await startWarm(configDir, facts, await planWarm(configDir, facts, duration));
+      return null;
+    },
+    stopWarm({ session }) {
+      stopWarm(configDir, session);
+      return null;
+    },
+  };
+}

@@ -1,0 +1,31 @@
+// The shape of every request. Nothing that the page sends becomes a program, an option or a free path.
+import * as v from "valibot";
+import type { InputOf, RequestName } from "../../src/model/helper-api.ts";
+import { ModelName, SessionId } from "../claude/arguments.ts";
+
+const Nothing = v.strictObject({});
+const Offset = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const Path = v.pipe(v.string(), v.maxLength(4096));
+const OfSession = v.strictObject({ session: SessionId });
+const ConfigKey = v.pipe(
+  v.string(),
+  v.regex(/^[a-z][a-zA-Z0-9]{0,63}$/, "That is not the name of a setting."),
+  v.notValue("claudePath", "claudePath names a program, so only you can set it, in config.json."),
+);
+
+export const INPUTS: { [Name in RequestName]: v.GenericSchema<unknown, InputOf<Name>> } = {
+  hello: Nothing,
+  refresh: v.strictObject({ thorough: v.boolean() }),
+  report: Nothing,
+  stat: v.strictObject({ path: Path }),
+  read: v.strictObject({ path: Path, start: Offset, end: Offset }),
+  editConfig: v.strictObject({ set: v.record(ConfigKey, v.unknown()), remove: v.array(ConfigKey) }),
+  writeHandoff: v.strictObject({ session: SessionId, model: ModelName, digest: v.string(), tail: v.string() }),
+  cancelHandoff: OfSession,
+  saveHandoff: v.strictObject({ session: SessionId, text: v.string() }),
+  listHandoffs: Nothing,
+  readHandoff: v.strictObject({ project: Path, fileName: Path }),
+  editHandoff: v.strictObject({ project: Path, fileName: Path, text: v.string(), modifiedAt: v.number() }),
+  startWarm: v.strictObject({ session: SessionId, duration: v.number() }),
+  stopWarm: OfSession,
+};

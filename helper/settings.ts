@@ -1,0 +1,13 @@
+import * as v from "valibot";
+import { configPathOf, readConfig } from "./config-file.ts";
+import { Failure } from "./failure.ts";
+
+/** These settings from config.json, with their defaults. One that can't be used is an error, and is never skipped. */
+export function readSettings<Entries extends v.ObjectEntries>(
+  configDir: string,
+  entries: Entries,
+): v.InferOutput<v.ObjectSchema<Entries, undefined>> {
+  const { success, output, issues } = v.safeParse(v.object(entries), readConfig(configDir));
+  if (success) return output;
+  throw new Failure(`${v.getDotPath(issues[0])} in ${configPathOf(configDir)} can't be used. ${issues[0].message}`);
+}

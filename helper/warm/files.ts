@@ -1,0 +1,59 @@
+// The order says that a session is to be kept warm, and by which run. Removing it stops the run, so no pid is trusted.
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as v from "valibot";
+import writeFileAtomic from "write-file-atomic";
+import type { Fields } from "../../src/model/events.ts";
+import { FILE_VERSION, isNewerFile, warmNotePath } from "../../src/model/helper-files.ts";
+import { readWarmNote, type WarmNote } from "../../src/model/warm-note.ts";
+import { parseFields } from "../../src/transcript/fields.ts";
+import { NOTES } from "../../src/transcript/paths.ts";
+import { Failure } from "../failure.ts";
+
+const OrderSchema = v.object({ version: v.literal(FILE_VERSION), run: v.string(), transcript: v.string() });
+export type WarmOrder = v.InferOutput<typeof OrderSchema>;
+
+function read(path: string): Fields | null {
+  try {
+    return parseFields(readFileSync(path));
+  } catch {
+    return null;
+  }
+}
+
+function write(path: string, fields: Fields): void {
+  if (isNewerFile(read(path))) throw new Failure(`${path} is from a newer Loadline. Update Loadline.`);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, `${JSON.stringify(fields)}\n`, { mode: 0o600, fsync: false });
+}
+
+export class WarmFiles {
+  readonly #order: string;
+  readonly #note: string;
+
+  constructor(configDir: string, session: string) {
+    this.#order = join(configDir, NOTES, "warm", `${session}.json`);
+    this.#note = join(configDir, NOTES, warmNotePath(session));
+  }
+
+  readOrder(): WarmOrder | null {
+    const fields = read(this.#order);
+    return v.is(OrderSchema, fields) ? fields : null;
+  }
+
+  writeOrder(order: WarmOrder): void {
+    write(this.#order, order);
+  }
+
+  removeOrder(): void {
+    rmSync(this.#order, { force: true });
+  }
+
+  readNote(): WarmNote | null {
+    return readWarmNote(read(this.#note));
+  }
+
+  writeNote(note: WarmNote): void {
+    write(this.#note, note);
+  }
+}

@@ -1,0 +1,41 @@
+import { activityOf } from "../../src/analysis/activity.ts";
+import { type Cursor, scanFile } from "../../src/engine/scan-file.ts";
+import { SignalsReader } from "../../src/engine/signals-reader.ts";
+import type { FileSource } from "../../src/model/file-source.ts";
+import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
+import type { SessionFacts } from "../../src/model/session.ts";
+import { LIVE_STATUSES } from "../../src/transcript/paths.ts";
+import { nodeSource } from "../engine/node-source.ts";
+import { Failure } from "../failure.ts";
+
+/** Follows one transcript, which is all that a process that runs for hours needs of the folder. */
+export class WatchedSession {
+  readonly #source: FileSource;
+  readonly #signals: SignalsReader;
+  readonly #id: string;
+  readonly #path: string;
+  #cursor: Cursor | undefined;
+
+  constructor(configDir: string, id: string, path: string) {
+    [this.#source, this.#id, this.#path] = [nodeSource(configDir), id, path];
+    this.#signals = new SignalsReader(this.#source);
+  }
+
+  async look(): Promise<{ facts: SessionFacts; isWorking: boolean }> {
+    const file = await this.#source.open(this.#path);
+    if (file && (file.size !== this.#cursor?.size || file.modifiedAt !== this.#cursor.modifiedAt)) {
+      const origin = { folder: HELPER_FOLDER, file: { role: "session", session: this.#id } } as const;
+      const job = { ...origin, path: this.#path, cursor: this.#cursor, readAt: Date.now(), thorough: false };
+      this.#cursor = (await scanFile(file, job)).cursor;
+    }
+    const facts = file && this.#cursor?.facts;
+    if (!facts) throw new Failure("The session's transcript has been moved or deleted.");
+
+    await this.#signals.readAll([{ name: LIVE_STATUSES, isFolder: true }], true);
+    const own = this.#signals.signals.live.filter(({ sessionId }) => sessionId === this.#id);
+    const [live] = own.toSorted((a, b) => b.statusAt - a.statusAt);
+    // Subagents have caches of their own, so their work doesn't keep this one alive.
+    const subject = { ...facts, activeAt: facts.lastAt, transcriptGone: false };
+    return { facts, isWorking: activityOf(subject, live, Date.now()) === "working" };
+  }
+}

@@ -1,0 +1,91 @@
+import { createSignal, For, type JSX, Match, Show, Switch } from "solid-js";
+import { formatMoment } from "../../model/format.ts";
+import type { ListedHandoff } from "../../model/helper-api.ts";
+import { projectNameOf } from "../../model/project.ts";
+import { handoffChanges, reviewHandoff } from "../../state/helper-handoff.ts";
+import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper.ts";
+import { createLatest } from "../../state/latest.ts";
+import { Card, Empty } from "../ui/card.tsx";
+import { Notice } from "../ui/notice.tsx";
+import "./helper.css";
+
+const AT_A_TIME = 10;
+
+function Rows(props: { handoffs: ListedHandoff[] }): JSX.Element {
+  const [shown, setShown] = createSignal(AT_A_TIME);
+  return (
+    <>
+      <ul class="saved-handoffs">
+        <For each={props.handoffs.slice(0, shown())}>
+          {(handoff) => (
+            <li>
+              <button type="button" title={handoff.fileName} onClick={() => reviewHandoff(handoff)}>
+                <strong>{handoff.title}</strong>
+                <span class="muted small">
+                  {projectNameOf(handoff.project)} · {formatMoment(handoff.modifiedAt)}
+                </span>
+              </button>
+            </li>
+          )}
+        </For>
+      </ul>
+      <Show when={props.handoffs.length > shown()}>
+        <button type="button" class="button" onClick={() => setShown(shown() + 2 * AT_A_TIME)}>
+          Show more
+        </button>
+      </Show>
+    </>
+  );
+}
+
+function List(): JSX.Element {
+  const [refreshes, setRefreshes] = createSignal(0);
+  const { value, problem } = createLatest(
+    () => handoffChanges() + refreshes(),
+    () => askHelper("listHandoffs", {}),
+  );
+  const refresh = (
+    <button
+      type="button"
+      class="button quiet"
+      aria-label="Refresh saved handoffs"
+      onClick={() => setRefreshes(refreshes() + 1)}
+    >
+      Refresh
+    </button>
+  );
+  return (
+    <Card title="Saved" note="From .loadline/handoffs in each project." actions={refresh}>
+      <Switch fallback={<Empty title="Looking in your projects…" />}>
+        <Match when={problem()}>
+          <Notice tone="critical" alert>
+            {problem()}
+          </Notice>
+        </Match>
+        <Match when={value()?.length === 0}>
+          <Empty title="No handoff has been saved yet">
+            <p>
+              Choose Hand off on <a href="#/">a session</a>.
+            </p>
+          </Empty>
+        </Match>
+        <Match when={value()}>{(handoffs) => <Rows handoffs={handoffs()} />}</Match>
+      </Switch>
+    </Card>
+  );
+}
+
+/** Saved handoffs lie outside the granted folder, so only the helper can list them. */
+export default function SavedHandoffs(): JSX.Element {
+  watchHelper();
+  return (
+    <Switch>
+      <Match when={helperState() === "connected"}>
+        <List />
+      </Match>
+      <Match when={helperState() !== "absent"}>
+        <p class="muted small">Saved handoffs are listed here by the helper. {helperProblem()}</p>
+      </Match>
+    </Switch>
+  );
+}
