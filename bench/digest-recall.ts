@@ -75,7 +75,7 @@ async function measureCut({ facts, lines }, end) {
   return {
     "Vizzer's method": score(vizzer),
     "Loadline, default budget": score(ours),
-    "  without its list of names": score(ours.replace(/^## Other files and names in use\n(?:\|.*\n)+/m, "")),
+    "  without its list of names": score(ours.replace(/^## Other files and names seen\n(?:\|.*\n)+/m, "")),
     "Loadline, equal size": score(await noLargerThan(vizzer, digestAt)),
   };
 }

@@ -26,7 +26,7 @@ function namesSection(ranked: string[], budget: Budget): Section {
   const lines: Piece[] = [];
   for (let at = 0; at < names.length; at += NAMES_PER_LINE)
     lines.push({ render: () => `| ${names.slice(at, at + NAMES_PER_LINE).join(" ")}` });
-  return section("Other files and names in use", lines);
+  return section("Other files and names seen", lines);
 }
 
 function headingOf(facts: SessionFacts, title: string, quoter: Quoter): string {
