@@ -164,9 +164,9 @@ export class Recorder implements EventFold {
     return words;
   }
 
-  #prose(place: Place, kind: Prose["kind"], text: string): void {
+  #prose({ uuid, at, agent }: Place, kind: Prose["kind"], text: string): void {
     const limit = kind === "thinking" || kind === "note" ? LONGEST.output : LONGEST.prose;
-    const prose: Prose = { ...place, kind, text: keep(text, limit, this.#masker) };
+    const prose: Prose = { uuid, at, agent, kind, text: keep(text, limit, this.#masker) };
     if (!prose.text) return;
     this.entries.push(prose);
     this.#allowance.admit(prose);

@@ -40,9 +40,24 @@ function changedLines({ before, after }: TextChange): string {
   return [...removed.map((line) => `- ${line}`), ...only(fresh, old).map((line) => `+ ${line}`)].join("\n");
 }
 
-export function blankStep(place: Place, tool: string, toolKind: ToolKind): Step {
-  const texts = { target: "", text: "", whole: "", names: "", removedNames: "", started: "" };
-  return { ...place, ...texts, kind: "step", tool, toolKind, outcome: "unanswered", created: false };
+// Spelt out, since spreading is several times slower and a long session has tens of thousands of steps.
+export function blankStep({ uuid, at, agent }: Place, tool: string, toolKind: ToolKind): Step {
+  return {
+    uuid,
+    at,
+    agent,
+    kind: "step",
+    tool,
+    toolKind,
+    target: "",
+    outcome: "unanswered",
+    text: "",
+    whole: "",
+    names: "",
+    removedNames: "",
+    created: false,
+    started: "",
+  };
 }
 
 export function startStep(place: Place, call: ToolCall, masker: Masker): Step {
@@ -50,7 +65,8 @@ export function startStep(place: Place, call: ToolCall, masker: Masker): Step {
   const where = searchedPathOf(call);
   const target = keep(targetOf(call) + (where && ` in ${where}`), LONGEST.target, masker, bothEnds, targetOf(call));
   const tool = keep(call.name, 100, masker, opening).replace(/\s/g, " ") || "Tool";
-  const step = { ...blankStep(place, tool, toolKind), target };
+  const step = blankStep(place, tool, toolKind);
+  step.target = target;
   if (toolKind === "plan") step.text = keep(planOf(call), LONGEST.prose, masker);
   if (toolKind !== "edit") return step;
 
