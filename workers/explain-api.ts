@@ -1,5 +1,5 @@
 import { cacheDetails } from "../src/explain/cache/cache-details.ts";
-import { type Breakdown, explainContext } from "../src/explain/context/breakdown.ts";
+import { type Breakdown, explainContext, withShortPaths } from "../src/explain/context/breakdown.ts";
 import { compactionDetails, compactionSummary } from "../src/explain/context/compactions.ts";
 import { type Finding, findingsOf } from "../src/explain/context/findings.ts";
 import type { ExplainContext } from "../src/explain/context/folds.ts";
@@ -15,11 +15,11 @@ export interface ContextDetails extends Breakdown {
   itemCount: number;
 }
 
-async function contextDetails(context: ExplainContext): Promise<ContextDetails | null> {
+async function contextDetails(context: ExplainContext, cwd: string): Promise<ContextDetails | null> {
   const { breakdown } = await explainContext(context);
   if (!breakdown) return null;
   const { items } = breakdown;
-  return { ...breakdown, findings: findingsOf(breakdown), items: items.slice(0, MOST_ITEMS), itemCount: items.length };
+  return { ...breakdown, findings: findingsOf(breakdown), items: withShortPaths(items.slice(0, MOST_ITEMS), cwd), itemCount: items.length };
 }
 
 /** Each takes a `SessionContext` and at most one plain argument. The page asks by name, with `createDetails`. */

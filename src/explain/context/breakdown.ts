@@ -71,7 +71,7 @@ export function carryOfAll(items: { carry: Carry }[]): Carry {
 }
 
 function breakdownOf(holdings: Holdings, usedTools: Set<string>, pace: Pace | null): Breakdown {
-  const held = holdings.accounts().filter(({ tokens }) => tokens > 0);
+  const held = holdings.accounts();
   const repeatedReads = groups(held, ({ piece }) => piece.file ?? "")
     .filter(([file, reads]) => file && reads.length > 1)
     .map(([file, reads]) => ({ file, reads: reads.length, tokens: sum(reads, ({ tokens }) => tokens) }))
@@ -113,6 +113,12 @@ function breakdownOf(holdings: Holdings, usedTools: Set<string>, pace: Pace | nu
 /** The items that the user can point at. The two rows that stand for what wasn't recorded are not among them. */
 export const namedItems = (items: ContextItem[]): ContextItem[] =>
   items.filter(({ category }) => category !== "startup" && category !== "unexplained");
+
+/** Names are cut at their end where room is short, so a path must not open with the session's own folder. */
+export function withShortPaths(items: ContextItem[], cwd: string): ContextItem[] {
+  const shorten = (name: string): string => name.replaceAll(`${cwd}/`, "").replaceAll(`${cwd}\\`, "");
+  return cwd ? items.map((item) => ({ ...item, name: shorten(item.name) })) : items;
+}
 
 /** The breakdown is null before the first request, and when the transcript is gone. */
 export const explainContext = oncePerContext(

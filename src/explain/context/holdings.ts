@@ -1,5 +1,5 @@
 import { type Call, cacheWriteOf, promptSizeOf } from "../../model/call.ts";
-import type { Piece } from "../../model/context-piece.ts";
+import type { Category, Piece } from "../../model/context-piece.ts";
 import type { Rates } from "../../model/models.ts";
 import { costAt } from "../../model/pricing.ts";
 import type { Tokens, Usd } from "../../model/units.ts";
@@ -12,7 +12,7 @@ interface Odometer {
   usdPerToken: Usd;
 }
 
-/** All the pieces of one item, across compactions. */
+/** All the pieces of one item. */
 export interface Account {
   piece: Piece;
   tokens: Tokens;
@@ -22,10 +22,13 @@ export interface Account {
   opened: Odometer;
 }
 
-export interface Holding extends Claim {
-  account: Account;
-  since: Odometer;
+export interface Holding extends Account, Pick<Claim, "line"> {
+  /** How far `carried` and `carryUsd` have been brought up to date. */
+  settled: Odometer;
 }
+
+/** The client loads these again after a compaction, so what they cost before it still counts. */
+const RELOADED = new Set<Category>(["system", "tools", "mcp", "memory", "skills", "agents"]);
 
 /** What a context that shrinks without a compaction is taken to have lost first. Within each, the oldest goes first. */
 const FIRST_TO_GO = { thinking: 0, unexplained: 1, results: 2, conversation: 3, setup: 4 };
@@ -40,7 +43,7 @@ function rankOf({ piece, line, isThinking }: Claim): number {
 export class Holdings {
   tokens: Tokens = 0;
   odometer: Odometer = { requests: 0, unpricedRequests: 0, usdPerToken: 0 };
-  readonly #accounts = new Map<string, Account>();
+  readonly #retired: Holding[] = [];
   readonly #queues = Object.values(FIRST_TO_GO).map(() => ({ holdings: [] as Holding[], first: 0 }));
 
   get holdsThinking(): boolean {
@@ -49,13 +52,8 @@ export class Holdings {
   }
 
   add(claim: Claim): Holding {
-    const { piece, line, tokens, counted, isThinking } = claim;
-    const key = `${piece.category} ${piece.id ?? piece.name}`;
-    let account = this.#accounts.get(key);
-    if (!account)
-      this.#accounts.set(key, (account = { piece, tokens: 0, carried: 0, carryUsd: 0, opened: this.odometer }));
-    const holding = { piece, line, tokens, counted, isThinking, account, since: this.odometer };
-    account.tokens += tokens;
+    const { piece, line, tokens } = claim;
+    const holding = { piece, line, tokens, carried: 0, carryUsd: 0, opened: this.odometer, settled: this.odometer };
     this.tokens += tokens;
     this.#queues[rankOf(claim)]!.holdings.push(holding);
     return holding;
@@ -64,7 +62,6 @@ export class Holdings {
   release(holding: Holding, tokens: Tokens = holding.tokens): void {
     this.#settle(holding);
     holding.tokens -= tokens;
-    holding.account.tokens -= tokens;
     this.tokens -= tokens;
   }
 
@@ -79,7 +76,10 @@ export class Holdings {
 
   keepOnly(isKept: (holding: Holding) => boolean): void {
     for (const queue of this.#queues) {
-      for (const holding of queue.holdings) if (!isKept(holding)) this.release(holding);
+      for (const holding of queue.holdings) {
+        if (!isKept(holding)) this.release(holding);
+        if (holding.tokens === 0 && RELOADED.has(holding.piece.category)) this.#retired.push(holding);
+      }
       Object.assign(queue, { holdings: queue.holdings.filter(({ tokens }) => tokens > 0), first: 0 });
     }
   }
@@ -97,7 +97,7 @@ export class Holdings {
     const read = call.cacheRead - (promptSizeOf(call) - call.context);
     const [oldRate, freshRate] = [rateOf(old, read), rateOf(freshTokens, read - old)];
 
-    for (const { account, tokens } of fresh) account.carryUsd += tokens * (freshRate - oldRate);
+    for (const holding of fresh) holding.carryUsd += holding.tokens * (freshRate - oldRate);
     const { requests, unpricedRequests, usdPerToken } = this.odometer;
     this.odometer = {
       requests: requests + 1,
@@ -106,16 +106,26 @@ export class Holdings {
     };
   }
 
-  /** Every item that was ever held, with its costs up to date. */
+  /** Every item that is held, with its costs up to date. */
   accounts(): Account[] {
-    for (const { holdings } of this.#queues) for (const holding of holdings) this.#settle(holding);
-    return [...this.#accounts.values()];
+    const accounts = new Map<string, Account>();
+    for (const holding of this.#retired.concat(...this.#queues.map(({ holdings }) => holdings))) {
+      this.#settle(holding);
+      const key = `${holding.piece.category} ${holding.piece.id ?? holding.piece.name}`;
+      const account = accounts.get(key);
+      if (account) {
+        account.tokens += holding.tokens;
+        account.carried += holding.carried;
+        account.carryUsd += holding.carryUsd;
+        if (holding.opened.requests < account.opened.requests) account.opened = holding.opened;
+      } else accounts.set(key, { ...holding });
+    }
+    return [...accounts.values()].filter(({ tokens }) => tokens > 0);
   }
 
   #settle(holding: Holding): void {
-    const { account, tokens, since } = holding;
-    account.carried += tokens * (this.odometer.requests - since.requests);
-    account.carryUsd += tokens * (this.odometer.usdPerToken - since.usdPerToken);
-    holding.since = this.odometer;
+    holding.carried += holding.tokens * (this.odometer.requests - holding.settled.requests);
+    holding.carryUsd += holding.tokens * (this.odometer.usdPerToken - holding.settled.usdPerToken);
+    holding.settled = this.odometer;
   }
 }

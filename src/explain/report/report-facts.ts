@@ -7,7 +7,7 @@ import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/ca
 import type { SessionSummary } from "../../model/session.ts";
 import type { EpochMs, Tokens } from "../../model/units.ts";
 import { type CacheDetails, cacheDetails } from "../cache/cache-details.ts";
-import { type Breakdown, explainContext } from "../context/breakdown.ts";
+import { type Breakdown, explainContext, withShortPaths } from "../context/breakdown.ts";
 import { type CompactionDetails, compactionDetails } from "../context/compactions.ts";
 import { type ExplainContext, historyOf } from "../context/folds.ts";
 import type { Interaction } from "../context/turns.ts";
@@ -74,7 +74,7 @@ export async function gatherFacts(context: ExplainContext, request: ReportReques
   const beta = betaOf(windowSubjectOf(session).model, zones.miBeta);
   return {
     ...request,
-    breakdown: session.changedBy === "compaction" ? null : breakdown,
+    breakdown: session.changedBy === "compaction" || !breakdown ? null : { ...breakdown, items: withShortPaths(breakdown.items, session.cwd) },
     hasTranscript,
     cache,
     compactions,

@@ -15,8 +15,9 @@ function aboutRoom({ session, window, breakdown, zoneAt }: ReportFacts): string[
   const pace = breakdown?.pace;
   const left = pace ? turnsLeft(context, window, pace) : null;
   if (!pace || left === null) return [zone];
-  const limit = window.compactsAt ? "it auto-compacts" : "the window is full";
-  return [zone, `At ${formatShare(pace.perTurn)} a turn, it has about ${formatCounted(left, "turn")} before ${limit}.`];
+  const turns = left > 0 ? `about ${formatCounted(left, "turn")}` : "less than a turn";
+const limit = window.compactsAt ? "it auto-compacts" : "the window is full";
+  return [zone, `At ${formatShare(pace.perTurn)} a turn, it has ${turns} before ${limit}.`];
 }
 
 function aboutContents({ breakdown }: ReportFacts): string[] {

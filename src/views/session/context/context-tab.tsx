@@ -32,7 +32,7 @@ function Growth(props: { breakdown: Breakdown; window: ContextWindow }): JSX.Ele
         {pace() ? formatShare(pace()!.perTurn) : UNKNOWN}
       </Stat>
       <Stat label="Turns left" note={pace() && left() === null ? "It isn't growing" : limit()}>
-        {left() === null ? UNKNOWN : `~${formatCount(left()!)}`}
+        {left() === null ? UNKNOWN : left() === 0 ? "<1" : `~${formatCount(left()!)}`}
       </Stat>
     </dl>
   );
@@ -49,7 +49,7 @@ function whyEmpty({ transcriptGone, changedBy, lastRequest }: SessionSummary): s
 }
 
 export default function ContextTab(props: { session: SessionSummary }): JSX.Element {
-  const details = createDetails(() => props.session, "contextDetails");
+  const details = createDetails(() => props.session, "contextDetails", () => props.session.cwd);
   const current = createMemo(() => (props.session.changedBy === "compaction" ? null : (details.value() ?? null)));
   const window = createMemo(() => readingOf(props.session).window);
   return (
