@@ -19,7 +19,12 @@ async function contextDetails(context: ExplainContext, cwd: string): Promise<Con
   const { breakdown } = await explainContext(context);
   if (!breakdown) return null;
   const { items } = breakdown;
-  return { ...breakdown, findings: findingsOf(breakdown), items: withShortPaths(items.slice(0, MOST_ITEMS), cwd), itemCount: items.length };
+  return {
+    ...breakdown,
+    findings: findingsOf(breakdown),
+    items: withShortPaths(items.slice(0, MOST_ITEMS), cwd),
+    itemCount: items.length,
+  };
 }
 
 /** Each takes a `SessionContext` and at most one plain argument. The page asks by name, with `createDetails`. */

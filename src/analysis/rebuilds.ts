@@ -2,7 +2,7 @@ import { type CacheLifetime, type Call, cacheWriteOf, promptSizeOf } from "../mo
 import { formatDuration, formatTokens } from "../model/format.ts";
 import { canonicalModelId, modelName } from "../model/models.ts";
 import type { PriceList } from "../model/pricing.ts";
-import type { EpochMs, Milliseconds, Tokens, Usd } from "../model/units.ts";
+import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../model/units.ts";
 import { LIFETIME_MS, LIFETIME_NAMES } from "./cache.ts";
 
 /** The end of a prompt is often written twice as the client moves its cache mark. That is no rebuild. */
@@ -24,10 +24,10 @@ export const CAUSE_NAMES: Record<RebuildCause, string> = {
 export const CAUSE_ADVICE: Record<RebuildCause, string> = {
   idle: "Before a long break, hand off or compact, so that less has to be written again.",
   model: "Each model has its own cache. Switch early in a session, or give the job to a subagent.",
-  setup: "Connect MCP servers and change settings before a session grows.",
+  setup: "Connect servers, load tools and change settings early, while the context is small.",
   compaction: "This is expected: the summary is new text.",
   diagnostic: "The API found that the prompt differed from the one it had cached.",
-  unknown: "The transcript shows no reason. The API may have dropped the cache early.",
+  unknown: "The transcript shows no reason. The client may have changed the prompt without recording it.",
 };
 
 export type SetupPart = "tools" | "system prompt";
@@ -81,9 +81,11 @@ export function rebuildBetween(previous: Call, call: Call, prices: PriceList, be
   if (tokens === 0) return null;
   const lifetime = (cacheWriteOf(previous) > 0 ? previous : call).cacheWrite5m > 0 ? "5m" : "1h";
   const idle = previous.at && call.at ? Math.max(0, call.at - previous.at) : 0;
-  const changed = between.changed ?? DIAGNOSED_PARTS.get(call.label.missReason);
+  // The API saw both prompts, so its word outranks what the transcript suggests.
+  const isDiagnosed = !EMPTY_DIAGNOSTICS.has(call.label.missReason);
+  const changed = isDiagnosed ? DIAGNOSED_PARTS.get(call.label.missReason) : between.changed;
 
-  let cause: RebuildCause = EMPTY_DIAGNOSTICS.has(call.label.missReason) ? "unknown" : "diagnostic";
+  let cause: RebuildCause = isDiagnosed ? "diagnostic" : "unknown";
   if (between.compacted) cause = "compaction";
   else if (isOtherModel(previous, call) || previous.label.fast !== call.label.fast) cause = "model";
   else if (idle > LIFETIME_MS[lifetime]) cause = "idle";
@@ -109,11 +111,16 @@ export function rebuildsOf(thread: readonly Call[], prices: PriceList, evidence:
   });
 }
 
+/** Near a 5-minute expiry, the seconds are what made the difference. */
+const formatIdle = (idle: Milliseconds): string =>
+  formatDuration(idle) + (idle < 10 * MINUTE && idle % MINUTE >= SECOND ? ` ${formatDuration(idle % MINUTE)}` : "");
+
 function describeCause({ call, previous, cause, changed, idle, lifetime }: Rebuild): string {
-  if (cause === "idle") return `Idle for ${formatDuration(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
+  if (cause === "idle") return `Idle for ${formatIdle(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
   if (cause === "setup") return `Changed ${changed}`;
-  if (cause === "unknown" && call.context < previous.context)
-    return `Unknown. The context shrank by ${formatTokens(previous.context - call.context)}, as after a rewind`;
+  if (cause === "unknown" && call.cacheRead === 0) return "Unknown: nothing at all was read from the cache";
+  if (cause === "unknown" && previous.context - call.context >= SMALLEST_REBUILD)
+    return `Unknown: the context also shrank by ${formatTokens(previous.context - call.context)}`;
   if (cause !== "model") return CAUSE_NAMES[cause];
   return isOtherModel(previous, call)
     ? `Model switch, ${modelName(previous.label.model)} to ${modelName(call.label.model)}`

@@ -29,6 +29,10 @@ const SKILL_OPENING = /^Base directory for this skill: (.*)/;
 /** Its result is a reference, which the API replaces with the tools' whole definitions. */
 export const loadsTools = (tool: string): boolean => tool === "ToolSearch";
 
+/** Whether it announces that tools or servers came or went. */
+export const changesTools = ({ type }: Attachment): boolean =>
+  type === "deferred_tools_delta" || type === "mcp_instructions_delta";
+
 /** `mcp__db` for `mcp__db__query`, and a built-in tool's own name. */
 export const ownerOfTool = (tool: string): string => /^mcp__.+?(?=__)/.exec(tool)?.[0] ?? tool;
 

@@ -4,6 +4,7 @@ import { IMAGE_SIZE, type Piece, sizeOf } from "../../model/context-piece.ts";
 import type { EventFold, LinePlace, ResponseBlock, ToolResult, TranscriptEvent } from "../../model/events.ts";
 import type { EpochMs } from "../../model/units.ts";
 import {
+  changesTools,
   loadsTools,
   ownerOfTool,
   pieceOfInjected,
@@ -31,6 +32,8 @@ export interface LoggedRequest {
   thinking: Piece | null;
   /** The system prompt and tools that it was sent with, as far as they are recorded. */
   setup: SetupSnapshot | null;
+  /** Tools were loaded, added or removed since the request before it. */
+  followsToolChange: boolean;
 }
 
 export type LogEntry =
@@ -63,6 +66,7 @@ export class ContextLog implements EventFold {
   #turn = { uuid: "", prompt: "" };
   #compaction = "";
   #recordsText = false;
+  #toolsChanged = false;
 
   add(event: TranscriptEvent, place: LinePlace): void {
     if (event.kind === "response")
@@ -94,7 +98,8 @@ export class ContextLog implements EventFold {
   setupChanges(): Map<number, SetupPart> {
     const changes = new Map<number, SetupPart>();
     let before: SetupSnapshot | null = null;
-    for (const { setup, call } of this.#requests.values()) {
+    for (const { setup, call, followsToolChange } of this.#requests.values()) {
+      if (followsToolChange) changes.set(call.inputKey, "tools");
       if (before && setup && before !== setup) {
         if (before.tools && setup.tools && versionsOf(before.tools) !== versionsOf(setup.tools))
           changes.set(call.inputKey, "tools");
@@ -114,7 +119,9 @@ export class ContextLog implements EventFold {
     const key = call.requestKey || call.inputKey;
     let request = this.#requests.get(key);
     if (!request) {
-      request = { kind: "request", uuid: event.uuid, call, reply: [], thinking: null, setup: this.#setup };
+      const [setup, followsToolChange] = [this.#setup, this.#toolsChanged];
+      request = { kind: "request", uuid: event.uuid, call, reply: [], thinking: null, setup, followsToolChange };
+      this.#toolsChanged = false;
       this.#requests.set(key, request);
       this.entries.push(request);
       this.#last = request;
@@ -183,12 +190,14 @@ export class ContextLog implements EventFold {
   #resultPiece({ toolUseId: id, text, images, failed }: ToolResult): Piece {
     const call = this.#openCalls.get(id) ?? { category: "results", id, name: "Unknown tool", tool: "Unknown tool" };
     this.#openCalls.delete(id);
+    this.#toolsChanged ||= loadsTools(call.tool ?? "") && !failed;
     const size = sizeOf(text) + images * IMAGE_SIZE;
     return { ...call, size, file: failed ? undefined : call.file, openEnded: call.openEnded || images > 0 };
   }
 
   #attach(event: Event<"attachment">): Piece[] {
     this.#recordsText ||= event.rendered !== "";
+    this.#toolsChanged ||= changesTools(event);
     const snapshot = readSetupSnapshot(event);
     if (snapshot) this.#takeSnapshot(snapshot);
     const loaded = readLoadedTools(event).filter(({ version }) => !this.#loadedTools.has(version));

@@ -74,7 +74,10 @@ export async function gatherFacts(context: ExplainContext, request: ReportReques
   const beta = betaOf(windowSubjectOf(session).model, zones.miBeta);
   return {
     ...request,
-    breakdown: session.changedBy === "compaction" || !breakdown ? null : { ...breakdown, items: withShortPaths(breakdown.items, session.cwd) },
+    breakdown:
+      session.changedBy === "compaction" || !breakdown
+        ? null
+        : { ...breakdown, items: withShortPaths(breakdown.items, session.cwd) },
     hasTranscript,
     cache,
     compactions,

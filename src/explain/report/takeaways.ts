@@ -16,7 +16,7 @@ function aboutRoom({ session, window, breakdown, zoneAt }: ReportFacts): string[
   const left = pace ? turnsLeft(context, window, pace) : null;
   if (!pace || left === null) return [zone];
   const turns = left > 0 ? `about ${formatCounted(left, "turn")}` : "less than a turn";
-const limit = window.compactsAt ? "it auto-compacts" : "the window is full";
+  const limit = window.compactsAt ? "it auto-compacts" : "the window is full";
   return [zone, `At ${formatShare(pace.perTurn)} a turn, it has ${turns} before ${limit}.`];
 }
 

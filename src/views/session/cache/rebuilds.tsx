@@ -4,6 +4,7 @@ import type { CacheDetails, RebuildRow } from "../../../explain/cache/cache-deta
 import { formatCost, formatCount, formatCounted, formatEstimate, formatMoment } from "../../../model/format.ts";
 import { sessionHref } from "../../../state/route.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
+import "../context/two-lines.css";
 
 const loopOf = ({ loop }: RebuildRow): string => (loop ? `↳ ${loop}` : "Main");
 
@@ -21,7 +22,7 @@ export function Rebuilds(props: { session: string; details: CacheDetails }): JSX
     {
       id: "cause",
       label: "Cause",
-      cell: ({ description }) => description,
+      cell: (row) => <span class="two-lines">{row.description}</span>,
       href: ({ request }) => sessionHref(props.session, "requests", { request: String(request) }),
       title: ({ description }) => description,
       sortKey: ({ description }) => description,

@@ -11,6 +11,7 @@ export const CARRY_COLUMN: Column<{ carry: Carry }> = {
   label: "To carry",
   hint: "What its tokens have cost so far, over every request that sent them",
   numeric: true,
+  width: 5.5,
   cell: ({ carry }) => formatCost(carry),
   title: ({ carry }) => `${formatCost(carry)}: ${carriedText(carry)}`,
   sortKey: ({ carry }) => carry.costUsd,

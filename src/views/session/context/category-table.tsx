@@ -5,7 +5,7 @@ import type { Category } from "../../../model/context-piece.ts";
 import { formatCost, formatCount, formatPercent } from "../../../model/format.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { CARRY_COLUMN } from "./carry.ts";
-import { Swatch } from "./context-bar.tsx";
+import { Named } from "./context-bar.tsx";
 
 const HINTS: Partial<Record<Category, string>> = {
   startup: "System prompt, tools and memory, which this transcript doesn't list",
@@ -21,7 +21,7 @@ export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.E
     {
       id: "category",
       label: "Category",
-      cell: (row) => [<Swatch category={row.category} />, row.name],
+      cell: (row) => <Named category={row.category} name={row.name} />,
       title: ({ category, name }) => HINTS[category] ?? name,
       sortKey: ({ name }) => name,
       footer: () => "Measured",
@@ -50,6 +50,7 @@ export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.E
       id: "share",
       label: "Share",
       numeric: true,
+      width: 4.5,
       wideOnly: true,
       cell: ({ tokens }) => formatPercent(tokens / total()),
       sortKey: ({ tokens }) => tokens,

@@ -5,9 +5,20 @@ import { formatShare } from "../../../explain/context/findings.ts";
 import type { Category } from "../../../model/context-piece.ts";
 import { formatTokens } from "../../../model/format.ts";
 import type { Tokens } from "../../../model/units.ts";
+import "./two-lines.css";
 
 export function Swatch(props: { category: Category }): JSX.Element {
   return <span class="context-fill context-swatch" data-category={props.category} />;
+}
+
+/** A name in a table, which may take two lines where the table is narrow. */
+export function Named(props: { category: Category; name: string }): JSX.Element {
+  return (
+    <span class="two-lines">
+      <Swatch category={props.category} />
+      {props.name}
+    </span>
+  );
 }
 
 /** The window from end to end, filled in the order of the table under it. */
@@ -18,7 +29,7 @@ export function ContextBar(props: { breakdown: Breakdown; window: ContextWindow 
   const spoken = (): string =>
     `${formatTokens(props.breakdown.total)} of a ${ofWindow(props.window.tokens)} window, split as in the table below`;
   return (
-    <figure>
+    <figure class="context-figure">
       <div class="context-bar" role="img" aria-label={spoken()}>
         <Index each={props.breakdown.parts}>
           {(part) => (
@@ -34,11 +45,16 @@ export function ContextBar(props: { breakdown: Breakdown; window: ContextWindow 
           {(at) => <span class="context-bar-mark" style={{ left: percent(at()) }} />}
         </Show>
       </div>
-      <figcaption class="row spread muted small">
+      <figcaption
+        class="row spread muted small"
+        style={{ width: percent(props.window.compactsAt ?? props.window.tokens) }}
+      >
         <span>Window {ofWindow(props.window.tokens)}</span>
-        <Show when={props.window.compactsAt} fallback={<span>Compacts only when the window is full</span>}>
-          {(at) => <span class="context-bar-key">Auto-compacts at {ofWindow(at())}</span>}
-        </Show>
+        <span>
+          {props.window.compactsAt
+            ? `Auto-compacts at ${ofWindow(props.window.compactsAt)}`
+            : "Compacts only when full"}
+        </span>
       </figcaption>
     </figure>
   );

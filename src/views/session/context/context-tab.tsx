@@ -28,7 +28,7 @@ function Growth(props: { breakdown: Breakdown; window: ContextWindow }): JSX.Ele
       <Stat label="Last turn" note={!pace() && "Needs a second request"}>
         {pace() ? signed(pace()!.lastTurn) : UNKNOWN}
       </Stat>
-      <Stat label="Per turn" note={pace() && `Over the last ${formatCounted(pace()!.turns, "turn")}`}>
+      <Stat label="Per turn" note={pace() && `Mean of ${formatCounted(pace()!.turns, "turn")}`}>
         {pace() ? formatShare(pace()!.perTurn) : UNKNOWN}
       </Stat>
       <Stat label="Turns left" note={pace() && left() === null ? "It isn't growing" : limit()}>
@@ -49,7 +49,11 @@ function whyEmpty({ transcriptGone, changedBy, lastRequest }: SessionSummary): s
 }
 
 export default function ContextTab(props: { session: SessionSummary }): JSX.Element {
-  const details = createDetails(() => props.session, "contextDetails", () => props.session.cwd);
+  const details = createDetails(
+    () => props.session,
+    "contextDetails",
+    () => props.session.cwd,
+  );
   const current = createMemo(() => (props.session.changedBy === "compaction" ? null : (details.value() ?? null)));
   const window = createMemo(() => readingOf(props.session).window);
   return (

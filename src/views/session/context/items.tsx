@@ -7,12 +7,12 @@ import { sessionHref } from "../../../state/route.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { carriedText, CARRY_COLUMN } from "./carry.ts";
-import { Swatch } from "./context-bar.tsx";
+import { Named, Swatch } from "./context-bar.tsx";
 
 const HEAVIEST_SHOWN = 3;
 
 const flagOf = ({ neverUsed, reads }: ContextItem): string =>
-  neverUsed ? "Never used" : reads > 1 ? `Read ${reads} times` : "";
+  neverUsed ? "Never used" : reads > 1 ? `One of ${reads} reads` : "";
 const hrefOf = (session: string, { link }: ContextItem): string | undefined =>
   link && sessionHref(session, "transcript", link);
 
@@ -73,16 +73,16 @@ export function AllItems(props: { session: string; items: ContextItem[]; itemCou
     {
       id: "item",
       label: "Item",
-      cell: (row) => [<Swatch category={row.category} />, row.name],
+      cell: (row) => <Named category={row.category} name={row.name} />,
       href: (item) => hrefOf(props.session, item),
       title: ({ name }) => name,
       sortKey: ({ name }) => name,
     },
-    { id: "flag", label: "Note", width: 8.5, wideOnly: true, cell: (item) => <Flag item={item} />, sortKey: flagOf },
+    { id: "flag", label: "Note", width: 9.5, wideOnly: true, cell: (item) => <Flag item={item} />, sortKey: flagOf },
     {
       id: "part",
       label: "Category",
-      width: 11,
+      width: 12,
       wideOnly: true,
       cell: ({ part }) => part,
       title: ({ part }) => part,

@@ -1,0 +1,141 @@
+import { describe, expect, it } from "vitest";
+import { cacheExpiryOf, formatCountdown, nextRequestOf } from "../../src/analysis/cache.ts";
+import { PriceList } from "../../src/model/pricing.ts";
+import { HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
+import { Transcript } from "../support/transcript.ts";
+import { explained } from "./explained.ts";
+
+const warm = (write = "write", options = {}) =>
+  new Transcript(options).prompt("Go").reply("Hi", { [write]: 100_000, output: 1000 });
+const MISS = { read: 10_000, write: 91_000 };
+const rebuildsIn = async (transcripts, options) => (await (await explained(transcripts, options)).cache()).rebuilds;
+const causesIn = async (transcripts) => (await rebuildsIn(transcripts)).map(({ description }) => description);
+function diagnosed(transcript, type) {
+  transcript.lines.at(-1).message.diagnostics = { cache_miss_reason: { type } };
+  return transcript;
+}
+
+describe("the next request", () => {
+  it.each([
+    ["write", 5 * MINUTE, 6.25],
+    ["write1h", HOUR, 10],
+  ])("follows the lifetime of a %s", async (write, lifetime, rate) => {
+    const transcript = warm(write);
+    const { session } = await explained(transcript);
+    expect(cacheExpiryOf(session)).toBe(transcript.at + lifetime);
+    expect(cacheExpiryOf(session, transcript.at + MINUTE)).toBe(transcript.at + MINUTE + lifetime);
+    expect(nextRequestOf(session, new PriceList())).toEqual({
+      tokens: 101_000,
+      warmUsd: (100_000 * 0.5 + 1000 * rate) / 1e6,
+      coldUsd: (101_000 * rate) / 1e6,
+    });
+  });
+
+  it("is unknown after a compaction, without a cache and without a price", async () => {
+    for (const transcript of [warm().compact(), warm("input"), warm("write", { model: "acme-1" })])
+      expect(nextRequestOf((await explained(transcript)).session, new PriceList())).toBeNull();
+  });
+
+  it("counts down in whole seconds", () => {
+    expect([247_000, HOUR - SECOND, 1, -5].map(formatCountdown)).toEqual(["4:07", "59:59", "0:01", "0:00"]);
+  });
+});
+
+describe("a rebuild", () => {
+  it("is neither a first write, nor growth, nor a pause that the cache outlived", async () => {
+    expect(await rebuildsIn(warm().wait(HOUR).reply("", { read: 100_000, write: 80_000 }))).toEqual([]);
+    expect(await rebuildsIn(warm().reply("", { read: 98_001, write: 5000 }))).toEqual([]);
+    expect(await rebuildsIn(warm("input").reply("", { write: 101_000 }))).toEqual([]);
+  });
+
+  it("is what was written again, priced against a hit", async () => {
+    const [rebuild] = await rebuildsIn(
+      warm()
+        .wait(42 * MINUTE)
+        .reply("", MISS),
+    );
+    expect(rebuild).toMatchObject({
+      tokens: 90_000,
+      cause: "idle",
+      description: "Idle for 42m, past the 5-minute expiry",
+    });
+    expect(rebuild.lostUsd).toBeCloseTo((90_000 * (6.25 - 0.5)) / 1e6, 9);
+  });
+
+  it("has no price for an unknown model", async () => {
+    const { lost } = await (await explained(warm("write", { model: "acme-1" }).reply("", MISS))).cache();
+    expect(lost).toEqual({ requests: 1, unpricedRequests: 1, costUsd: 0, tokens: 90_000 });
+  });
+
+  const snapshot = (text, tool) => ({
+    type: "prompt_snapshot",
+    systemPrompt: [text],
+    tools: [{ name: tool, schema: { name: tool } }],
+  });
+  const withSetup = () => new Transcript().attachment(snapshot("a", "Read")).prompt("Go").reply("", { write: 100_000 });
+  const announced = () => warm().attachment({ type: "deferred_tools_delta", addedNames: ["mcp__db__q"] });
+  it.each([
+    [
+      "Idle for 5m 12s, past the 5-minute expiry",
+      () =>
+        warm()
+          .wait(311 * SECOND)
+          .reply("", MISS),
+    ],
+    [
+      "Idle for 1h 10m, past the 1-hour expiry",
+      () =>
+        warm("write1h")
+          .wait(70 * MINUTE)
+          .reply("", { write1h: 101_000 }),
+    ],
+    [
+      "Unknown",
+      () =>
+        warm("write1h")
+          .wait(30 * MINUTE)
+          .reply("", { read: 10_000, write1h: 91_000 }),
+    ],
+    ["Unknown: nothing at all was read from the cache", () => warm().reply("", { write: 101_000 })],
+    ["Unknown: the context also shrank by 40k", () => warm().reply("", { read: 10_000, write: 50_000 })],
+    ["Model switch, Opus 5 to Sonnet 5", () => Object.assign(warm(), { model: "claude-sonnet-5" }).reply("", MISS)],
+    ["Model switch, fast mode on", () => warm().reply("", { ...MISS, speed: "fast" })],
+    ["Compaction", () => warm().wait(HOUR).compact().reply("", { read: 10_000, write: 9000 })],
+    ["Changed tools", () => withSetup().attachment(snapshot("a", "Bash")).reply("", MISS)],
+    ["Changed system prompt", () => withSetup().attachment(snapshot("b", "Read")).reply("", MISS)],
+    ["Unknown", () => withSetup().attachment(snapshot("a", "Read")).reply("", MISS)],
+    ["Changed tools", () => announced().reply("", MISS)],
+    [
+      "Changed tools",
+      () =>
+        warm()
+          .tool("ToolSearch", {}, { counts: { read: 100_000 } })
+          .reply("", MISS),
+    ],
+    ["Changed tools (API: tools changed)", () => diagnosed(warm().reply("", MISS), "tools_changed")],
+    ["API diagnostic: messages changed", () => diagnosed(announced().reply("", MISS), "messages_changed")],
+  ])("names its cause: %s", async (description, story) => {
+    expect(await causesIn(story())).toEqual([description]);
+  });
+
+  it("is found in each subagent's own thread", async () => {
+    const agent = warm("write", { agent: "a1" }).wait(HOUR).reply("", MISS);
+    const main = warm().wait(MINUTE).reply("", { read: 100_000, write: 3000 });
+    expect(await rebuildsIn([main, agent])).toMatchObject([{ loop: "Subagent", cause: "idle" }]);
+  });
+
+  it("belongs to the session that paid, not to a fork", async () => {
+    const parent = warm().wait(HOUR).reply("", MISS);
+    const fork = new Transcript({ id: "fork", at: parent.at });
+    fork.lines = parent.lines.map((line) => ({ ...line, sessionId: "fork", requestSessionId: parent.id }));
+    fork.leaf = parent.leaf;
+    fork.prompt("On").reply("", { read: 101_000, write: 10 });
+    expect([await causesIn([parent, fork]), await causesIn([fork, parent])].map(({ length }) => length)).toEqual([
+      1, 0,
+    ]);
+  });
+
+  it("outlives the transcript", async () => {
+    expect(await rebuildsIn(warm().wait(HOUR).reply("", MISS), { gone: true })).toMatchObject([{ cause: "idle" }]);
+  });
+});
