@@ -164,6 +164,13 @@ describe("evidence", () => {
     expect(sectionOf((await digestOf(session)).text, "Failures with no later success").includes("Broken")).toBe(isOpen);
   });
 
+  test("a file that was read gives its declarations and not its text", async () => {
+    const result = "1\t// Sums the basket\n2\texport function total(items) {}\n3\tclass Basket {}";
+    const { text } = await digestOf(start().tool("Read", { file_path: "/home/dev/shop/cart.ts" }, { result }));
+    expect(text).toContain("- Read cart.ts\n| declares total Basket\n");
+    expect(text).not.toContain("Sums the basket");
+  });
+
   test("tasks keep their states, and the fact sheet lists the open ones", async () => {
     const session = start();
     for (const [id, subject] of ["Total", "Tax", "Coupons", "Docs"].entries())

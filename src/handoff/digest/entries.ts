@@ -35,7 +35,7 @@ export interface Step extends Place {
   text: string;
   /** The whole of what the step read, printed or replaced. It is never quoted, only searched for names. */
   whole: string;
-  /** Names that an edit introduced or that a file declares, with spaces between. */
+  /** Names that an edit introduced, with spaces between. */
   names: string;
   /** Names whose declarations an edit took away. */
   removedNames: string;

@@ -16,7 +16,6 @@ function weightedTextsOf(entry: Entry, quoter: Quoter): [text: string, weight: n
   return [
     [text, isClaudes ? WEIGHT.used : WEIGHT.seen],
     [quoter.masked(entry.target), WEIGHT.used],
-    [quoter.masked(entry.names), WEIGHT.seen],
   ];
 }
 

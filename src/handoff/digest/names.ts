@@ -15,6 +15,7 @@ const DECLARATION = new RegExp(
   "gm",
 );
 const WORD = /[\w./-]{4,}/g;
+const MAY_BE_NAME = /.[A-Z_.]/;
 const FILE =
   /[\w-]\.(?:[cm]?[jt]sx?|py|go|rs|rb|exs?|heex|java|kt|swift|cs|c|h|cpp|hpp|php|sh|sql|css|scss|html|vue|svelte|md|json|ya?ml|toml|txt|xml|proto|tf|mod|lock)$/;
 const COMPOUND = /^_{0,2}[A-Za-z][A-Za-z0-9]*(?:[a-z][A-Z]|[A-Za-z0-9]_[A-Za-z]|[A-Z]{2}[a-z]{2})\w*$/;
@@ -41,13 +42,13 @@ export const introducedBy = ({ before, after }: TextChange): string[] =>
 
 export const removedBy = ({ before, after }: TextChange): string[] => introducedBy({ before: after, after: before });
 
+const isName = (word: string): boolean => word.length <= 80 && COMPOUND.test(word) && !RANDOM.test(word);
+
 /** The files, and the names of several words, that a text mentions. */
 export function mentionedIn(text: string): string[] {
   return (text.match(WORD) ?? []).flatMap((run) => {
-    if (run.length > 200) return [];
+    if (run.length > 200 || !MAY_BE_NAME.test(run)) return [];
     const word = run.replace(/\.+$|^\/+(?=\/)/g, "");
-    return FILE.test(word)
-      ? [word]
-      : word.split(/[./-]/).filter((part) => part.length <= 80 && COMPOUND.test(part) && !RANDOM.test(part));
+    return FILE.test(word) ? [word] : word.split(/[./-]/).filter(isName);
   });
 }

@@ -1,10 +1,11 @@
 import { formatCounted } from "../../model/format.ts";
-import type { Task } from "../../transcript/tool-replies.ts";
+import { type Task, withoutLineNumbers } from "../../transcript/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
 import { checksOf, hidesFailure } from "./commands.ts";
 import type { Prose, Step, UserWords } from "./entries.ts";
 import type { ChangedFile } from "./evidence.ts";
 import { bothEnds, CUT, ending, gist, opening, plain } from "./excerpt.ts";
+import { declaredIn } from "./names.ts";
 import { USER_SHELL } from "./steps.ts";
 
 export const LEGEND =
@@ -56,6 +57,7 @@ const oneLine = (text: string): string =>
 export class Quoter {
   readonly #masker: Masker;
   readonly #project: string;
+  readonly #declared = new Map<Step, string>();
 
   constructor(masker: Masker, project: string) {
     this.#masker = masker;
@@ -101,11 +103,13 @@ export class Quoter {
   }
 
   step(step: Step, limit: number, remark = ""): string {
-    const { toolKind, agent, names } = step;
+    const { toolKind, agent } = step;
     const notes = [this.#outcome(step), agent && "by a subagent", remark].filter(Boolean).join(", ");
     const heading = `- ${step.tool}${notes && ` [${notes}]`} ${this.#target(step, limit)}`.trimEnd();
     if (limit <= ONE_LINE) return heading;
-    if (toolKind === "read" && names) return `${heading}\n| declares ${this.line(names, limit)}`;
+    // The next session can read a file again. What it needs is to know where things are.
+    const declared = toolKind === "read" && this.#declaredBy(step);
+    if (declared) return `${heading}\n| declares ${opening(this.masked(declared), limit)}`;
     if (!step.text) return heading;
     const text = compact(this.masked(step.text));
     if (toolKind === "agent" || toolKind === "plan") return `${heading}\n${marked(":", bothEnds(text, limit))}`;
@@ -120,6 +124,12 @@ export class Quoter {
 
   task({ subject, status }: Task, limit: number): string {
     return `- [${TASK_STATES.get(status) ?? "open"}] ${this.line(subject, limit)}`;
+  }
+
+  #declaredBy(step: Step): string {
+    const declared = this.#declared.get(step) ?? declaredIn(withoutLineNumbers(step.whole)).join(" ");
+    this.#declared.set(step, declared);
+    return declared;
   }
 
   #outcome(step: Step): string {

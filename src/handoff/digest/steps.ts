@@ -14,11 +14,11 @@ import {
   type ToolKind,
   wasRefused,
 } from "../../transcript/tool-calls.ts";
-import { outputOf, planOf, reportOf, taskChangeOf, withoutLineNumbers } from "../../transcript/tool-replies.ts";
+import { outputOf, planOf, reportOf, taskChangeOf } from "../../transcript/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { Place, Step } from "./entries.ts";
 import { bothEnds, detached, gist, opening, plain } from "./excerpt.ts";
-import { declaredIn, hasWord, introducedBy, removedBy } from "./names.ts";
+import { hasWord, introducedBy, removedBy } from "./names.ts";
 
 /** In characters. */
 export const LONGEST = { target: 1500, output: 3000, prose: 30_000, words: 400_000 };
@@ -99,9 +99,7 @@ export function finishStep(step: Step, call: ToolCall, result: ToolResult, maske
         .join(" ");
       return;
     case "read":
-      step.whole = result.text;
-      // The next session can read the file again. What it needs is to know where things are.
-      step.names = detached(declaredIn(masker.maskBlocks(withoutLineNumbers(result.text), step.target)).join(" "));
+      step.whole = masker.maskBlocks(result.text, step.target);
       return;
     case "plan":
       step.text = keep(planOf(call, result), LONGEST.prose, masker);
