@@ -26,7 +26,8 @@ function Tip(props: { series: RequestSeries; index: number; frame: ChartFrame })
         {formatTokens(props.series.cacheWrite[props.index]!)} written
       </p>
       <p>
-        Output {formatTokens(props.series.output[props.index]!)} · {costTextOf(props.series, props.index)}
+        Output {props.series.unfinished[props.index] ? "≥" : ""}
+        {formatTokens(props.series.output[props.index]!)} · {costTextOf(props.series, props.index)}
       </p>
     </div>
   );

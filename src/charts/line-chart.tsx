@@ -95,6 +95,8 @@ export function LineChart(props: LineChartProps): JSX.Element {
   );
   const isInside = (pixel: number): boolean => pixel >= MARGIN.left && pixel <= right();
   const events = createMemo(() => props.events.map((position) => x()(position)).filter(isInside));
+  // Many lines across the chart would hide it, so they become marks on its edge.
+  const isCrowded = (): boolean => events().length * EVENT_LABEL_GAP > width();
   const focused = (): number => Math.min(props.cursor ?? last(), last());
   const point = (event: PointerEvent): void =>
     props.onCursor(
@@ -168,7 +170,7 @@ export function LineChart(props: LineChartProps): JSX.Element {
           <Index each={events()}>
             {(at, place) => (
               <g transform={`translate(${at()} 0)`}>
-                <line class="chart-event" y1={MARGIN.top - 2} y2={bottom()} />
+                <line class="chart-event" y1={MARGIN.top - 2} y2={isCrowded() ? MARGIN.top + 2 : bottom()} />
                 <Show when={at() - (events()[place - 1] ?? -Infinity) > EVENT_LABEL_GAP}>
                   <text y="9" text-anchor={at() > width() - 40 ? "end" : "middle"}>
                     compacted

@@ -116,14 +116,20 @@ export const SESSION_CHARTS: Record<ChartId, (series: RequestSeries, scale: Zone
   growth: growthChart,
   cache: ({ cacheWrite, cacheRead }) => ({
     note: "A tall write where the read falls is a rebuild.",
-    series: [tokens("Write", cacheWrite, "bars", 4), tokens("Read", cacheRead, "line", 1)],
+    series: [tokens("Read", cacheRead, "line", 1), tokens("Write", cacheWrite, "bars", 4)],
     format: formatTokens,
     fit: fromZero,
   }),
   mi: miChart,
-  tokens: ({ input, output }) => ({
+  tokens: ({ input, output, unfinished }) => ({
     note: "Fresh input is what was neither read from the cache nor written to it.",
-    series: [tokens("Output", output, "bars", 2), tokens("Fresh input", input, "line", 5)],
+    series: [
+      tokens("Fresh input", input, "line", 5),
+      {
+        ...tokens("Output", output, "bars", 2),
+        textAt: (index) => `${unfinished[index] ? "≥" : ""}${formatCount(output[index]!)}`,
+      },
+    ],
     format: formatTokens,
     fit: fromZero,
   }),

@@ -1,7 +1,7 @@
 import type { SessionContext } from "../explain/session-context.ts";
 import type { SessionCall } from "../ledger/session-usage.ts";
 import type { EventFold, LinePlace, TranscriptEvent } from "../model/events.ts";
-import type { FileSource } from "../model/file-source.ts";
+import type { FileSnapshot, FileSource } from "../model/file-source.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { SessionUsage } from "../model/session.ts";
 import { eventOf } from "../transcript/events.ts";
@@ -35,6 +35,7 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
   readonly #folder: string;
   readonly #files: FileSource;
   readonly #reader: SessionReader<Folds>;
+  readonly #openedAhead = new Map<string, Promise<FileSnapshot | null>>();
   #isClosed = false;
 
   constructor(id: string, folder: string, source: FileSource | null, makeFolds: () => Folds) {
@@ -47,9 +48,10 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
       list: async () => null,
       open: async (path) => (source && !this.#isClosed ? source.open(path) : null),
     };
+    const forReader: FileSource = { ...this.#files, open: (path) => this.#takeOpened(path) };
     this.#id = id;
     this.#folder = folder;
-    this.#reader = new SessionReader(this.#files, folder, () => ({ ...makeFolds(), stopWhenClosed }));
+    this.#reader = new SessionReader(forReader, folder, () => ({ ...makeFolds(), stopWhenClosed }));
   }
 
   contextFor(paths: string[], prices: PriceList, history: SessionHistory): SessionContext<Folds> {
@@ -57,7 +59,7 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
       id: this.#id,
       paths,
       prices,
-      folds: onDemand(() => this.#reader.catchUp(paths)),
+      folds: onDemand(() => this.#catchUp(paths)),
       eventAt: (place) => this.#reader.eventAt(place),
       scan: (stretch, sieve, visit) => this.#scan(stretch, sieve, visit),
       calls: onDemand(() => history.callsOf(this.#id)),
@@ -68,6 +70,23 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
   /** Ends a read that is under way, so that the next session doesn't share the thread with it. */
   close(): void {
     this.#isClosed = true;
+  }
+
+  /** Most of a session's files have not changed, and opening them in turn would be most of the wait. */
+  #catchUp(paths: string[]): Promise<Folds> {
+    for (const path of paths) {
+      const opening = this.#files.open(path);
+      // The reader meets a failure when it comes to the file.
+      opening.catch(() => undefined);
+      this.#openedAhead.set(path, opening);
+    }
+    return this.#reader.catchUp(paths);
+  }
+
+  #takeOpened(path: string): Promise<FileSnapshot | null> {
+    const opening = this.#isClosed ? undefined : this.#openedAhead.get(path);
+    this.#openedAhead.delete(path);
+    return opening ?? this.#files.open(path);
   }
 
   async #scan(

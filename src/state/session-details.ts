@@ -1,6 +1,6 @@
 // The page's line to the session worker, which starts with the first question.
 import { createEndpoint, type Remote, transfer, wrap } from "comlink";
-import { type Accessor, createMemo } from "solid-js";
+import { type Accessor, createComputed, createMemo, createRoot, on } from "solid-js";
 import type { SessionQuestions } from "../../workers/session-api.ts";
 import type { SessionApi } from "../../workers/session.worker.ts";
 import type { SessionSummary } from "../model/session.ts";
@@ -27,20 +27,19 @@ const areSame = (a: unknown[], b: unknown[]): boolean => a.length === b.length &
 
 class SessionWorker {
   hasCrashed = false;
-  readonly #api: Remote<SessionApi>;
+  readonly #worker = new Worker(new URL("../../workers/session.worker.ts", import.meta.url), { type: "module" });
+  readonly #api: Remote<SessionApi> = wrap(this.#worker);
+  readonly #connected = engine()
+    [createEndpoint]()
+    .then((port) => this.#api.connect(transfer(port, [port])));
   readonly #waiting = new Set<(error: Error) => void>();
   #shown: { causes: unknown[]; done: Promise<void> } | undefined;
-  #engine: unknown;
 
   constructor() {
-    const worker = new Worker(new URL("../../workers/session.worker.ts", import.meta.url), { type: "module" });
-    worker.addEventListener("error", (event) => {
+    this.#worker.addEventListener("error", (event) => {
       event.preventDefault();
-      worker.terminate();
-      this.hasCrashed = true;
-      for (const reject of this.#waiting) reject(new Error(STOPPED));
+      this.giveUp();
     });
-    this.#api = wrap<SessionApi>(worker);
   }
 
   ask(session: SessionSummary, name: Name, argument: unknown): Promise<unknown> {
@@ -56,14 +55,14 @@ class SessionWorker {
     });
   }
 
+  giveUp(): void {
+    this.#worker.terminate();
+    this.hasCrashed = true;
+    for (const reject of this.#waiting) reject(new Error(STOPPED));
+  }
+
   async #show({ id, folder }: SessionSummary): Promise<void> {
-    if (this.#engine !== engine()) {
-      const current = engine();
-      const port = await current[createEndpoint]();
-      await this.#api.connect(transfer(port, [port]));
-      this.#engine = current;
-    }
-    const found = await locateSession(id);
+    const [found] = await Promise.all([locateSession(id), this.#connected]);
     await this.#api.show({
       id,
       folder: found?.files.folder ?? folder,
@@ -75,6 +74,8 @@ class SessionWorker {
 }
 
 let worker: SessionWorker | undefined;
+// What it has asked of an engine that crashed would never be answered.
+createRoot(() => createComputed(on(engine, () => worker?.giveUp(), { defer: true })));
 
 /** Asks once. If the worker crashes meanwhile, a new one reads the session again and is asked once more. */
 export async function askSession<N extends Name>(

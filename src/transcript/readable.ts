@@ -21,10 +21,10 @@ export function readableInjection(source: InjectedSource, text: string): string 
   return source === "shell" ? `! ${plain}` : plain;
 }
 
-/** Such a file repeats the conversation to have it summarised, and is no part of it. */
+/** Older clients compact in a subagent. Its file repeats the conversation to have it summarised, and is no part of it. */
 export function isCompactionFile(path: string): boolean {
   const file = classifyPath(path);
-  return file?.role === "model-calls" || (file?.role === "agent" && file.agent.startsWith("acompact-"));
+  return file?.role === "agent" && file.agent.startsWith("acompact-");
 }
 
 /** The type of subagent that an Agent call asks for, or "". */

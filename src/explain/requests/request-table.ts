@@ -6,7 +6,7 @@ import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../..
 import type { EpochMs, Milliseconds, Tokens, Usd } from "../../model/units.ts";
 import { oncePerContext } from "../session-context.ts";
 import { subagentsOf } from "../tools/subagents.ts";
-import type { Conversation, ConversationContext } from "../turns/conversation.ts";
+import type { ConversationContext } from "../turns/conversation.ts";
 import { durationOf } from "./request-log.ts";
 
 export interface RequestRow {
@@ -54,8 +54,9 @@ const RULES: TableRules<RequestRow> = {
   textOf: (row) => `${row.isSubagent ? "↳ subagent " : ""}${row.loop} ${row.model}`,
 };
 
-async function rowsOf(context: ConversationContext, conversation?: Conversation): Promise<RequestRow[]> {
-  const [calls, usage] = await Promise.all([context.calls(), context.usage()]);
+async function rowsOf(context: ConversationContext, isRead: boolean): Promise<RequestRow[]> {
+  const [calls, usage, folds] = await Promise.all([context.calls(), context.usage(), isRead ? context.folds() : null]);
+  const conversation = folds?.conversation;
   const subagents = subagentsOf(usage?.agents ?? [], conversation);
   const names = new Map([...new Set(calls.map(({ label }) => label.model))].map((id) => [id, modelName(id)]));
   let responses = 0;
@@ -84,9 +85,11 @@ async function rowsOf(context: ConversationContext, conversation?: Conversation)
   });
 }
 
-const fromHistory = oncePerContext(async (context: ConversationContext) => pagerOf(await rowsOf(context), RULES));
+const fromHistory = oncePerContext(async (context: ConversationContext) =>
+  pagerOf(await rowsOf(context, false), RULES),
+);
 const withTranscript = oncePerContext(async (context: ConversationContext) =>
-  pagerOf(await rowsOf(context, (await context.folds()).conversation), RULES),
+  pagerOf(await rowsOf(context, true), RULES),
 );
 
 /** History has all but the durations, so the table needn't wait until a long transcript `isRead`. */
