@@ -95,6 +95,13 @@ test("a long table holds few rows, and scrolls, sorts, filters and links", async
   await expect(entry).toContainText("output of 77.");
 });
 
+test("a request costs what the user's own prices say", async ({ app, folder }) => {
+  const rates = { input: 1000, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
+  folder.write("loadline/config.json", { prices: { "claude-opus-5": rates } });
+  await open(app, folder, "requests", new Transcript().prompt("Go").reply("Done", { input: 7000 }));
+  await expect(rowsOf(app, "Requests")).toContainText("~$7.00");
+});
+
 test("a running call is on top until its result is written", async ({ app, folder }) => {
   const main = new Transcript({ at: Date.now() - 20_000 })
     .prompt("Go")

@@ -1,7 +1,16 @@
 import { scaleLinear } from "d3-scale";
-import { area, line } from "d3-shape";
 import { createMemo, createUniqueId, Index, type JSX, Show } from "solid-js";
-import { type Axis, type Band, MARGIN, pointAt, pointsToDraw, type Scale, type Series, type Span } from "./plot.ts";
+import {
+  type Axis,
+  type Band,
+  MARGIN,
+  pathsOf,
+  pointAt,
+  pointsToDraw,
+  type Scale,
+  type Series,
+  type Span,
+} from "./plot.ts";
 import { createWidth } from "./width.ts";
 import "./chart.css";
 
@@ -46,18 +55,6 @@ export interface ChartFrame {
   element: HTMLElement;
   width(): number;
   x(): Scale;
-}
-
-function pathsOf({ shape, values }: Series, drawn: number[], x: (index: number) => number, y: Scale) {
-  const points = drawn.map((index): [number, number] => [x(index), y(values[index]!)]);
-  if (shape === "bars") return { stroke: points.map(([left, top]) => `M${left},${y(0)}V${top}`).join(""), fill: "" };
-  const fill =
-    shape === "area"
-      ? area()
-          .y0(y(0))
-          .y1(([, top]) => top)(points)
-      : "";
-  return { stroke: line()(points) ?? "", fill: fill ?? "" };
 }
 
 /** Series over requests or time. It draws at most four points to a pixel, and moving the cursor redraws none. */

@@ -1,6 +1,7 @@
 // What a chart is drawn from, and its geometry.
 import { bisectCenter, bisectLeft, bisectRight } from "d3-array";
 import type { ScaleLinear } from "d3-scale";
+import { area, line } from "d3-shape";
 import { keepExtremes } from "./sample.ts";
 
 export type Span = readonly [from: number, to: number];
@@ -54,6 +55,34 @@ export function pointsToDraw(values: Float64Array, positions: Float64Array, span
   const density = width / (span[1] - span[0]);
   const columnOf = (index: number): number => (positions[index]! - span[0]) * density;
   return keepExtremes(values, columnOf, Math.max(0, from - 1), Math.min(values.length, to + 1));
+}
+
+/** Bars that share a pixel are drawn as one, from the highest to the lowest of them. */
+function barsPathOf(points: [number, number][], base: number): string {
+  const bars = new Map<number, [top: number, bottom: number]>();
+  for (const [left, end] of points) {
+    const [top, bottom] = bars.get(Math.round(left)) ?? [base, base];
+    bars.set(Math.round(left), [Math.min(top, end), Math.max(bottom, end)]);
+  }
+  return [...bars].map(([left, [top, bottom]]) => `M${left},${bottom.toFixed(1)}V${top.toFixed(1)}`).join("");
+}
+
+export function pathsOf(
+  { shape, values }: Series,
+  drawn: number[],
+  x: (index: number) => number,
+  y: Scale,
+): { stroke: string; fill: string } {
+  const points = drawn.map((index): [number, number] => [x(index), y(values[index]!)]);
+  if (shape === "bars") return { stroke: barsPathOf(points, y(0)), fill: "" };
+  const fill =
+    shape === "area"
+      ? area()
+          .digits(1)
+          .y0(y(0))
+          .y1(([, top]) => top)(points)
+      : "";
+  return { stroke: line().digits(1)(points) ?? "", fill: fill ?? "" };
 }
 
 /** The point that a pointer at `pixel` means. Where many share a pixel, it is the one with the tallest bar. */

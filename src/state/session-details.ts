@@ -7,7 +7,7 @@ import type { SessionSummary } from "../model/session.ts";
 import { engine } from "./engine.ts";
 import { sourceOf } from "./folders.ts";
 import { createLatest, type Latest } from "./latest.ts";
-import { priceOverrides } from "./prices.ts";
+import { configPrices, priceOverrides, prices } from "./prices.ts";
 import { locateSession } from "./session-usage.ts";
 
 type Name = keyof SessionQuestions;
@@ -17,21 +17,14 @@ export type AnswerTo<N extends Name> = Awaited<ReturnType<SessionQuestions[N]>>;
 const STOPPED = "The session's reader stopped. Reload the page to try again.";
 
 /** Everything that an answer depends on. Reactive. */
-const causesOf = (session: SessionSummary): unknown[] => [
-  session,
-  priceOverrides(),
-  sourceOf(session.folder),
-  engine(),
-];
+const causesOf = (session: SessionSummary): unknown[] => [session, prices(), sourceOf(session.folder), engine()];
 const areSame = (a: unknown[], b: unknown[]): boolean => a.length === b.length && a.every((each, at) => each === b[at]);
 
 class SessionWorker {
   hasCrashed = false;
   readonly #worker = new Worker(new URL("../../workers/session.worker.ts", import.meta.url), { type: "module" });
   readonly #api: Remote<SessionApi> = wrap(this.#worker);
-  readonly #connected = engine()
-    [createEndpoint]()
-    .then((port) => this.#api.connect(transfer(port, [port])));
+  readonly #connected = this.#connect();
   readonly #waiting = new Set<(error: Error) => void>();
   #shown: { causes: unknown[]; done: Promise<void> } | undefined;
 
@@ -61,6 +54,11 @@ class SessionWorker {
     for (const reject of this.#waiting) reject(new Error(STOPPED));
   }
 
+  async #connect(): Promise<void> {
+    const port = await engine()[createEndpoint]();
+    await this.#api.connect(transfer(port, [port]));
+  }
+
   async #show({ id, folder }: SessionSummary): Promise<void> {
     const [found] = await Promise.all([locateSession(id), this.#connected]);
     await this.#api.show({
@@ -68,7 +66,7 @@ class SessionWorker {
       folder: found?.files.folder ?? folder,
       source: found?.source ?? null,
       paths: found?.files.paths ?? [],
-      prices: priceOverrides(),
+      prices: { ...priceOverrides(), ...configPrices() },
     });
   }
 }

@@ -1,7 +1,7 @@
 import { scaleLinear } from "d3-scale";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { pointAt, pointsToDraw, wholeSpanOf } from "../../src/charts/plot.ts";
+import { pathsOf, pointAt, pointsToDraw, wholeSpanOf } from "../../src/charts/plot.ts";
 import { requestAxis } from "../../src/charts/request-axis.ts";
 import { keepExtremes } from "../../src/charts/sample.ts";
 import { SESSION_CHARTS } from "../../src/charts/session-charts.ts";
@@ -33,6 +33,13 @@ describe("sampling", () => {
     expect(drawn).toContain(12_345);
     expect(drawn.length).toBeLessThanOrEqual(2000);
     const x = scaleLinear(span, [0, 500]);
+    const { stroke } = pathsOf(
+      { shape: "bars", values },
+      drawn,
+      (index) => x(index + 1),
+      scaleLinear([0, 900], [90, 0]),
+    );
+    expect(stroke).toContain(`M${Math.round(x(12_346))},90.0V0.0`);
     expect(pointAt(x(12_346) + 1.5, x, positions, [{ shape: "bars", values }])).toBe(12_345);
   });
 });

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { markdownTreeOf } from "../../src/explain/turns/markdown-tree.ts";
+import { eventOf } from "../../src/transcript/events.ts";
+import { LiveBranch } from "../../src/transcript/live-branch.ts";
 import { openSession, wholeTable } from "../support/open-session.ts";
 import { START, Transcript } from "../support/transcript.ts";
 
@@ -49,6 +51,24 @@ describe("the transcript", () => {
       ["Instead", false],
     ]);
     expect(turns[2].entries.map(({ kind }) => kind)).toEqual(["prompt", "reply", "compaction", "summary", "reply"]);
+  });
+
+  it("calls the same turns rewound as the handoff does", () => {
+    const steps = fc.array(fc.tuple(fc.constantFrom("prompt", "reply", "compact", "rewind"), fc.nat()), { size: "+1" });
+    const property = fc.asyncProperty(steps, async (taken) => {
+      const main = new Transcript().prompt("First");
+      for (const [step, pick] of taken) {
+        if (step === "rewind") main.leaf = main.lines[pick % main.lines.length].uuid;
+        else main[step](step === "compact" ? {} : "Words");
+      }
+      const branch = new LiveBranch();
+      for (const line of main.lines)
+        branch.add(eventOf(line, { folder: "", file: { role: "session", session: main.id } }));
+      const [live, prompts] = [branch.live(), main.lines.filter(({ origin }) => origin)];
+      const { turns } = await pageOf(await openSession([main]));
+      expect(turns.map(({ rewound }) => rewound)).toEqual(prompts.map(({ uuid }) => !live.has(uuid)));
+    });
+    return fc.assert(property, { seed: 4, numRuns: 40 });
   });
 
   it("opens at the end, and finds a request, a tool call, a line and a subagent", async () => {

@@ -45,17 +45,18 @@ export class Conversation implements EventFold {
   readonly threads = new Map<string, Thread>();
   readonly tools = new ToolLog();
   readonly requests = new RequestLog();
+  /** It gets only the lines that open a turn or compact, which is enough to tell the turns that were rewound. */
   readonly branch = new LiveBranch();
-  /** Each line's first entry, or the one nearest to it. */
-  readonly lines = new Map<string, EntryPlace>();
+  /** Each line's first entry, or the one nearest to it. `under` is its nearest ancestor in `branch`, or itself. */
+  readonly lines = new Map<string, EntryPlace & { under: string }>();
   /** How far each file has been taken in. */
   readonly ends = new Map<string, number>();
+  #lastUnder = "";
 
   add(event: TranscriptEvent, place: LinePlace): void {
     if (!this.ends.has(place.path) && isCompactionFile(place.path)) return;
     this.ends.set(place.path, place.offset + place.length);
     if (this.lines.has(event.uuid)) return;
-    this.branch.add(event);
 
     const { agent } = event;
     const thread = this.#threadOf(agent, place.path);
@@ -76,7 +77,20 @@ export class Conversation implements EventFold {
     }
     const answered = event.kind === "tool-results" ? this.tools.find(event.results[0]?.toolUseId ?? "") : undefined;
     const index = thread.entries.length > first ? first : (answered?.entry ?? Math.max(0, first - 1));
-    this.lines.set(event.uuid, { agent, index });
+    this.lines.set(event.uuid, { agent, index, under: agent ? "" : this.#hang(event) });
+  }
+
+  #hang(event: TranscriptEvent): string {
+    const isRoot = event.parent === "" && event.kind !== "compaction";
+    const parent = isRoot ? "" : (this.lines.get(event.parent)?.under ?? this.#lastUnder);
+    if (event.kind === "compaction")
+      this.branch.add({
+        ...event,
+        parent,
+        preserved: event.preserved.map((uuid) => this.lines.get(uuid)?.under ?? ""),
+      });
+    else if (opensTurn(event)) this.branch.add({ ...event, parent });
+    return (this.#lastUnder = this.branch.has(event.uuid) ? event.uuid : parent);
   }
 
   #threadOf(agent: string, path: string): Thread {

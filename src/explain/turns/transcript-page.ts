@@ -121,7 +121,7 @@ export async function transcriptPage(context: ConversationContext, query: PageQu
       turn,
       at,
       opening: preview,
-      rewound: agent === "" && !live.has(uuid),
+      rewound: conversation.branch.has(uuid) && !live.has(uuid),
       figures: figures.turns.get(agent)?.get(turn) ?? null,
       previous: turnStarts[turn - 1] ?? null,
       start,
