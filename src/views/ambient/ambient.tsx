@@ -1,11 +1,40 @@
-import type { JSX } from "solid-js";
+import { type JSX, Show } from "solid-js";
+import { watchForAlerts } from "../../state/alerts.ts";
 import { isDemo } from "../../state/mode.ts";
 import { watchForUpdates } from "../../state/update.ts";
+import { Notice } from "../ui/notice.tsx";
+import { paletteScope, runKey } from "./commands.ts";
+import { miniBlocked, setMiniBlocked } from "./mini-window.ts";
+import { Offers } from "./offers.tsx";
+import { Palette } from "./palette.tsx";
+import { showTabSigns } from "./tab-signs.ts";
 import { UpdatePrompt } from "./update-prompt.tsx";
 
-void watchForUpdates();
+// Started once for the page, so that they carry on when a screen fails and is built anew.
 if (isDemo) void import("../../state/demo.ts").then(({ startDemo }) => startDemo());
+else watchForAlerts();
+void watchForUpdates();
+showTabSigns();
+addEventListener("keydown", runKey);
 
 export default function Ambient(): JSX.Element {
-  return <UpdatePrompt />;
+  const dismiss = (
+    <button type="button" class="button quiet" onClick={() => setMiniBlocked(false)}>
+      Dismiss
+    </button>
+  );
+  return (
+    <>
+      <UpdatePrompt />
+      <Offers />
+      <Show when={miniBlocked()}>
+        <Notice tone="warn" alert actions={dismiss}>
+          The browser blocked the mini meter's window. Allow pop-ups for this site, then try again.
+        </Notice>
+      </Show>
+      <Show when={paletteScope()}>
+        <Palette />
+      </Show>
+    </>
+  );
 }

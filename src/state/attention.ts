@@ -1,0 +1,29 @@
+import { createMemo, createRoot } from "solid-js";
+import type { SessionSummary } from "../model/session.ts";
+import { DAY } from "../model/units.ts";
+import { hasAdvice } from "./advice.ts";
+import { now } from "./clock.ts";
+import { allSessions, sessionById } from "./engine.ts";
+import { followedSession } from "./follow.ts";
+import { activityNow, isLiveNow } from "./reading.ts";
+import { route } from "./route.ts";
+
+export const { liveSessions, waitingCount, needyCount, sessionInView } = createRoot(() => {
+  const live = createMemo(() => {
+    // Spares the full test for thousands of old sessions at every update.
+    const since = now() - DAY;
+    return allSessions().filter((session) => session.activeAt > since && isLiveNow(session));
+  });
+  const isWaiting = (session: SessionSummary): boolean => activityNow(session) === "waiting";
+  return {
+    liveSessions: live,
+    waitingCount: createMemo(() => live().filter(isWaiting).length),
+    /** Sessions that wait for the user, or have advice that is unanswered. */
+    needyCount: createMemo(() => live().filter((session) => isWaiting(session) || hasAdvice(session)).length),
+    /** The session whose screen is open, else the followed one. */
+    sessionInView: createMemo(() => {
+      const [page, id = ""] = route().path;
+      return page === "session" ? sessionById(id) : followedSession();
+    }),
+  };
+});

@@ -1,0 +1,62 @@
+// Two things that the browser lets only the user turn on. Each is offered once, when it would have helped.
+import { type JSX, Match, Switch } from "solid-js";
+import * as v from "valibot";
+import type { AlertKind } from "../../analysis/alerts.ts";
+import { folders } from "../../state/folders.ts";
+import { canInstall, install } from "../../state/install.ts";
+import { askToNotify, missedAlert, notificationPermission } from "../../state/notifications.ts";
+import { createStored } from "../../state/stored.ts";
+import { Notice } from "../ui/notice.tsx";
+
+const [answered, setAnswered] = createStored("offers", v.record(v.string(), v.boolean()), {});
+
+const OCCASIONS: Record<AlertKind, string> = {
+  threshold: "a session crosses a threshold",
+  limit: "a plan limit runs low",
+  cache: "a costly cache is about to expire",
+  waiting: "a session needs you",
+};
+
+function Offer(props: { name: string; action: string; onAccept(): unknown; children: JSX.Element }): JSX.Element {
+  const close = (): void => setAnswered({ ...answered(), [props.name]: true });
+  const accept = (): void => {
+    props.onAccept();
+    close();
+  };
+  return (
+    <Notice
+      tone="neutral"
+      actions={
+        <>
+          <button type="button" class="button" onClick={accept}>
+            {props.action}
+          </button>
+          <button type="button" class="button quiet" onClick={close}>
+            No thanks
+          </button>
+        </>
+      }
+    >
+      {props.children}
+    </Notice>
+  );
+}
+
+export function Offers(): JSX.Element {
+  return (
+    <Switch>
+      <Match when={!answered().notifications && notificationPermission() === "default" && missedAlert()}>
+        {(kind) => (
+          <Offer name="notifications" action="Turn on notifications" onAccept={askToNotify}>
+            Loadline can tell you when {OCCASIONS[kind()]}, even while this window is hidden.
+          </Offer>
+        )}
+      </Match>
+      <Match when={!answered().install && canInstall() && folders()?.some(({ source }) => source.kind === "handle")}>
+        <Offer name="install" action="Install" onAccept={install}>
+          Installed, Loadline has a window of its own and can keep your folder when the browser restarts.
+        </Offer>
+      </Match>
+    </Switch>
+  );
+}
