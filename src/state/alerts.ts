@@ -61,7 +61,11 @@ export function watchForAlerts(): void {
       const { due, nextAt } = gate.admit(alerts, at);
       if (nextAt < Infinity && notificationPermission() === "granted") setAlarm(nextAt);
       untrack(() => {
-        if (indexStatus().loaded) gate.admit(earlierCrossings().filter((one) => !!one), at);
+        if (indexStatus().loaded)
+          gate.admit(
+            earlierCrossings().filter((one) => !!one),
+            at,
+          );
         withdrawAllBut(alerts);
         due.forEach(notify);
       });

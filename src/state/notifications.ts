@@ -23,7 +23,8 @@ export const notificationSettings = createSettingGroup("notifications", {
 });
 
 export type Permission = NotificationPermission | "unsupported";
-const readPermission = (): Permission => ("Notification" in window && navigator.locks ? Notification.permission : "unsupported");
+const readPermission = (): Permission =>
+  "Notification" in window && navigator.locks ? Notification.permission : "unsupported";
 const [permission, setPermission] = createSignal(readPermission());
 const [missed, setMissed] = createSignal<AlertKind>();
 // The user changes it in the browser's own panels, and then comes back.
@@ -56,7 +57,12 @@ function showInTurn(alert: Alert): void {
   if (Date.now() - burst.at > BURST_SPAN) burst = { at: Date.now(), titles: [] };
   if (burst.titles.push(alert.title) <= MOST_AT_ONCE) return void shown.set(alert.key, showNotification(alert));
   const titles = burst.titles.slice(MOST_AT_ONCE);
-  showNotification({ key: `burst ${burst.at}`, title: `${titles.length} more from Loadline`, body: titles.join("\n"), path: [] });
+  showNotification({
+    key: `burst ${burst.at}`,
+    title: `${titles.length} more from Loadline`,
+    body: titles.join("\n"),
+    path: [],
+  });
 }
 
 export function notify(alert: Alert): void {

@@ -76,7 +76,10 @@ function Installing(): JSX.Element {
       ? "Loadline is installed."
       : "This browser isn't offering to install it now. In Chrome or Edge, look for Install or Open in app in the address bar.";
   return (
-    <Card title="App" note="Installed, Loadline has its own window, and a badge that counts the sessions that need you.">
+    <Card
+      title="App"
+      note="Installed, Loadline has its own window, and a badge that counts the sessions that need you."
+    >
       <Show when={canInstall()} fallback={<p>{elsewhere()}</p>}>
         <div>
           <button type="button" class="button" onClick={install}>

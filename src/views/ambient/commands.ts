@@ -40,7 +40,11 @@ function sessionCommands(id: string): Command[] {
     goTo("Hand off", sessionHref(id, "handoff"), "h"),
     goTo("Open transcript", sessionHref(id, "transcript"), "t"),
     goTo("Show what fills the context", sessionHref(id, "context"), "x"),
-    { label: isPinned ? "Unpin this session" : "Pin this session", key: "p", run: () => setPinned(isPinned ? null : id) },
+    {
+      label: isPinned ? "Unpin this session" : "Pin this session",
+      key: "p",
+      run: () => setPinned(isPinned ? null : id),
+    },
   ];
 }
 
@@ -81,7 +85,8 @@ export function runKey(event: KeyboardEvent): void {
     event.preventDefault();
     return void setPaletteScope(paletteScope() ? undefined : "everything");
   }
-  if (!key || !keySettings.values().singleKeys || isTyping(event.target) || document.querySelector("dialog[open]")) return;
+  if (!key || !keySettings.values().singleKeys || isTyping(event.target) || document.querySelector("dialog[open]"))
+    return;
   const run = key === "?" ? () => setPaletteScope("everything") : commands().find((each) => each.key === key)?.run;
   if (!run) return;
   event.preventDefault();

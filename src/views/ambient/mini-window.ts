@@ -1,11 +1,5 @@
 import { createSignal } from "solid-js";
 
-declare global {
-  interface Window {
-    documentPictureInPicture?: { requestWindow(size: { width: number; height: number }): Promise<Window> };
-  }
-}
-
 const SIZE = { width: 320, height: 164 };
 
 const [current, setCurrent] = createSignal<Window>();
@@ -13,7 +7,7 @@ export const isMiniOpen = (): boolean => current() !== undefined;
 export const [miniBlocked, setMiniBlocked] = createSignal(false);
 
 async function openWindow(): Promise<Window | null> {
-  const onTop = window.documentPictureInPicture && (await window.documentPictureInPicture.requestWindow(SIZE).catch(() => null));
+  const onTop = await window.documentPictureInPicture?.requestWindow(SIZE).catch(() => null);
   return onTop ?? window.open("", "", `popup,width=${SIZE.width},height=${SIZE.height}`);
 }
 

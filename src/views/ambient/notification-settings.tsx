@@ -31,7 +31,9 @@ function PermissionState(): JSX.Element {
     </button>
   );
   return (
-    <Switch fallback={<Notice tone="neutral">This browser has no notifications. The tab's title shows the state.</Notice>}>
+    <Switch
+      fallback={<Notice tone="neutral">This browser has no notifications. The tab's title shows the state.</Notice>}
+    >
       <Match when={isDemo}>
         <Notice tone="neutral">The demo sends no notifications.</Notice>
       </Match>

@@ -12,7 +12,11 @@ const MOST_SESSIONS = 40;
 
 function openingOf(session: SessionSummary): Command {
   const facts = [projectNameOf(session.cwd), session.branch, formatAge(Date.now() - session.activeAt)];
-  return { label: titleOf(session), note: facts.filter(Boolean).join(" · "), run: () => navigate(sessionHref(session.id)) };
+  return {
+    label: titleOf(session),
+    note: facts.filter(Boolean).join(" · "),
+    run: () => navigate(sessionHref(session.id)),
+  };
 }
 
 function choicesFor(search: string, onlySessions: boolean): Command[] {
@@ -84,7 +88,9 @@ export function Palette(): JSX.Element {
                   <span class="muted small truncate"> {command.note}</span>
                 </Show>
               </span>
-              <Show when={keySettings.values().singleKeys && command.key}>{(key) => <kbd>{key().toUpperCase()}</kbd>}</Show>
+              <Show when={keySettings.values().singleKeys && command.key}>
+                {(key) => <kbd>{key().toUpperCase()}</kbd>}
+              </Show>
             </div>
           )}
         </For>

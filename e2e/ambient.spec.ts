@@ -1,0 +1,141 @@
+import { readFileSync } from "node:fs";
+import { Transcript } from "../test/support/transcript.ts";
+import { expect, test } from "./support/test.ts";
+
+const answered = (id, title, context, ago) =>
+  new Transcript({ id, at: Date.now() - ago }).prompt(title).reply("Done.", { write1h: context });
+
+async function withTwoSessions(app, folder) {
+  const cart = answered("cart", "Fix the <b>cart</b>", 182_000, 60_000);
+  folder.save(cart, answered("search", "Speed up search", 40_000, 3_600_000));
+  await app.grant(folder.root);
+  return cart;
+}
+
+const iconOf = async (page) => decodeURIComponent(await page.locator("link[rel=icon]").getAttribute("href"));
+const offerToInstall = (page) =>
+  page.evaluate(() => {
+    const prompt = async () => void (window.prompted = true);
+    dispatchEvent(Object.assign(new Event("beforeinstallprompt"), { prompt }));
+  });
+
+test("the title, icon and badge carry the state, and stop when it isn't live", async ({ app, folder }) => {
+  await app.page.evaluate(() => void (navigator.setAppBadge = async (count) => void (window.badge = count)));
+  const badge = () => app.page.evaluate(() => window.badge);
+  await withTwoSessions(app, folder);
+  await expect(app.page).toHaveTitle("(1) ⚠ ~46% · 182k · Fix the <b>cart</b> · Loadline");
+  expect(await iconOf(app.page)).toContain('v-15H0z" fill="#e3a008"');
+  expect(await badge()).toBe(1);
+  await app.button("Pause live updates").click();
+  await expect(app.page).toHaveTitle("Not live · Fix the <b>cart</b> · Loadline");
+  expect(await iconOf(app.page)).toMatch(/\/icon\.svg$/);
+  expect(await badge()).toBe(0);
+});
+
+for (const kind of ["on top", "as a pop-up"]) {
+  test(`the mini meter follows the session, ${kind}`, async ({ app, folder }) => {
+    if (kind !== "on top") await app.page.evaluate(() => void delete window.documentPictureInPicture);
+    const at = Date.now();
+    const fiveHour = { resetsAt: at + 3_600_000, measuredAt: at, samples: [[at, 42]] };
+    folder.write("loadline/notes/limits.json", { version: 1, fiveHour });
+    const cart = await withTwoSessions(app, folder);
+    const [mini] = await Promise.all([app.context.waitForEvent("page"), app.button("Mini meter").click()]);
+    await expect(mini.getByRole("main")).toContainText(/~46% context · 182k\/400k.*Cache~5\d:\d\d left5-hour limit42%/);
+    expect(await app.page.evaluate(() => Boolean(window.documentPictureInPicture?.window))).toBe(kind === "on top");
+    await expect(mini.getByRole("main")).toHaveCSS("display", "grid");
+    await expect(mini.getByText(/^~5\d:\d\d$/)).not.toHaveText(await mini.getByText(/^~5\d:\d\d$/).innerText());
+
+    folder.save(cart.reply("More.", { read: 310_000 }));
+    await expect(mini.getByRole("meter")).toHaveAttribute("aria-valuenow", "310000");
+    await mini.getByRole("button", { name: "Fix the <b>cart</b>" }).click();
+    await expect(app.page).toHaveURL(/#\/session\/cart$/);
+    await expect(app.meter).toHaveCount(1);
+    await app.button("Pause live updates").click();
+    await expect(mini.getByText("Not live")).toBeVisible();
+    await Promise.all([mini.waitForEvent("close"), app.page.reload()]);
+  });
+}
+
+test("the palette finds commands and sessions, and hands the focus back", async ({ app, folder }) => {
+  await withTwoSessions(app, folder);
+  const { keyboard } = app.page;
+  await app.button("Commands").click();
+  await keyboard.type("zzz");
+  await expect(app.page.getByRole("dialog")).toContainText("Nothing matches");
+  await keyboard.press("Escape");
+  await expect(app.button("Commands")).toBeFocused();
+
+  await keyboard.press("Control+k");
+  await keyboard.press("Enter");
+  const palette = app.page.getByRole("dialog");
+  await expect(palette.getByRole("option")).toHaveText([/Fix the <b>cart<\/b>/, /Speed up search/]);
+  await keyboard.press("ArrowDown");
+  await keyboard.press("Enter");
+  await expect(app.page).toHaveURL(/#\/session\/search$/);
+
+  await keyboard.press("?");
+  await keyboard.type("hist");
+  await keyboard.press("Enter");
+  await expect(app.page).toHaveURL(/#\/history/);
+  await expect(palette).toHaveCount(0);
+});
+
+test("single keys run their commands, but not in a text field", async ({ app, folder }) => {
+  await withTwoSessions(app, folder);
+  const places = {
+    h: "session/cart/handoff",
+    t: "session/cart/transcript",
+    c: "handoffs",
+    y: "history",
+    ",": "settings",
+  };
+  for (const [key, place] of Object.entries(places)) {
+    await app.page.keyboard.press(key);
+    await expect(app.page).toHaveURL(new RegExp(`#/${place}`));
+  }
+  await app.goTo("#/session/search");
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "40000");
+  for (const key of "pn") await app.page.keyboard.press(key);
+  await expect(app.page.getByText("because you pinned it")).toBeVisible();
+  await app.page.keyboard.press("f");
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "182000");
+  await app.page.getByRole("searchbox").pressSequentially("history");
+  await expect(app.page.getByRole("searchbox")).toHaveValue("history");
+});
+
+test("stored choices of version 1 apply, the theme before any of the app has loaded", async ({ app, folder }) => {
+  const stored = JSON.parse(readFileSync("test/fixtures/ambient-v1.json", "utf8"));
+  await app.page.evaluate((all) => {
+    for (const [key, value] of Object.entries(all)) localStorage.setItem(key, JSON.stringify(value));
+  }, stored);
+  await app.page.addInitScript(() =>
+    // Modules run only after this state is reached.
+    document.addEventListener(
+      "readystatechange",
+      () => (window.firstTheme ??= document.documentElement.dataset.theme ?? ""),
+    ),
+  );
+  await app.page.reload();
+  expect(await app.page.evaluate(() => window.firstTheme)).toBe("dark");
+  await withTwoSessions(app, folder);
+  await expect.poll(() => iconOf(app.page)).toContain("#aa00ff");
+  await app.goTo("#/settings/ambient");
+  await expect(app.page.getByLabel("A costly cache")).not.toBeChecked();
+  await app.page.keyboard.press("y");
+  await offerToInstall(app.page);
+  await expect(app.button("Install Loadline")).toBeVisible();
+  await expect(app.button("Install")).toHaveCount(0);
+
+  await app.button("Reset Look").click();
+  await expect(app.page.locator("html")).toHaveCSS("background-color", "rgb(242, 244, 245)");
+  await expect(app.page.getByLabel("Getting heavy")).toHaveValue("#e3a008");
+  await app.page.getByLabel("Getting heavy").fill("#008080");
+  await expect(app.page.locator("html")).toHaveCSS("--warn", "#008080");
+});
+
+test("Install opens the browser's own dialog", async ({ app, folder }) => {
+  await withTwoSessions(app, folder);
+  await offerToInstall(app.page);
+  await app.button("Install").click();
+  expect(await app.page.evaluate(() => window.prompted)).toBe(true);
+});

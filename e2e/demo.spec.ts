@@ -1,0 +1,31 @@
+import { expect, test } from "./support/test.ts";
+
+test("the demo shows every state, keeps moving, and stores nothing", async ({ app }) => {
+  await app.context.grantPermissions(["notifications"]);
+  await app.page.addInitScript(() => {
+    window.Notification = class extends Notification {
+      constructor(title) {
+        super(title);
+        reportError(new Error(`The demo raised a notification: ${title}`));
+      }
+    };
+  });
+  await app.page.getByRole("link", { name: "Try the demo" }).click();
+  await app.upToDate();
+  for (const state of ["Working", "Waiting for you", "Getting heavy", "Time to start afresh"])
+    await expect(app.page.getByText(state).first()).toBeVisible();
+
+  const context = await app.meter.getAttribute("aria-valuenow");
+  await expect(app.meter).not.toHaveAttribute("aria-valuenow", context, { timeout: 60_000 });
+  await app.button("Pin").first().click();
+  await app.goTo("#/settings/ambient");
+  await app.button("Dark").click();
+  expect(await app.page.evaluate(() => Object.keys(localStorage))).toEqual([]);
+
+  await app.page.getByRole("link", { name: "Leave the demo" }).click();
+  await expect(app.page.getByRole("link", { name: "Try the demo" })).toBeVisible();
+  await app.goTo("#/diagnostics");
+  await expect(app.index).toHaveText("No folder");
+  await app.page.keyboard.press("s");
+  await expect(app.page.getByRole("dialog")).toContainText("Nothing matches");
+});

@@ -1,0 +1,117 @@
+import { Transcript } from "../test/support/transcript.ts";
+import { expect, test } from "./support/test.ts";
+
+/** Keeps the browser's real notifications where the test can see them. */
+async function recordNotifications(app, { allowed = true } = {}) {
+  if (allowed) await app.context.grantPermissions(["notifications"]);
+  await app.context.addInitScript(() => {
+    window.raised = [];
+    window.Notification = class extends Notification {
+      constructor(...given) {
+        super(...given);
+        window.raised.push(this);
+      }
+      close() {
+        this.withdrawn = true;
+        super.close();
+      }
+    };
+  });
+  await app.page.reload();
+  const titlesIn = (page) => page.evaluate(() => window.raised.map(({ title }) => title));
+  return async () => (await Promise.all(app.context.pages().map(titlesIn))).flat();
+}
+
+/** A session in mid-turn, whose latest request is made now. */
+function request(session, context) {
+  session.at = Date.now() - 1000;
+  return session.tool("Read", {}, { result: null, counts: { read: context } });
+}
+const working = (id, context) => request(new Transcript({ id, at: Date.now() - 60_000 }).prompt(`Task ${id}`), context);
+
+test("a crossing is told once across tabs, and a click opens the session", async ({ app, folder }) => {
+  const [crossing, heavyAlready, marker] = [working("a", 20_000), working("b", 200_000), working("c", 20_000)];
+  folder.save(crossing, heavyAlready, marker);
+  const titles = await recordNotifications(app);
+  await app.grant(folder.root);
+  const second = await app.context.newPage();
+  await second.goto(app.url);
+  await second.getByRole("status", { name: "Index" }).filter({ hasText: "Up to date" }).waitFor();
+
+  folder.save(request(crossing, 160_000), request(heavyAlready, 210_000));
+  await expect.poll(titles).toEqual(["Hand off at the next break: Task a"]);
+  folder.save(request(crossing, 170_000), request(marker, 310_000));
+  for (const page of app.context.pages()) await expect(page.getByText("310k tokens")).toBeVisible();
+  await expect
+    .poll(async () => (await titles()).toSorted())
+    .toEqual(["Hand off at the next break: Task a", "Time to start afresh: Task c"]);
+
+  const click = (page) =>
+    page.evaluate(() => {
+      window.raised.find(({ title }) => title.endsWith("Task a"))?.dispatchEvent(new Event("click"));
+      return location.hash;
+    });
+  expect(await Promise.all(app.context.pages().map(click))).toContain("#/session/a");
+});
+
+test("a question is told while the page's timers stand still, and withdrawn once answered", async ({ app, folder }) => {
+  const report = (status) =>
+    folder.write("sessions/7.json", { pid: 7, sessionId: "a", status, statusUpdatedAt: Date.now() });
+  folder.save(working("a", 20_000));
+  report("busy");
+  await app.context.addInitScript(() => (window.setInterval = () => 0));
+  const titles = await recordNotifications(app);
+  await app.grant(folder.root);
+  await app.page.evaluate(() => void (window.setTimeout = () => 0));
+  report("waiting");
+  await expect.poll(titles).toEqual(["Waiting for you: Task a"]);
+  report("busy");
+  await expect.poll(() => app.page.evaluate(() => window.raised[0].withdrawn)).toBe(true);
+});
+
+test("a kind that is switched off stays silent, and a limit and a cache are told", async ({ app, folder }) => {
+  const session = working("a", 20_000);
+  folder.save(session);
+  const titles = await recordNotifications(app);
+  await app.grant(folder.root);
+  await app.goTo("#/settings/ambient");
+  await app.page.getByLabel("A session crosses a threshold").uncheck();
+  folder.save(request(session, 200_000));
+  await expect(app.page).toHaveTitle(/200k/);
+
+  const at = Date.now();
+  const fiveHour = { resetsAt: at + 3_600_000, measuredAt: at, samples: [[at, 92]] };
+  folder.write("loadline/notes/limits.json", { version: 1, fiveHour });
+  const cooling = new Transcript({ id: "b", at: at - 242_000 }).prompt("Task b");
+  folder.save(cooling.reply("Done.", { write: 140_000 }));
+  await expect
+    .poll(async () => (await titles()).toSorted())
+    .toEqual(["5-hour limit at 92%", "Cache expires within 1m: Task b"]);
+});
+
+test("many at once share a notification", async ({ app, folder }) => {
+  const sessions = [..."abcdef"].map((id) => working(id, 20_000));
+  folder.save(...sessions);
+  const titles = await recordNotifications(app);
+  await app.grant(folder.root);
+  folder.save(...sessions.map((session) => request(session, 160_000)));
+  await expect.poll(titles).toContain("3 more from Loadline");
+  expect(await app.page.evaluate(() => new Set(window.raised.map(({ tag }) => tag)).size)).toBe(4);
+});
+
+test("permission is offered after the first missed event, and only once", async ({ app, folder }) => {
+  const session = working("a", 20_000);
+  folder.save(session);
+  const titles = await recordNotifications(app, { allowed: false });
+  await app.grant(folder.root);
+  const offer = app.page.locator(".notice", { has: app.button("Turn on notifications") });
+  await expect(offer).toHaveCount(0);
+  folder.save(request(session, 160_000));
+  await offer.getByRole("button", { name: "No thanks" }).click();
+  await app.page.reload();
+  await app.upToDate();
+  folder.save(request(session, 310_000));
+  await expect(app.page).toHaveTitle(/310k/);
+  await expect(offer).toHaveCount(0);
+  expect(await titles()).toEqual([]);
+});

@@ -1,0 +1,54 @@
+import { expect, it } from "vitest";
+import { activityOf } from "../../src/analysis/activity.ts";
+import { limitsAt } from "../../src/analysis/limits.ts";
+import { openDemoFolder } from "../../src/demo/demo-folder.ts";
+import { contextOf } from "../../src/model/session.ts";
+import { DAY, HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
+import { readLimitsNote } from "../../src/transcript/probe-notes.ts";
+import { readLiveStatus } from "../../src/transcript/side-files.ts";
+import { billOf, indexed } from "../support/engine.ts";
+
+const T = Date.parse("2026-12-01T15:00:00Z");
+
+function openDemo() {
+  const demo = { files: {}, latest: 0, writes: 0 };
+  const put = (path, text, at) => {
+    demo.files[path] = text;
+    demo.latest = Math.max(demo.latest, at);
+    demo.writes += 1;
+  };
+  const append = (path, text, at) => put(path, (demo.files[path] ?? "") + text, at);
+  demo.advanceTo = openDemoFolder(T, { append, replace: put });
+  demo.advanceTo(T);
+  return demo;
+}
+
+it("opens with sessions in every state, plan limits and weeks of history", async () => {
+  const { files, latest } = openDemo();
+  const engine = await indexed(files);
+  const statuses = Object.keys(files).filter((path) => path.startsWith("sessions/"));
+  const states = statuses.map((path) => {
+    const live = readLiveStatus(JSON.parse(files[path]));
+    const session = engine.summaryOf(live.sessionId);
+    return [activityOf(session, live, T), Math.floor(contextOf(session) / 150_000)];
+  });
+  expect(states.join(" ")).toBe("working,1 waiting,0 working,0 idle,2");
+  const limits = limitsAt(readLimitsNote(JSON.parse(files["loadline/notes/limits.json"])), T);
+  expect(limits.map(({ pace }) => pace.outlook)).toEqual(["fills", "lasts"]);
+  expect(billOf(engine)).toMatchObject({ unpricedRequests: 0, unfinishedRequests: 0 });
+  expect(engine.ledger.callAt(engine.ledger.table.length - 1).at).toBeLessThan(T - 14 * DAY);
+  expect(latest).toBeLessThanOrEqual(T);
+});
+
+it("keeps writing, never ahead of the clock, and doesn't make up for a sleep", () => {
+  const demo = openDemo();
+  const atOpening = demo.writes;
+  for (let now = T; now < T + 5 * MINUTE; now += 2 * SECOND) {
+    demo.advanceTo(now);
+    expect(demo.latest).toBeLessThanOrEqual(now);
+  }
+  const awake = demo.writes;
+  expect(awake - atOpening).toBeGreaterThan(100);
+  demo.advanceTo(T + 8 * HOUR);
+  expect(demo.writes - awake).toBeLessThan(awake - atOpening);
+});
