@@ -18,10 +18,10 @@ async function storeRelease(): Promise<void> {
   await cache.addAll([...OWN_PATHS].map((path) => new Request(path, { cache: "no-cache" })));
 }
 
-/** Safe once the window that is now loading is the only one, and no newer release is on its way. */
-async function dropOtherReleases(loadingId: string): Promise<void> {
+/** Safe once a window of this release is the only one, and no newer release is on its way. */
+async function dropOtherReleases(windowId: string): Promise<void> {
   const [names, windows] = await Promise.all([caches.keys(), self.clients.matchAll({ includeUncontrolled: true })]);
-  if (windows.some(({ id }) => id !== loadingId) || self.registration.installing || self.registration.waiting) return;
+  if (windows.some(({ id }) => id !== windowId) || self.registration.installing || self.registration.waiting) return;
   const others = names.filter((name) => name.startsWith(CACHE_PREFIX) && name !== OWN_CACHE);
   await Promise.all(others.map((name) => caches.delete(name)));
 }
@@ -31,12 +31,16 @@ async function answer(request: Request, path: string): Promise<Response> {
   return (await caches.match(path, { ...where, ignoreVary: true })) ?? fetch(request);
 }
 
-self.addEventListener("install", (event) => event.waitUntil(storeRelease()));
+// Open tabs lose nothing when a new release takes over, so it does so at once. Left until the user asks, the
+// browser may put it off for minutes, for as long as the old worker is kept busy.
+self.addEventListener("install", (event) => event.waitUntil(storeRelease().then(() => void self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
+// A page sends the address of one of its scripts, and learns whether it belongs to this release.
 self.addEventListener("message", (event) => {
-  if (event.data?.type === "SKIP_WAITING") void self.skipWaiting();
-  if (event.data?.type === "LOADED") event.waitUntil(dropOtherReleases((event.source as Client).id));
+  const isCurrent = OWN_PATHS.has(pathOf(event.data.script));
+  event.ports[0]?.postMessage(isCurrent);
+  if (isCurrent) event.waitUntil(dropOtherReleases((event.source as Client).id));
 });
 
 // Anything but the app's own files, the helper's /api/ above all, is left to the browser.

@@ -36,7 +36,8 @@ it("opens with sessions in every state, plan limits and weeks of history", async
   const limits = limitsAt(readLimitsNote(JSON.parse(files["loadline/notes/limits.json"])), T);
   expect(limits.map(({ pace }) => pace.outlook)).toEqual(["fills", "lasts"]);
   expect(billOf(engine)).toMatchObject({ unpricedRequests: 0, unfinishedRequests: 0 });
-  expect(engine.ledger.callAt(engine.ledger.table.length - 1).at).toBeLessThan(T - 14 * DAY);
+  const times = Array.from({ length: engine.ledger.table.length }, (_, row) => engine.ledger.callAt(row).at);
+  expect(Math.min(...times)).toBeLessThan(T - 14 * DAY);
   expect(latest).toBeLessThanOrEqual(T);
 });
 

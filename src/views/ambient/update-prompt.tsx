@@ -1,17 +1,17 @@
 import { createSignal, type JSX, Show } from "solid-js";
-import { applyUpdate } from "../../state/update.ts";
+import { isOutdated } from "../../state/update.ts";
 import { Notice } from "../ui/notice.tsx";
 
 const [isPutOff, setPutOff] = createSignal(false);
 
 export function UpdatePrompt(): JSX.Element {
   return (
-    <Show when={applyUpdate() && !isPutOff()}>
+    <Show when={isOutdated() && !isPutOff()}>
       <Notice
         tone="ok"
         actions={
           <>
-            <button type="button" class="button primary" onClick={() => applyUpdate()?.()}>
+            <button type="button" class="button primary" onClick={() => location.reload()}>
               Reload to update
             </button>
             <button type="button" class="button quiet" onClick={() => setPutOff(true)}>
