@@ -3,10 +3,11 @@ import { cacheExpiryOf } from "../analysis/cache.ts";
 import type { SessionFacts } from "../model/session.ts";
 import type { Milliseconds } from "../model/units.ts";
 import { createSecondsClock, now } from "./clock.ts";
+import { warmRefreshedAt } from "./helper-warm.ts";
 
 /** The time until the session's cache expires: negative once it has, and null if nothing is cached. */
 export function createCacheTimeLeft(session: Accessor<SessionFacts>): Accessor<Milliseconds | null> {
-  const expiry = createMemo(() => cacheExpiryOf(session()));
+  const expiry = createMemo(() => cacheExpiryOf(session(), warmRefreshedAt(session())));
   // A cold cache needs no seconds, so an idle page runs no fast timer.
   const isWarm = createMemo(() => (expiry() ?? 0) > now());
   const clock = createMemo(() => (isWarm() ? createSecondsClock() : now));

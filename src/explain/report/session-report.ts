@@ -64,7 +64,7 @@ function contextAndZones({ responses, compactions, zoneAt }: ReportFacts): strin
   return [
     ...section(
       "Context",
-      tokenChart("Context per request", [["line", contexts]]),
+      tokenChart("Context per request", [["bar", contexts]]),
       tableOf(compactions, [
         text("Compacted (UTC)", ({ at }) => formatUtc(at)),
         text("Trigger", ({ automatic }) => (automatic ? "Automatic" : "Manual")),
@@ -118,7 +118,7 @@ function composition({ breakdown, totals }: ReportFacts): string[] {
   return section(
     "Composition",
     pieChart(
-      "Context by category",
+      "Context by category, estimated",
       parts.map(({ name, tokens }) => [name, tokens]),
     ),
     tableOf(parts, columns("Category")),

@@ -26,6 +26,7 @@ export function Rebuilds(props: { session: string; details: CacheDetails }): JSX
       href: ({ request }) => sessionHref(props.session, "requests", { request: String(request) }),
       title: ({ description }) => description,
       sortKey: ({ description }) => description,
+      footer: () => "Total",
     },
     {
       id: "tokens",

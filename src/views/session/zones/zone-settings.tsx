@@ -47,7 +47,12 @@ export default function ZoneSettings(): JSX.Element {
       </div>
       <h3>Standard windows</h3>
       <div class="fields">
-        <NumberSetting group={group} name="zoneCodeMargin" label="Code-only (tokens before Dump)" />
+        <NumberSetting
+          group={group}
+          name="zoneCodeMargin"
+          label="Code-only margin (tokens)"
+          hint="It starts this far before Dump."
+        />
         <NumberSetting group={group} name="zoneDumpPercent" label="Dump from (%)" />
         <NumberSetting group={group} name="zoneExDumpPercent" label="ExDump from (%)" />
         <NumberSetting group={group} name="zoneDeadPercent" label="Dead from (%)" />

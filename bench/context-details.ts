@@ -1,0 +1,39 @@
+// How long the Context and Cache tabs' answers and the report take on one large session, first and after an append.
+import { nodeSource } from "../helper/engine/node-source.ts";
+import { resolveWindow, windowSubjectOf } from "../src/analysis/window.ts";
+import { DEFAULT_ZONE_SETTINGS } from "../src/analysis/zones.ts";
+import { Engine } from "../src/engine/engine.ts";
+import { MemoryStore } from "../src/engine/memory-store.ts";
+import { OpenSession } from "../src/engine/open-session.ts";
+import { DEFAULT_SETTINGS } from "../src/model/settings.ts";
+import { explainFolds, explainQuestions } from "../workers/explain-api.ts";
+import { writeFolder } from "./support/folders.ts";
+import { formatMegabytes, printFigure, printHeading, timed } from "./support/measure.ts";
+
+const folder = writeFolder({ megabytes: Number(process.argv[2] ?? 50) });
+const [source, engine] = [nodeSource(folder.root), new Engine(new MemoryStore())];
+try {
+  engine.addFolder("bench", source, { keepWatching: false });
+  await engine.settled();
+  const session = engine.summaryOf(folder.sessions[0].id);
+  const open = new OpenSession(session.id, "bench", source, explainFolds);
+  const ask = (name, argument) => {
+    const context = open.contextFor(engine.filesOf(session.id).paths, engine.prices, engine);
+    return timed(() => explainQuestions[name](context, argument));
+  };
+
+  printHeading(`One session of ${formatMegabytes(folder.bytes)} and ${session.totals.requests} requests, in Node`);
+  printFigure("Context, with the one pass over the file", (await ask("contextDetails", session.cwd)).ms);
+  const context = folder.appendRequest();
+  const appended = await ask("contextDetails", session.cwd);
+  if (appended.result.total !== context) throw new Error("The split missed the appended request.");
+  printFigure("Context, after an appended request", appended.ms);
+  const compactions = session.compactions.map(({ at }) => at);
+  printFigure("Cache rebuilds", (await ask("cacheDetails", compactions)).ms);
+  const window = resolveWindow(windowSubjectOf(session), { overrides: DEFAULT_SETTINGS, client: {} });
+  const zones = { ...DEFAULT_ZONE_SETTINGS, miBeta: null };
+  printFigure("Report", (await ask("sessionReport", { session, window, zones, now: Date.now() })).ms);
+} finally {
+  engine.stop();
+  folder.dispose();
+}
