@@ -1,11 +1,129 @@
 import type { Engine } from "../src/engine/engine.ts";
-import { totalsJson } from "../src/history/totals.ts";
+import { keepFoldersApart } from "../src/history/backup/folders.ts";
+import type { StoredSettings } from "../src/history/backup/format.ts";
+import { settingsAfterRestore } from "../src/history/backup/settings.ts";
+import { backupLines } from "../src/history/backup/write.ts";
+import { checkCosts, type CostCheck } from "../src/history/cost-check.ts";
+import type { HistorySettings } from "../src/history/costing.ts";
+import { csvPieces } from "../src/history/export-csv.ts";
+import { jsonPieces } from "../src/history/export-json.ts";
+import type { Filter } from "../src/history/filter.ts";
+import { HistoryIndex, type Snapshot } from "../src/history/history-index.ts";
+import { type Inventory, inventoryOf } from "../src/history/inventory.ts";
+import { projectOf } from "../src/history/places.ts";
+import { markdownOf, reportOf } from "../src/history/report.ts";
+import { select, type Selection } from "../src/history/selection.ts";
+import { inSteps, type Pause } from "../src/history/steps.ts";
+import { type HistoryView, type Look, viewOf } from "../src/history/view.ts";
+import type { EpochMs } from "../src/model/units.ts";
+import { packBackup, unpackBackup } from "./backup-file.ts";
 
-export function historyApi(engine: Engine): { exportJson(): Promise<Blob> } {
+/** What only the page knows. */
+export interface PageTerms {
+  settings: HistorySettings;
+  labels: Record<string, string>;
+}
+
+export interface Restored {
+  createdAt: EpochMs;
+  newSessions: number;
+  newRequests: number;
+  /** The settings to store. */
+  settings: StoredSettings;
+  /** Why what was restored is not stored yet, or "". */
+  problem: string;
+}
+
+export type ExportFormat = keyof typeof EXPORTS;
+
+export interface HistoryApi {
+  view(filter: Filter, look: Look, terms: PageTerms): Promise<HistoryView>;
+  exportAs(format: ExportFormat, filter: Filter, terms: PageTerms): Promise<Blob>;
+  inventory(terms: PageTerms): Promise<Inventory>;
+  checkCosts(): Promise<CostCheck>;
+  backUp(settings: StoredSettings, origin: string): Promise<Blob>;
+  restore(file: Blob, settings: StoredSettings, origin: string): Promise<Restored>;
+  /** Resolves to why the forgetting is not stored yet, or "". */
+  forget(what: { session: string } | { project: string }): Promise<string>;
+  erase(): Promise<void>;
+  /** Stores what was read, and reads no more. */
+  stop(): Promise<void>;
+}
+
+const EXPORTS = {
+  json: { type: "application/json", piecesOf: jsonPieces },
+  csv: { type: "text/csv", piecesOf: csvPieces },
+  md: {
+    type: "text/markdown",
+    piecesOf: (selection: Selection): Iterable<string> => [markdownOf(reportOf(selection))],
+  },
+};
+
+// Unlike a timer, a message waits no fixed minimum.
+const pause: Pause = () =>
+  new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.addEventListener("message", () => resolve(port1.close()));
+    port1.start();
+    port2.postMessage(null);
+  });
+
+export function historyApi(engine: Engine): HistoryApi {
+  const index = new HistoryIndex(engine, pause);
+  const snapshotOf = async ({ settings }: PageTerms): Promise<Snapshot> => {
+    await engine.load();
+    return index.snapshot(settings);
+  };
+  const selectionOf = async (filter: Filter, terms: PageTerms): Promise<Selection> =>
+    select(await snapshotOf(terms), { filter, now: Date.now(), labels: terms.labels });
+  const countHistory = (): [sessions: number, requests: number] => {
+    const { ledger } = engine;
+    let requests = 0;
+    for (let row = 0; row < ledger.table.length; row += 1) if (ledger.isBilled(row)) requests += 1;
+    return [ledger.sessions.size, requests];
+  };
+
   return {
-    async exportJson() {
+    view: async (filter, look, terms) => viewOf(await selectionOf(filter, terms), look),
+    async exportAs(format, filter, terms) {
+      const { type, piecesOf } = EXPORTS[format];
+      const parts: Blob[] = [];
+      await inSteps(piecesOf(await selectionOf(filter, terms)), pause, (piece) => parts.push(new Blob([piece])));
+      return new Blob(parts, { type });
+    },
+    inventory: async (terms) => inventoryOf(await snapshotOf(terms), terms.labels),
+    checkCosts: () => engine.load().then(() => checkCosts(engine.ledger, pause)),
+    async backUp(settings, origin) {
       await engine.load();
-      return new Blob([totalsJson(engine.ledger, engine.prices)], { type: "application/json" });
+      return packBackup(backupLines(engine.ledger, settings, { createdAt: Date.now(), origin }), pause);
+    },
+    async restore(file, settings, origin) {
+      const backup = await unpackBackup(file, pause);
+      keepFoldersApart(backup, origin);
+      await engine.load();
+      const before = countHistory();
+      await engine.restore(backup.segment);
+      const after = countHistory();
+      return {
+        createdAt: backup.createdAt,
+        newSessions: after[0] - before[0],
+        newRequests: after[1] - before[1],
+        settings: settingsAfterRestore(settings, backup.settings),
+        problem: engine.status().storeProblem,
+      };
+    },
+    async forget(what) {
+      await engine.load();
+      const sessions = [...engine.ledger.sessions.values()].filter((session) =>
+        "session" in what ? session.id === what.session : projectOf(session) === what.project,
+      );
+      await engine.forget(sessions.map(({ id }) => id));
+      return engine.status().storeProblem;
+    },
+    erase: () => engine.erase(),
+    async stop() {
+      engine.stop();
+      await engine.settled();
     },
   };
 }

@@ -1,6 +1,104 @@
-import type { Command } from "commander";
+import { createWriteStream } from "node:fs";
+import { basename } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import * as v from "valibot";
+import type { Engine } from "../../src/engine/engine.ts";
+import { MOST_DAYS } from "../../src/history/filter.ts";
+import { HistoryIndex } from "../../src/history/history-index.ts";
+import { select, type Selection } from "../../src/history/selection.ts";
+import { formatCounted, messageOf } from "../../src/model/format.ts";
+import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { SETTING_FIELDS } from "../../src/model/settings.ts";
+import { existingConfigDirOf } from "../config-dir.ts";
+import { configPathOf, readConfig } from "../config-file.ts";
+import { HELPER_FOLDER, openEngine } from "../engine/open-engine.ts";
+import { Failure } from "../failure.ts";
+import { printNote } from "../terminal.ts";
 
-// SLOT
+const WIDTH_OFF_TERMINAL = 120;
+
+/** Each format loads only its own code. */
+const FORMATS = {
+  async text(selection: Selection): Promise<Iterable<string>> {
+    const [{ reportOf }, { textOf }] = await Promise.all([
+      import("../../src/history/report.ts"),
+      import("../report/text.ts"),
+    ]);
+    return [textOf(reportOf(selection, { withEachProject: false }), process.stdout.columns || WIDTH_OFF_TERMINAL)];
+  },
+  async md(selection: Selection): Promise<Iterable<string>> {
+    const { markdownOf, reportOf } = await import("../../src/history/report.ts");
+    return [markdownOf(reportOf(selection))];
+  },
+  json: async (selection: Selection) => (await import("../../src/history/export-json.ts")).jsonPieces(selection),
+  csv: async (selection: Selection) => (await import("../../src/history/export-csv.ts")).csvPieces(selection),
+};
+
+interface Options {
+  sinceDays?: number;
+  format: keyof typeof FORMATS;
+  output?: string;
+}
+
+const Config = v.object({ ...SETTING_FIELDS, prices: v.optional(PriceOverridesSchema, {}) });
+
+function parseDays(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_DAYS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number of days from 1 to ${MOST_DAYS}.`);
+}
+
+/** A price or threshold that can't be read stops the report, since its figures would be wrong without a sign. */
+function configOf(configDir: string): v.InferOutput<typeof Config> {
+  const { success, output, issues } = v.safeParse(Config, readConfig(configDir));
+  if (success) return output;
+  throw new Failure(`${v.getDotPath(issues[0])} in ${configPathOf(configDir)} can't be used. ${issues[0].message}`);
+}
+
+function noteGaps(engine: Engine): void {
+  const { storeProblem, folders } = engine.status();
+  const folder = folders[HELPER_FOLDER]!;
+  if (folder.phase === "unreachable") throw new Failure(folder.problem);
+  if (storeProblem) printNote(`warning: ${storeProblem}`);
+  if (folder.filesFailed > 0)
+    printNote(
+      `warning: ${formatCounted(folder.filesFailed, "file")} could not be read, so the figures may be too low.`,
+    );
+}
+
+async function write(pieces: Iterable<string>, output: string | undefined): Promise<void> {
+  if (output === undefined) return pipeline(Readable.from(pieces), process.stdout, { end: false });
+  await pipeline(Readable.from(pieces), createWriteStream(output)).catch((error: unknown) => {
+    throw new Failure(`${output} can't be written. Name another file. ${messageOf(error)}`);
+  });
+}
+
+async function report({ sinceDays, format, output }: Options, command: Command): Promise<void> {
+  const configDir = existingConfigDirOf(command);
+  const { prices, ...settings } = configOf(configDir);
+  const { engine, close } = openEngine(configDir, { keepWatching: false });
+  try {
+    engine.setPrices(prices);
+    await engine.settled();
+    noteGaps(engine);
+    const selection = select(await new HistoryIndex(engine).snapshot(settings), {
+      filter: { range: sinceDays ? `${sinceDays}d` : "all" },
+      now: Date.now(),
+      labels: { [HELPER_FOLDER]: basename(configDir) },
+    });
+    await write(await FORMATS[format](selection), output);
+  } finally {
+    close();
+  }
+}
+
 export function define(command: Command): void {
-  command.action(() => Promise.reject(new Error("SLOT")));
+  command
+    .option("--since-days <N>", "only the last N days, today included (default: all time)", parseDays)
+    .addOption(
+      new Option("--format <format>", "csv has one row per request").choices(Object.keys(FORMATS)).default("text"),
+    )
+    .option("--output <file>", "write to this file instead of stdout")
+    .action(report);
 }

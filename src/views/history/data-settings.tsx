@@ -1,6 +1,51 @@
-import type { JSX } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
+import { budgetSettings, createHistoryRevision, historyApi, pageTerms } from "../../state/history.ts";
+import { createLatest } from "../../state/latest.ts";
+import { isDemo } from "../../state/mode.ts";
+import { NumberSetting, SettingsCard } from "../ui/field.tsx";
+import { Notice } from "../ui/notice.tsx";
+import { FoldersCard } from "./data/folders-card.tsx";
+import { ForgetCard } from "./data/forget-card.tsx";
+import { PricesCard } from "./data/prices-card.tsx";
+import { StorageCard } from "./data/storage-card.tsx";
+import "./data/data.css";
 
-// SLOT
 export default function DataSettings(): JSX.Element {
-  return null;
+  const revision = createHistoryRevision();
+  const terms = createMemo(() => {
+    revision();
+    return pageTerms();
+  });
+  const inventory = createLatest(terms, async (current) => (await historyApi()).inventory(current));
+  return (
+    <>
+      <Show when={inventory.problem()}>
+        <Notice tone="critical" alert>
+          History can't be read. Reload the page. {inventory.problem()}
+        </Notice>
+      </Show>
+      <Show
+        when={!isDemo}
+        fallback={<Notice tone="neutral">The demo stores nothing. Leave it to add folders, back up or forget.</Notice>}
+      >
+        <FoldersCard machines={inventory.value()?.machines ?? []} />
+        <StorageCard inventory={inventory.value()} />
+      </Show>
+      <PricesCard models={inventory.value()?.models ?? []} />
+      <SettingsCard title="Budget" onReset={() => budgetSettings.reset()}>
+        <div class="fields">
+          <NumberSetting
+            group={budgetSettings}
+            name="monthlyBudgetUsd"
+            label="Monthly budget ($)"
+            placeholder="None"
+            hint="History shows your pace against it."
+          />
+        </div>
+      </SettingsCard>
+      <Show when={!isDemo}>
+        <ForgetCard inventory={inventory.value()} />
+      </Show>
+    </>
+  );
 }

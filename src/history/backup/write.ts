@@ -1,0 +1,63 @@
+import { CallTable, ROW_WORDS } from "../../ledger/call-table.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { AgentFacts, SessionFacts } from "../../model/session.ts";
+import type { EpochMs } from "../../model/units.ts";
+import { BACKUP_FORMAT, BACKUP_LIMITS, BACKUP_VERSION, checkSize, type StoredSettings } from "./format.ts";
+
+/** A part is quick to write and to read, and far shorter than the longest line allowed. */
+const PART = { rows: 4000, facts: 200 };
+
+export interface BackupHeader {
+  createdAt: EpochMs;
+  /** Names the browser that made it. */
+  origin: string;
+}
+
+const emptyPart = () => ({ sessions: [] as SessionFacts[], agents: [] as AgentFacts[], table: new CallTable() });
+
+function* partsOf(ledger: Ledger): Iterable<ReturnType<typeof emptyPart>> {
+  let part = emptyPart();
+  function* ifFull(): Iterable<typeof part> {
+    if (part.table.length < PART.rows && part.sessions.length + part.agents.length < PART.facts) return;
+    yield part;
+    part = emptyPart();
+  }
+  for (const { facts, agents, rows } of ledger.sessions.values()) {
+    if (facts) part.sessions.push(facts);
+    for (const agent of agents.values()) {
+      part.agents.push(agent);
+      yield* ifFull();
+    }
+    for (const row of rows) {
+      part.table.push(ledger.callAt(row));
+      if (part.table.length === PART.rows) yield* ifFull();
+    }
+    yield* ifFull();
+  }
+  yield part;
+}
+
+/** The lines of a backup, before compression. Every record goes in, forks' copies included. */
+export function* backupLines(
+  ledger: Ledger,
+  settings: StoredSettings,
+  header: BackupHeader,
+  limits = BACKUP_LIMITS,
+): Iterable<Uint8Array<ArrayBuffer>> {
+  checkSize({ requests: ledger.table.length, sessions: ledger.sessions.size }, limits);
+  const encoder = new TextEncoder();
+  let [lines, unpacked] = [0, 0];
+  const line = (fields: object): Uint8Array<ArrayBuffer> => {
+    const bytes = encoder.encode(`${JSON.stringify(fields)}\n`);
+    lines += 1;
+    checkSize({ unpacked: (unpacked += bytes.length), line: bytes.length }, limits);
+    return bytes;
+  };
+  yield line({ format: BACKUP_FORMAT, version: BACKUP_VERSION, ...header });
+  for (const [name, setting] of settings) yield line({ type: "setting", name, ...setting });
+  for (const { sessions, agents, table } of partsOf(ledger)) {
+    const words = Array.from(table.words.subarray(0, table.length * ROW_WORDS));
+    yield line({ type: "history", sessions, agents, calls: { labels: table.labels, words } });
+  }
+  yield line({ type: "end", lines });
+}

@@ -1,0 +1,35 @@
+import * as v from "valibot";
+import type { Totals } from "../model/call.ts";
+import { DAY, type EpochMs, type Usd } from "../model/units.ts";
+import { spansOf } from "./filter.ts";
+
+const AMOUNT = "Enter dollars from 1 to 10,000,000, or leave it empty.";
+export const BUDGET_FIELDS = {
+  monthlyBudgetUsd: v.optional(
+    v.nullable(v.pipe(v.number(AMOUNT), v.minValue(1, AMOUNT), v.maxValue(10_000_000, AMOUNT))),
+    null,
+  ),
+};
+
+export interface BudgetPace {
+  /** The share of the month that has passed. */
+  elapsed: number;
+  /** The month's cost at the pace so far. Null on its first day, when one hour would be taken for a habit. */
+  projectedUsd: Usd | null;
+  /** When the budget runs out at that pace, if within the month and still ahead. */
+  runsOutAt: EpochMs | null;
+  state: "within" | "ahead" | "over";
+}
+
+export function budgetPaceOf(budgetUsd: Usd, { costUsd }: Pick<Totals, "costUsd">, now: EpochMs): BudgetPace {
+  const { from, to } = spansOf({ range: "month" }, now).current;
+  const elapsed = (now - from) / (to - from);
+  const projectedUsd = now - from < DAY ? null : costUsd / elapsed;
+  const state = costUsd > budgetUsd ? "over" : (projectedUsd ?? 0) > budgetUsd ? "ahead" : "within";
+  return {
+    elapsed,
+    projectedUsd,
+    runsOutAt: state === "ahead" ? from + ((now - from) * budgetUsd) / costUsd : null,
+    state,
+  };
+}

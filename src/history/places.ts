@@ -1,0 +1,78 @@
+import type { LedgerSession } from "../ledger/ledger.ts";
+import type { CallLabel } from "../model/call.ts";
+import { canonicalModelId, modelName } from "../model/models.ts";
+import { projectNameOf, projectPathOf } from "../model/project.ts";
+import { emptyFacts, titleOf } from "../model/session.ts";
+import type { Dimension, Place } from "./filter.ts";
+
+/** Stands for a missing project, branch, model or subagent type, since an address has no empty value. */
+export const NONE = "(none)";
+const [MAIN, COMPACTION, HELPER] = ["(main)", "(compaction)", "(helper)"];
+const AGENT_NAMES = new Map([
+  [MAIN, "Main thread"],
+  [COMPACTION, "Compaction"],
+  [HELPER, "Handoffs and keep-warm"],
+  [NONE, "Subagent of unknown type"],
+]);
+
+export function projectOf({ facts, agents }: LedgerSession): string {
+  return projectPathOf(facts?.cwd || ([...agents.values()].find(({ cwd }) => cwd)?.cwd ?? "")) || NONE;
+}
+
+export const sessionTitleOf = ({ id, facts }: LedgerSession): string => titleOf(facts ?? emptyFacts(id, "", ""));
+
+function agentTypeOf({ kind, agent }: CallLabel, session: LedgerSession): string {
+  if (kind === "compaction") return COMPACTION;
+  if (kind === "handoff" || kind === "keep-warm") return HELPER;
+  return agent === "" ? MAIN : session.agents.get(agent)?.type || NONE;
+}
+
+const modelIds = new Map<string, string>();
+
+export function placeOf(label: CallLabel, session: LedgerSession, project: string): Place {
+  let model = modelIds.get(label.model);
+  if (!model) modelIds.set(label.model, (model = canonicalModelId(label.model) || NONE));
+  const branch = label.branch || NONE;
+  return {
+    project,
+    branch,
+    projectBranch: `${project}\0${branch}`,
+    model,
+    machine: label.folder,
+    agent: agentTypeOf(label, session),
+  };
+}
+
+/** What to call each value of a dimension. */
+export type Namer = (dimension: Dimension, key: string) => string;
+
+/** Projects that share a name go by their paths, and folders that share a label are numbered. */
+export function namerOf(projects: Iterable<string>, machines: Iterable<string>, labels: Record<string, string>): Namer {
+  const projectNames = new Map([...projects].map((path) => [path, projectNameOf(path === NONE ? "" : path)]));
+  const uses = new Map<string, number>();
+  for (const name of projectNames.values()) uses.set(name, (uses.get(name) ?? 0) + 1);
+
+  const labelOf = (id: string): string => (Object.hasOwn(labels, id) ? labels[id]! : "Unnamed folder");
+  const machineNames = new Map<string, string>();
+  const seen = new Map<string, number>();
+  for (const id of [...machines].toSorted()) {
+    const count = (seen.get(labelOf(id)) ?? 0) + 1;
+    seen.set(labelOf(id), count);
+    machineNames.set(id, count === 1 ? labelOf(id) : `${labelOf(id)} (${count})`);
+  }
+
+  return (dimension, key) => {
+    switch (dimension) {
+      case "project":
+        return uses.get(projectNames.get(key) ?? "") === 1 ? projectNames.get(key)! : key;
+      case "branch":
+        return key === NONE ? "No branch" : key;
+      case "model":
+        return modelName(key === NONE ? "" : key);
+      case "machine":
+        return machineNames.get(key) ?? labelOf(key);
+      case "agent":
+        return AGENT_NAMES.get(key) ?? key;
+    }
+  };
+}

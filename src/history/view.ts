@@ -1,0 +1,128 @@
+// What the History screen shows for one address.
+import type { Totals } from "../model/call.ts";
+import { DAY, type EpochMs } from "../model/units.ts";
+import { daysAfter, startOfDay } from "./calendar.ts";
+import { type Dimension, DIMENSIONS, type Span, spansOf } from "./filter.ts";
+import { type Measure, totalsOf } from "./measures.ts";
+import {
+  hoursOf,
+  type Metric,
+  type Period,
+  periodsOf,
+  type Series,
+  seriesOf,
+  type Stacking,
+  type Unit,
+} from "./periods.ts";
+import { cellsIn, type Selection, totalSums } from "./selection.ts";
+import { type Summary, summaryOf } from "./summary.ts";
+import {
+  type GroupRow,
+  groupRowsOf,
+  type ProjectTop,
+  type SessionRow,
+  sessionRowOf,
+  withTopSessions,
+} from "./tables.ts";
+
+const TOP_SESSIONS = 3;
+const MOST_DAYS_BY_DAY = 92;
+const MOST_DAYS_BY_WEEK = 730;
+
+export type TableName = Dimension | "session" | "period";
+
+/** How the selection is shown. A unit and a metric that suit it are chosen if none is given. */
+export interface Look {
+  unit: Unit | undefined;
+  stacking: Stacking;
+  metric: Metric | undefined;
+  table: TableName;
+  /** The figure whose sessions are listed. */
+  focus: Measure | undefined;
+}
+
+/** A value that a filter can take. */
+export type Choice = [key: string, name: string];
+
+export interface HistoryView extends Summary {
+  look: Look & { unit: Unit; metric: Metric };
+  span: Span;
+  /** The days that charts cover: the range, cut to today and to the start of history where it is open. */
+  drawn: { from: EpochMs; to: EpochMs };
+  series: Series;
+  days: Period[];
+  hours: ReturnType<typeof hoursOf>;
+  projects: ProjectTop[];
+  /** The rows of the chosen table are in one of these two, unless it is the series. */
+  groups: GroupRow[];
+  sessions: SessionRow[];
+  choices: Record<Dimension, Choice[]>;
+  /** This month in all of history, for the budget. */
+  month: Totals;
+  hasHistory: boolean;
+}
+
+function choicesOf({ snapshot, filter, projects, machines, nameOf }: Selection): HistoryView["choices"] {
+  const keys = {
+    project: projects,
+    machine: machines,
+    branch: new Set<string>(),
+    model: new Set<string>(),
+    agent: new Set<string>(),
+  };
+  for (const { project, slices } of snapshot.rollups) {
+    for (const { place } of slices) {
+      keys.model.add(place.model);
+      if (!filter.project || filter.project === project) keys.branch.add(place.branch);
+    }
+  }
+  const choicesIn = (dimension: Dimension): Choice[] =>
+    [...new Set([...keys[dimension], filter[dimension] ?? ""])]
+      .filter(Boolean)
+      .map((key): Choice => [key, nameOf(dimension, key)])
+      .toSorted(([, a], [, b]) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
+  return Object.fromEntries(DIMENSIONS.map((dimension) => [dimension, choicesIn(dimension)])) as HistoryView["choices"];
+}
+
+function drawnOf({ spans: { current }, now }: Selection, days: Period[]): HistoryView["drawn"] {
+  const to = Math.max(Math.min(current.to, daysAfter(now, 1)), days.at(-1)?.end ?? 0);
+  return { from: current.from > 1 ? current.from : (days[0]?.start ?? startOfDay(now)), to };
+}
+
+function unitFor({ from, to }: HistoryView["drawn"]): Unit {
+  const days = Math.round((to - from) / DAY);
+  return days <= 1 ? "block" : days <= MOST_DAYS_BY_DAY ? "day" : days <= MOST_DAYS_BY_WEEK ? "week" : "month";
+}
+
+function sessionRowsOf(selection: Selection, focus: Measure | undefined): SessionRow[] {
+  const rows = selection.sessions.map((session) => sessionRowOf(selection, session, focus));
+  // Every session has tokens of each kind, priced or not. Only some have a given cause.
+  return focus && !focus.endsWith("Cost") ? rows.filter(({ focusUsd }) => focusUsd !== 0) : rows;
+}
+
+export function viewOf(selection: Selection, look: Look): HistoryView {
+  const { snapshot, now } = selection;
+  const { table, stacking } = look;
+  const summary = summaryOf(selection);
+  const metric = look.metric ?? (summary.totals.costUsd === 0 && summary.totals.requests > 0 ? "tokens" : "cost");
+  const days = periodsOf(selection, "day");
+  const drawn = drawnOf(selection, days);
+  const unit = look.unit ?? unitFor(drawn);
+  const projects = groupRowsOf(selection, "project");
+  return {
+    ...summary,
+    look: { ...look, unit, metric },
+    span: selection.spans.current,
+    drawn,
+    series: seriesOf(selection, unit, stacking, metric),
+    days,
+    hours: hoursOf(selection),
+    projects: withTopSessions(selection, projects, TOP_SESSIONS),
+    groups:
+      table === "session" || table === "period" ? [] : table === "project" ? projects : groupRowsOf(selection, table),
+    sessions: table === "session" ? sessionRowsOf(selection, look.focus) : [],
+    choices: choicesOf(selection),
+    month: totalsOf(totalSums(cellsIn(snapshot.rollups, {}, spansOf({ range: "month" }, now).current))),
+    hasHistory: selection.machines.size > 0,
+  };
+}

@@ -1,0 +1,31 @@
+// Words and figures that the page and the reports share.
+import type { Totals } from "../model/call.ts";
+import { formatCount, formatEstimate, formatPercent, UNKNOWN } from "../model/format.ts";
+import type { Usd } from "../model/units.ts";
+import { hitRateIn } from "./measures.ts";
+
+export const LIST_PRICES = "Costs are estimates at API list prices, not what a subscription charges.";
+
+export const formatShare = (part: number, whole: number): string => (whole > 0 ? formatPercent(part / whole) : UNKNOWN);
+
+/** `+12%`, `−40%`. There is no percentage of nothing. */
+export function formatChange(now: number, before: number): string {
+  if (before === 0) return UNKNOWN;
+  const percent = Math.round((now / before - 1) * 100);
+  return `${percent > 0 ? "+" : percent < 0 ? "−" : ""}${formatCount(Math.abs(percent))}%`;
+}
+
+/** Formats a part of these totals' cost, which is unknown if none of their requests has a price. */
+export const pricedOr =
+  ({ requests, unpricedRequests }: Totals): ((usd: Usd) => string) =>
+  (usd) =>
+    formatEstimate(requests > 0 && unpricedRequests === requests ? null : usd);
+
+/** A side with no priced request has no cost to compare. */
+export const formatCostChange = (now: Totals, before: Totals): string =>
+  now.requests > 0 && now.unpricedRequests === now.requests ? UNKNOWN : formatChange(now.costUsd, before.costUsd);
+
+export function formatHitRate(totals: Totals): string {
+  const rate = hitRateIn(totals);
+  return rate === null ? UNKNOWN : formatPercent(rate);
+}

@@ -1,0 +1,61 @@
+// Backup, restore and forgetting: history in the worker, together with what the page stores.
+import * as v from "valibot";
+import type { HistoryApi, Restored } from "../../workers/history-api.ts";
+import type { StoredSettings } from "../history/backup/format.ts";
+import { clearGrantedFolders } from "../store/granted-folders.ts";
+import { askToPersist, withOtherTabsStopped } from "./history-keeping.ts";
+import { historyApi } from "./history.ts";
+import { createStored, setStorageFailed, STORED_PREFIX } from "./stored.ts";
+
+/** Names this browser in its backups. It stays out of their settings, so that no other browser takes it on. */
+const ORIGIN = "origin";
+const [origin, setOrigin] = createStored(ORIGIN, v.string(), "");
+const Stored = v.pipe(v.string(), v.parseJson(), v.object({ version: v.number(), value: v.optional(v.unknown()) }));
+
+function ownOrigin(): string {
+  if (!origin()) setOrigin(crypto.randomUUID());
+  return origin();
+}
+
+function storedSettings(): StoredSettings {
+  const settings: StoredSettings = new Map();
+  for (const key of Object.keys(localStorage).toSorted()) {
+    const stored = v.safeParse(Stored, localStorage.getItem(key));
+    if (key.startsWith(STORED_PREFIX) && stored.success) settings.set(key.slice(STORED_PREFIX.length), stored.output);
+  }
+  settings.delete(ORIGIN);
+  return settings;
+}
+
+export const backUp = async (): Promise<Blob> => (await historyApi()).backUp(storedSettings(), ownOrigin());
+
+/** Rejects with the reason, and changes nothing, if the file is not a sound backup. */
+export async function restore(file: Blob): Promise<Restored> {
+  const restored = await (await historyApi()).restore(file, storedSettings(), ownOrigin());
+  restored.settings.delete(ORIGIN);
+  try {
+    for (const [name, setting] of restored.settings)
+      localStorage.setItem(STORED_PREFIX + name, JSON.stringify(setting));
+  } catch {
+    setStorageFailed(true);
+  }
+  // The browser tells only the other tabs.
+  dispatchEvent(new StorageEvent("storage", { key: null }));
+  void askToPersist();
+  return restored;
+}
+
+/** Resolves to why the forgetting is not stored yet, or "". */
+export const forget = (what: Parameters<HistoryApi["forget"]>[0]): Promise<string> =>
+  withOtherTabsStopped(async () => (await historyApi()).forget(what));
+
+/** Removes history, grants, settings and the helper's secret, and starts the page afresh. */
+export async function forgetEverything(): Promise<void> {
+  await withOtherTabsStopped(async () => {
+    await (await historyApi()).erase();
+    await clearGrantedFolders();
+    // Another app may share this origin.
+    for (const key of Object.keys(localStorage)) if (/^loadline[:-]/.test(key)) localStorage.removeItem(key);
+  });
+  location.replace(location.pathname);
+}

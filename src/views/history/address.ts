@@ -1,0 +1,57 @@
+// Everything that History shows is in the address.
+import { MEASURE_NAMES } from "../../history/bill.ts";
+import { dateOf } from "../../history/calendar.ts";
+import { type Filter, FILTER_KEYS, type Span } from "../../history/filter.ts";
+import { KIND_NAMES, type Measure, TOKEN_KINDS } from "../../history/measures.ts";
+import type { Metric, Stacking, Unit } from "../../history/periods.ts";
+import type { Look, TableName } from "../../history/view.ts";
+import type { EpochMs } from "../../model/units.ts";
+import { hrefOf, route } from "../../state/route.ts";
+
+export const UNITS: Record<Unit, string> = { day: "Day", week: "Week", month: "Month", block: "5-hour block" };
+export const STACKINGS: Record<Stacking, string> = { model: "Model", project: "Project", kind: "Token kind" };
+export const METRICS: Record<Metric, string> = { cost: "Cost", tokens: "Tokens" };
+export const TABLES: Record<TableName, string> = {
+  project: "Projects",
+  branch: "Branches",
+  model: "Models",
+  agent: "Subagent types",
+  machine: "Machines",
+  period: "Periods",
+  session: "Sessions",
+};
+/** The figures whose share in each session can be listed. */
+export const FOCUSES = Object.fromEntries([
+  ...MEASURE_NAMES,
+  ...[...TOKEN_KINDS, "search" as const].map((kind) => [`${kind}Cost`, KIND_NAMES[kind]]),
+]) as Record<Measure, string>;
+
+function oneOf<Value extends string>(key: string, options: Record<Value, string>): Value | undefined {
+  const value = route().query.get(key) ?? "";
+  return Object.hasOwn(options, value) ? (value as Value) : undefined;
+}
+
+export const currentFilter = (): Filter =>
+  Object.fromEntries(FILTER_KEYS.map((key) => [key, route().query.get(key) || undefined]));
+
+export const currentLook = (): Look => ({
+  unit: oneOf("by", UNITS),
+  stacking: oneOf("stack", STACKINGS) ?? "model",
+  metric: oneOf("show", METRICS),
+  table: oneOf("table", TABLES) ?? "project",
+  focus: oneOf("focus", FOCUSES),
+});
+
+/** The address of the sessions behind a figure. */
+export const drillHref = (patch: Filter & { focus?: Measure; table?: TableName } = {}): string =>
+  hrefOf(["history"], { ...Object.fromEntries(route().query), table: "session", focus: undefined, ...patch });
+
+/** The same for a period. One that the range cuts stays cut, so that its sessions add up to what was shown. */
+export function periodHref({ start, end }: { start: EpochMs; end: EpochMs }, unit: Unit, span: Span): string {
+  if (unit === "block") return drillHref({ block: new Date(start).toISOString() });
+  return drillHref({
+    range: "custom",
+    from: dateOf(Math.max(start, span.from)),
+    to: dateOf(Math.min(end, span.to) - 1),
+  });
+}

@@ -1,0 +1,169 @@
+import { createSignal, createUniqueId, type JSX, Show } from "solid-js";
+import type { Inventory } from "../../../history/inventory.ts";
+import { formatCost, formatCounted, UNKNOWN } from "../../../model/format.ts";
+import { forget, forgetEverything } from "../../../state/history-data.ts";
+import { Card } from "../../ui/card.tsx";
+import { type Column, DataTable } from "../../ui/data-table.tsx";
+import { Segmented } from "../../ui/segmented.tsx";
+import { plainDay } from "../labels.ts";
+import { createTask } from "../task.tsx";
+
+const KINDS = { session: "A session", project: "A project", everything: "Everything" };
+const STAYS_OUT =
+  "Loadline won't read that work in again, and only a backup brings it back. Later work counts as usual.";
+
+interface Request {
+  name: string;
+  /** What goes. */
+  loss: string;
+  /** Resolves to why it is not stored yet, or "". */
+  run(): Promise<string | void>;
+}
+
+type Session = Inventory["sessions"][number];
+type Project = Inventory["projects"][number];
+
+const forSession = (session: Session): Request => ({
+  name: `“${session.title}”`,
+  loss: `Its title, path and ${formatCounted(session.requests, "request")} (${formatCost(session)}) leave history. ${STAYS_OUT}`,
+  run: () => forget({ session: session.id }),
+});
+
+const forProject = (project: Project): Request => ({
+  name: `the project “${project.name}”`,
+  loss: `The titles, paths and requests of ${formatCounted(project.sessions, "session")} leave history. ${STAYS_OUT}`,
+  run: () => forget({ project: project.key }),
+});
+
+const forEverything = (inventory: Inventory | undefined): Request => ({
+  name: "everything",
+  loss: `This browser loses all history${inventory ? ` (${formatCounted(inventory.requests, "request")})` : ""}, your settings, prices, budget and labels, its access to your folders, and its link to the helper. Only a backup brings back sessions whose transcripts are gone.`,
+  run: forgetEverything,
+});
+
+function Confirmation(props: { request: Request; onClose(isConfirmed: boolean): void }): JSX.Element {
+  const [title, text] = [createUniqueId(), createUniqueId()];
+  return (
+    <dialog
+      ref={(dialog) => queueMicrotask(() => dialog.showModal())}
+      class="card data-confirm"
+      aria-labelledby={title}
+      aria-describedby={text}
+      onClose={(event) => props.onClose(event.currentTarget.returnValue === "forget")}
+    >
+      <form method="dialog" class="stack">
+        <h2 id={title}>Forget {props.request.name}?</h2>
+        <p id={text}>{props.request.loss}</p>
+        <p class="muted small">
+          Your other Loadline tabs reload. Files on disk stay: transcripts, handoffs, backups, and the helper's own
+          history in loadline/index.
+        </p>
+        <div class="row">
+          <button class="button">Cancel</button>
+          <button class="button toned" data-tone="critical" value="forget">
+            Forget
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}
+
+export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Element {
+  const [kind, setKind] = createSignal<keyof typeof KINDS | "">("");
+  const [asked, setAsked] = createSignal<Request>();
+  const task = createTask();
+  const answer = (request: Request, isConfirmed: boolean): void => {
+    setAsked();
+    if (!isConfirmed) return;
+    void task.run("forget", "It is not forgotten yet.", async () => {
+      const problem = await request.run();
+      if (problem) throw new Error(problem);
+      return `Forgot ${request.name}.`;
+    });
+  };
+  const buttonColumn = <Row,>(requestOf: (row: Row) => Request): Column<Row> => ({
+    id: "forget",
+    label: "Forget",
+    numeric: true,
+    cell: (row) => (
+      <button
+        type="button"
+        class="button quiet"
+        aria-label={`Forget ${requestOf(row).name}`}
+        disabled={task.running() !== ""}
+        onClick={() => setAsked(requestOf(row))}
+      >
+        Forget
+      </button>
+    ),
+  });
+  const sessionColumns: Column<Session>[] = [
+    { id: "title", label: "Session", cell: (row) => row.title, title: (row) => row.title, sortKey: (row) => row.title },
+    {
+      id: "project",
+      label: "Project",
+      width: 12,
+      wideOnly: true,
+      cell: (row) => row.projectName,
+      sortKey: (row) => row.projectName,
+    },
+    {
+      id: "last",
+      label: "Last used",
+      width: 7.5,
+      cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
+      sortKey: (row) => row.lastHour,
+    },
+    buttonColumn(forSession),
+  ];
+  const projectColumns: Column<Project>[] = [
+    { id: "name", label: "Project", cell: (row) => row.name, title: (row) => row.key, sortKey: (row) => row.name },
+    { id: "sessions", label: "Sessions", numeric: true, cell: (row) => row.sessions, sortKey: (row) => row.sessions },
+    buttonColumn(forProject),
+  ];
+  return (
+    <Card title="Forget" note="Removes history from this browser. Transcripts are never touched.">
+      <div>
+        <Segmented label="What to forget" options={KINDS} value={kind() as keyof typeof KINDS} onChange={setKind} />
+      </div>
+      <task.Outcome />
+      <Show when={kind() === "session"}>
+        <DataTable
+          label="Stored sessions"
+          rows={props.inventory?.sessions ?? []}
+          columns={sessionColumns}
+          initialSort={{ column: "last", descending: true }}
+          filterText={(row) => `${row.title} ${row.project} ${row.id}`}
+          empty="No session is stored."
+        />
+      </Show>
+      <Show when={kind() === "project"}>
+        <DataTable
+          label="Stored projects"
+          rows={props.inventory?.projects ?? []}
+          columns={projectColumns}
+          initialSort={{ column: "name", descending: false }}
+          filterText={(row) => row.key}
+          empty="No project is stored."
+        />
+      </Show>
+      <Show when={kind() === "everything"}>
+        <div>
+          <button
+            type="button"
+            class="button toned"
+            data-tone="critical"
+            disabled={task.running() !== ""}
+            onClick={() => setAsked(forEverything(props.inventory))}
+          >
+            Forget everything
+          </button>
+        </div>
+      </Show>
+      <Show when={asked()} keyed>
+        {(request) => <Confirmation request={request} onClose={(isConfirmed) => answer(request, isConfirmed)} />}
+      </Show>
+    </Card>
+  );
+}

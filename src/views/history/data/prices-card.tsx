@@ -1,0 +1,171 @@
+import { createMemo, createSignal, For, type JSX, onMount, Show } from "solid-js";
+import * as v from "valibot";
+import { NONE } from "../../../history/places.ts";
+import type { GroupRow } from "../../../history/tables.ts";
+import { UNKNOWN } from "../../../model/format.ts";
+import { canonicalModelId, findModel, modelName, type Rates } from "../../../model/models.ts";
+import { PriceOverridesSchema } from "../../../model/price-overrides.ts";
+import { configPrices, priceOverrides, prices, setPriceOverrides } from "../../../state/prices.ts";
+import { Card } from "../../ui/card.tsx";
+
+const RATES: [keyof Rates, string][] = [
+  ["input", "Input"],
+  ["cacheWrite5m", "5-minute write"],
+  ["cacheWrite1h", "1-hour write"],
+  ["cacheRead", "Cache read"],
+  ["output", "Output"],
+];
+
+const ratesOf = (model: string): Rates | null => prices().ratesFor({ model, fast: false, usGeo: false }, 0);
+const isOwn = (model: string): boolean => Object.hasOwn(priceOverrides(), model);
+const isInConfig = (model: string): boolean => Object.hasOwn(configPrices(), model);
+const sourceOf = (model: string): string =>
+  isInConfig(model) ? "config.json" : isOwn(model) ? "Yours" : ratesOf(model) ? "List" : "No price";
+/** A comma could mean thousands or a fraction, so it is refused. */
+const parseRate = (text: string): number => Number(/^\$?(\d*\.?\d+)$/.exec(text.trim())?.[1]);
+
+/** `model` is null for one that has yet to be named. */
+function PriceForm(props: { model: string | null; onClose(): void }): JSX.Element {
+  let form!: HTMLFormElement;
+  const [problem, setProblem] = createSignal("");
+  const current = props.model === null ? null : ratesOf(props.model);
+  onMount(() => form.querySelector("input")?.focus());
+  const save = (event: SubmitEvent): void => {
+    event.preventDefault();
+    const typed = new FormData(form);
+    const model = props.model ?? canonicalModelId(String(typed.get("model")).trim());
+    const rates = Object.fromEntries(RATES.map(([kind]) => [kind, parseRate(String(typed.get(kind)))]));
+    const next = v.safeParse(PriceOverridesSchema, { ...priceOverrides(), [model]: rates });
+    if (props.model === null && model === "") return void setProblem("Enter the model's id, as in its transcripts.");
+    if (!next.success) return void setProblem("Enter all five prices as numbers such as 3 or 0.25, up to 100000.");
+    setPriceOverrides(next.output);
+    props.onClose();
+  };
+  const remove = (): void => {
+    setPriceOverrides(Object.fromEntries(Object.entries(priceOverrides()).filter(([model]) => model !== props.model)));
+    props.onClose();
+  };
+  const title = (): string => `Price of ${props.model === null ? "another model" : modelName(props.model)}`;
+  return (
+    <form ref={form} class="stack data-price" aria-label={title()} onSubmit={save}>
+      <h3>{title()}</h3>
+      <div class="fields">
+        <Show when={props.model === null}>
+          <label class="field">
+            Model id
+            <input name="model" autocomplete="off" spellcheck={false} />
+          </label>
+        </Show>
+        <For each={RATES}>
+          {([kind, label]) => (
+            <label class="field">
+              {label}
+              <input name={kind} inputMode="decimal" autocomplete="off" value={current?.[kind] ?? ""} />
+            </label>
+          )}
+        </For>
+      </div>
+      <Show
+        when={problem()}
+        fallback={<p class="muted small">Your price also replaces the model's fast-mode and long-prompt prices.</p>}
+      >
+        <p role="alert" class="toned" data-tone="critical">
+          {problem()}
+        </p>
+      </Show>
+      <div class="row">
+        <button type="submit" class="button primary">
+          Save price
+        </button>
+        <Show when={props.model !== null && isOwn(props.model)}>
+          <button type="button" class="button" onClick={remove}>
+            {findModel(props.model!)?.rates ? "Use the list price" : "Remove price"}
+          </button>
+        </Show>
+        <button type="button" class="button quiet" onClick={() => props.onClose()}>
+          Cancel
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function PricesCard(props: { models: GroupRow[] }): JSX.Element {
+  const [editing, setEditing] = createSignal<{ model: string | null; opener: HTMLElement }>();
+  const models = createMemo(() => {
+    const used = props.models.map(({ key }) => (key === NONE ? "" : key));
+    const all = [...new Set([...used, ...Object.keys(priceOverrides()), ...Object.keys(configPrices())])].toSorted();
+    return [...all.filter((model) => !findModel(model)?.rates), ...all.filter((model) => findModel(model)?.rates)];
+  });
+  const close = (): void => {
+    editing()?.opener.focus();
+    setEditing();
+  };
+  const addButton = (
+    <button
+      type="button"
+      class="button"
+      onClick={({ currentTarget }) => setEditing({ model: null, opener: currentTarget })}
+    >
+      Price another model
+    </button>
+  );
+  return (
+    <Card title="Prices" note="Dollars per million tokens. A change reprices all of history." actions={addButton}>
+      <Show when={models().length > 0} fallback={<p class="muted">The models that you use appear here.</p>}>
+        <table class="table" aria-label="Prices">
+          <thead>
+            <tr>
+              <th scope="col">Model</th>
+              <For each={RATES}>
+                {([, label]) => (
+                  <th scope="col" class="number wide-only">
+                    {label}
+                  </th>
+                )}
+              </For>
+              <th scope="col">Source</th>
+              <th scope="col">
+                <span class="visually-hidden">Change</span>
+              </th>
+            </tr>
+          </thead>
+          <tbody>
+            <For each={models()}>
+              {(model) => (
+                <tr>
+                  <th scope="row" class="fill truncate" title={model}>
+                    {modelName(model)}
+                  </th>
+                  <For each={RATES}>
+                    {([kind]) => <td class="number wide-only">{ratesOf(model)?.[kind] ?? UNKNOWN}</td>}
+                  </For>
+                  <td>
+                    <span class="badge" data-tone={ratesOf(model) ? undefined : "warn"}>
+                      {sourceOf(model)}
+                    </span>
+                  </td>
+                  <td class="number">
+                    <button
+                      type="button"
+                      class="button quiet"
+                      aria-label={`Set price of ${modelName(model)}`}
+                      disabled={isInConfig(model)}
+                      title={isInConfig(model) ? "Change it in the helper's config.json." : undefined}
+                      onClick={({ currentTarget }) => setEditing({ model, opener: currentTarget })}
+                    >
+                      Set price
+                    </button>
+                  </td>
+                </tr>
+              )}
+            </For>
+          </tbody>
+        </table>
+      </Show>
+      <Show when={editing()} keyed>
+        {({ model }) => <PriceForm model={model} onClose={close} />}
+      </Show>
+    </Card>
+  );
+}

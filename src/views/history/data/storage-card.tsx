@@ -1,0 +1,103 @@
+import { createSignal, type JSX, Show } from "solid-js";
+import { BACKUP_EXTENSION } from "../../../history/backup/format.ts";
+import { dateOf } from "../../../history/calendar.ts";
+import type { Inventory } from "../../../history/inventory.ts";
+import { formatCount, formatCounted, UNKNOWN } from "../../../model/format.ts";
+import type { Bytes } from "../../../model/units.ts";
+import { indexStatus } from "../../../state/engine.ts";
+import { backUp, restore } from "../../../state/history-data.ts";
+import { askToPersist } from "../../../state/history-keeping.ts";
+import { createLatest } from "../../../state/latest.ts";
+import { Card, Stat } from "../../ui/card.tsx";
+import { download } from "../../ui/download.ts";
+import { Notice } from "../../ui/notice.tsx";
+import { createTask } from "../task.tsx";
+
+const formatSize = (size: Bytes | undefined): string =>
+  size === undefined
+    ? UNKNOWN
+    : size >= 1e9
+      ? `${formatCount(size / 1e9)} GB`
+      : size >= 1e6
+        ? `${(size / 1e6).toFixed(1)} MB`
+        : `${formatCount(size / 1e3)} kB`;
+
+async function saveBackup(): Promise<string> {
+  const name = `loadline-backup-${dateOf(Date.now())}${BACKUP_EXTENSION}`;
+  download(name, await backUp());
+  const { storeProblem } = indexStatus();
+  return storeProblem ? `${name} holds only what this tab shows. ${storeProblem}` : `Made ${name}.`;
+}
+
+async function restoreFrom(file: File): Promise<string> {
+  const { newRequests, newSessions, settings, problem } = await restore(file);
+  const added = `${formatCounted(newRequests, "request")} and ${formatCounted(newSessions, "session")}`;
+  if (problem) return `Added ${added} to this tab only. ${problem}`;
+  if (newRequests + newSessions + settings.size === 0)
+    return `${file.name} holds no request, session or setting that is not here already.`;
+  return `Restored ${file.name}: added ${added}${settings.size > 0 ? ", and filled in settings" : ""}.`;
+}
+
+export function StorageCard(props: { inventory: Inventory | undefined }): JSX.Element {
+  let picker!: HTMLInputElement;
+  const task = createTask();
+  const [wasRefused, setRefused] = createSignal<boolean>();
+  const storage = createLatest(
+    () => [props.inventory, wasRefused()],
+    async () => ({ ...(await navigator.storage.estimate()), persistent: await navigator.storage.persisted() }),
+  );
+  const onPick = (): void => {
+    const file = picker.files?.[0];
+    picker.value = "";
+    if (file) void task.run("restore", `Nothing was restored from ${file.name}.`, () => restoreFrom(file));
+  };
+  const askButton = (
+    <button type="button" class="button" onClick={async () => setRefused(!(await askToPersist()))}>
+      Ask to keep it
+    </button>
+  );
+  return (
+    <Card
+      title="Storage and backup"
+      note="History stays after Claude Code deletes its transcripts, which it does after 30 days unless you raise cleanupPeriodDays."
+    >
+      <dl class="stats">
+        <Stat label="Requests">{props.inventory ? formatCount(props.inventory.requests) : UNKNOWN}</Stat>
+        <Stat label="Sessions">{props.inventory ? formatCount(props.inventory.sessions.length) : UNKNOWN}</Stat>
+        <Stat label="Space used" note={`of ${formatSize(storage.value()?.quota)} allowed`}>
+          {formatSize(storage.value()?.usage)}
+        </Stat>
+        <Stat label="Persistent storage">
+          {storage.value() ? (storage.value()!.persistent ? "Granted" : "Not granted") : UNKNOWN}
+        </Stat>
+      </dl>
+      <Show when={storage.value()?.persistent === false}>
+        <Notice tone="warn" actions={askButton}>
+          {wasRefused() ? "The browser declined. It" : "The browser"} may clear history when the disk runs low. Install
+          Loadline as an app so that it is kept, and make a backup.
+        </Notice>
+      </Show>
+      <p>
+        This browser stores numbers, titles, paths, branch names, subagents' task names and your settings. A session
+        with no title goes by the start of its first prompt. It stores no conversations. Handoffs are files where you
+        saved them.
+      </p>
+      <div class="row">
+        <button
+          type="button"
+          class="button"
+          disabled={task.running() !== ""}
+          onClick={() => task.run("backup", "No backup was made.", saveBackup)}
+        >
+          {task.running() === "backup" ? "Backing up…" : "Back up"}
+        </button>
+        <button type="button" class="button" disabled={task.running() !== ""} onClick={() => picker.click()}>
+          {task.running() === "restore" ? "Restoring…" : "Restore"}
+        </button>
+        <input ref={picker} type="file" hidden onChange={onPick} />
+        <span class="muted small">Restoring merges: nothing here is removed or counted twice.</span>
+      </div>
+      <task.Outcome />
+    </Card>
+  );
+}

@@ -1,0 +1,123 @@
+import X from "lucide-solid/icons/x";
+import { createEffect, createMemo, For, Index, type JSX, Show } from "solid-js";
+import { BLOCK, dateOf, hourOfWeekName } from "../../history/calendar.ts";
+import { DEFAULT_RANGE, type Dimension, DIMENSIONS, type Filter } from "../../history/filter.ts";
+import type { Choice, HistoryView } from "../../history/view.ts";
+import { changeQuery } from "../../state/route.ts";
+import { Segmented } from "../ui/segmented.tsx";
+import { currentFilter } from "./address.ts";
+import { periodName } from "./labels.ts";
+
+const RANGES: Record<string, string> = {
+  today: "Today",
+  "7d": "7 days",
+  "30d": "30 days",
+  month: "Month",
+  all: "All",
+  custom: "Custom",
+};
+const PICKERS: [Dimension, label: string, all: string][] = [
+  ["project", "Project", "All projects"],
+  ["branch", "Branch", "All branches"],
+  ["model", "Model", "All models"],
+  ["machine", "Machine", "All machines"],
+];
+const NARROWING = [...DIMENSIONS, "block", "hour"] as const;
+
+export const isNarrowed = (): boolean => NARROWING.some((key) => currentFilter()[key]);
+export const clearFilters = (): void => changeQuery(Object.fromEntries(NARROWING.map((key) => [key, undefined])));
+
+/** What each filter that is set lets through, in words. */
+export function narrowingsOf(view: HistoryView | undefined): [key: keyof Filter, name: string][] {
+  const filter = currentFilter();
+  return NARROWING.flatMap((key) => {
+    const value = filter[key];
+    if (!value) return [];
+    if (key === "hour") return [[key, Number(value) < 168 ? hourOfWeekName(Number(value)) : value]];
+    if (key !== "block") return [[key, view?.choices[key].find(([choice]) => choice === value)?.[1] ?? value]];
+    const start = Date.parse(value);
+    return [[key, start ? periodName({ start, end: start + BLOCK }, "block") : value]];
+  });
+}
+
+function Picker(props: { dimension: Dimension; label: string; all: string; choices: Choice[] }): JSX.Element {
+  let select!: HTMLSelectElement;
+  // An open list would close if its options were touched on every live update.
+  const choices = createMemo(() => props.choices, [], { equals: (a, b) => a.join() === b.join() });
+  const chosen = createMemo(() => currentFilter()[props.dimension] ?? "");
+  createEffect(() => choices() && (select.value = chosen()));
+  const choose = (): void =>
+    changeQuery({ ...(props.dimension === "project" && { branch: undefined }), [props.dimension]: select.value });
+  return (
+    <select ref={select} aria-label={props.label} classList={{ chosen: chosen() !== "" }} onChange={choose}>
+      <option value="">{props.all}</option>
+      <Index each={choices()}>{(choice) => <option value={choice()[0]}>{choice()[1]}</option>}</Index>
+    </select>
+  );
+}
+
+function DateField(props: { label: string; name: "from" | "to" }): JSX.Element {
+  let input!: HTMLInputElement;
+  const value = createMemo(() => currentFilter()[props.name] ?? "");
+  // Setting the same date again would interrupt someone who is typing its year.
+  createEffect(() => input.value !== value() && (input.value = value()));
+  return (
+    <label class="row">
+      {props.label}
+      <input ref={input} type="date" max="9999-12-31" onChange={() => changeQuery({ [props.name]: input.value })} />
+    </label>
+  );
+}
+
+export function Filters(props: { view: HistoryView | undefined }): JSX.Element {
+  const range = (): string => currentFilter().range ?? DEFAULT_RANGE;
+  const chooseRange = (next: string): void => {
+    const drawn = next === "custom" ? props.view?.drawn : undefined;
+    changeQuery({
+      range: next,
+      from: drawn && dateOf(drawn.from),
+      to: drawn && dateOf(drawn.to - 1),
+      block: undefined,
+    });
+  };
+  const chips = () => narrowingsOf(props.view).filter(([key]) => !PICKERS.some(([dimension]) => dimension === key));
+  return (
+    <div class="stack tight" role="search" aria-label="History filters">
+      <div class="row spread">
+        <Segmented label="Range" options={RANGES} value={range()} onChange={chooseRange} />
+        <div class="history-pickers">
+          <For each={PICKERS}>
+            {([dimension, label, all]) => (
+              <Picker dimension={dimension} label={label} all={all} choices={props.view?.choices[dimension] ?? []} />
+            )}
+          </For>
+        </div>
+      </div>
+      <Show when={range() === "custom" || isNarrowed()}>
+        <div class="row">
+          <Show when={range() === "custom"}>
+            <DateField label="From" name="from" />
+            <DateField label="To" name="to" />
+          </Show>
+          <Index each={chips()}>
+            {(chip) => (
+              <button
+                type="button"
+                class="button"
+                aria-label={`Remove filter: ${chip()[1]}`}
+                onClick={() => changeQuery({ [chip()[0]]: undefined })}
+              >
+                {chip()[1]} <X aria-hidden="true" />
+              </button>
+            )}
+          </Index>
+          <Show when={isNarrowed()}>
+            <button type="button" class="button quiet" onClick={clearFilters}>
+              Clear filters
+            </button>
+          </Show>
+        </div>
+      </Show>
+    </div>
+  );
+}

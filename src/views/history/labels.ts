@@ -1,0 +1,48 @@
+import type { Mark } from "../../charts/history/cursor.tsx";
+import { tokensIn } from "../../history/measures.ts";
+import type { Metric, Unit } from "../../history/periods.ts";
+import type { Totals } from "../../model/call.ts";
+import { formatCost, formatCounted, formatEstimate, formatTokens } from "../../model/format.ts";
+import type { EpochMs } from "../../model/units.ts";
+
+function dates(options: Intl.DateTimeFormatOptions): (at: EpochMs) => string {
+  let format: Intl.DateTimeFormat | undefined;
+  return (at) => (format ??= new Intl.DateTimeFormat(undefined, options)).format(at);
+}
+
+export const shortDay = dates({ month: "short", day: "numeric" });
+export const shortMonth = dates({ month: "short" });
+export const plainDay = dates({ year: "numeric", month: "short", day: "numeric" });
+const fullDay = dates({ weekday: "short", year: "numeric", month: "short", day: "numeric" });
+const monthAndYear = dates({ year: "numeric", month: "short" });
+const clock = dates({ hour: "numeric", minute: "2-digit" });
+const dayAndHour = dates({ month: "short", day: "numeric", hour: "numeric" });
+
+export function periodName({ start, end }: { start: EpochMs; end: EpochMs }, unit: Unit): string {
+  if (unit === "block") return `${plainDay(start)}, ${clock(start)} to ${clock(end)}`;
+  return unit === "day" ? fullDay(start) : unit === "week" ? `Week of ${plainDay(start)}` : monthAndYear(start);
+}
+
+export const periodTick = (start: EpochMs, unit: Unit): string =>
+  (unit === "month" ? monthAndYear : unit === "block" ? dayAndHour : shortDay)(start);
+
+export const amountOf = (totals: Totals, metric: Metric): number =>
+  metric === "cost" ? totals.costUsd : tokensIn(totals);
+export const formatAmount = (amount: number, metric: Metric): string =>
+  metric === "cost" ? formatEstimate(amount) : `${formatTokens(amount)} tokens`;
+
+/** `$0.25`, `$40`, `$1.5k`: for an axis or a square. */
+export function formatBrief(amount: number, metric: Metric): string {
+  if (metric === "tokens") return formatTokens(amount);
+  if (amount > 0 && amount < 0.01) return `$${amount.toPrecision(1)}`;
+  return `$${amount >= 10 ? formatTokens(amount) : amount.toFixed(Number.isInteger(amount) ? 0 : 2)}`;
+}
+
+export function markOf(title: string, totals: (Totals & { sessions: number }) | undefined, href: () => string): Mark {
+  if (!totals) return { title, lines: [{ text: "No requests" }] };
+  const lines = [
+    { text: `${formatCost(totals)} · ${formatTokens(tokensIn(totals))} tokens` },
+    { text: `${formatCounted(totals.requests, "request")} in ${formatCounted(totals.sessions, "session")}` },
+  ];
+  return { title, lines, href: href() };
+}

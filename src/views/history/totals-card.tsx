@@ -1,0 +1,122 @@
+import { For, type JSX, Show } from "solid-js";
+import { budgetPaceOf } from "../../history/budget.ts";
+import { KIND_NAMES, TOKEN_KINDS } from "../../history/measures.ts";
+import type { HistoryView } from "../../history/view.ts";
+import { formatChange, formatCostChange, pricedOr } from "../../history/wording.ts";
+import type { Totals } from "../../model/call.ts";
+import {
+  formatCost,
+  formatCount,
+  formatCounted,
+  formatEstimate,
+  formatPercent,
+  formatTokens,
+  formatUsd,
+  UNKNOWN,
+} from "../../model/format.ts";
+import type { Usd } from "../../model/units.ts";
+import { now } from "../../state/clock.ts";
+import { budgetSettings } from "../../state/history.ts";
+import { Stat } from "../ui/card.tsx";
+import { ToneIcon } from "../ui/notice.tsx";
+import { drillHref } from "./address.ts";
+import { shortDay } from "./labels.ts";
+
+const COUNTS = [
+  ["requests", "Requests"],
+  ["sessions", "Sessions"],
+  ["projects", "Projects"],
+] as const;
+
+function Budget(props: { budgetUsd: Usd; month: Totals }): JSX.Element {
+  const pace = () => budgetPaceOf(props.budgetUsd, props.month, now());
+  const tone = () => ({ within: "ok", ahead: "warn", over: "critical" } as const)[pace().state];
+  const verdict = (): string => {
+    const { state, projectedUsd, runsOutAt } = pace();
+    if (state === "over") return `Over by ${formatEstimate(props.month.costUsd - props.budgetUsd)}`;
+    if (projectedUsd === null) return "Too early in the month for a pace";
+    return `On pace for ${formatEstimate(projectedUsd)}${runsOutAt ? `, and runs out around ${shortDay(runsOutAt)}` : ""}`;
+  };
+  return (
+    <div class="stack tight history-budget" data-tone={tone()} role="group" aria-label="Monthly budget">
+      <div class="row spread">
+        <span>
+          <a href="#/history?range=month&table=session">{formatCost(props.month)}</a> of this month's{" "}
+          {formatUsd(props.budgetUsd)} budget
+          <span class="muted"> · {formatPercent(pace().elapsed)} of the month has passed</span>
+        </span>
+        <span class="history-verdict toned">
+          <ToneIcon tone={tone()} /> {verdict()}
+        </span>
+      </div>
+      <div class="history-track" aria-hidden="true">
+        <span style={{ width: `${Math.min(100, (100 * props.month.costUsd) / props.budgetUsd)}%` }} />
+        <i style={{ left: `${100 * pace().elapsed}%` }} />
+      </div>
+    </div>
+  );
+}
+
+export function TotalsCard(props: { view: HistoryView }): JSX.Element {
+  const totals = () => props.view.totals;
+  const changeIn = (key: keyof HistoryView["totals"]): JSX.Element => {
+    const { previous } = props.view;
+    if (!previous || previous.totals[key] === 0) return undefined;
+    return (
+      <span title={`${formatCount(previous.totals[key])} ${previous.name}`}>
+        {formatChange(totals()[key], previous.totals[key])}
+      </span>
+    );
+  };
+  const comparison = (): string => {
+    const { previous } = props.view;
+    if (!previous) return "";
+    if (previous.totals.requests === 0) return `Nothing ${previous.name.replace(/^the (?=\d)/, "in the ")}`;
+    const change = formatCostChange(totals(), previous.totals);
+    return `${change === UNKNOWN ? "Against" : `${change} from`} ${formatCost(previous.totals)} ${previous.name}`;
+  };
+  return (
+    <section class="card stack" aria-label="Totals">
+      <div class="history-totals">
+        <dl class="history-cost">
+          <Stat label={`Cost · ${props.view.span.name}`} note={comparison()}>
+            <a href={drillHref()}>{pricedOr(totals())(totals().costUsd)}</a>
+          </Stat>
+        </dl>
+        <dl class="stats">
+          <For each={COUNTS}>
+            {([key, label]) => (
+              <Stat label={label} note={changeIn(key)}>
+                <a href={drillHref(key === "projects" ? { table: "project" } : {})}>{formatCount(totals()[key])}</a>
+              </Stat>
+            )}
+          </For>
+          <For each={TOKEN_KINDS}>
+            {(kind) => (
+              <Stat label={KIND_NAMES[kind]} title={formatCounted(totals()[kind], "token")} note={changeIn(kind)}>
+                <a href={drillHref({ focus: `${kind}Cost` })}>
+                  {kind === "output" && totals().unfinishedRequests > 0 ? "≥" : ""}
+                  {formatTokens(totals()[kind])}
+                </a>
+              </Stat>
+            )}
+          </For>
+        </dl>
+      </div>
+      <Show when={totals().unpricedRequests > 0}>
+        <p class="history-verdict" data-tone="warn">
+          <span class="history-verdict toned">
+            <ToneIcon tone="warn" />
+          </span>
+          <span>
+            Costs leave out {formatCounted(totals().unpricedRequests, "request")} to models with no price.{" "}
+            <a href="#/settings/data">Set a price</a>
+          </span>
+        </p>
+      </Show>
+      <Show when={budgetSettings.values().monthlyBudgetUsd}>
+        {(budget) => <Budget budgetUsd={budget()} month={props.view.month} />}
+      </Show>
+    </section>
+  );
+}
