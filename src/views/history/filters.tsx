@@ -30,7 +30,7 @@ export const clearFilters = (): void => changeQuery(Object.fromEntries(NARROWING
 /** What each filter that is set lets through, in words. */
 export function narrowingsOf(view: HistoryView | undefined): [key: keyof Filter, name: string][] {
   const filter = currentFilter();
-  return NARROWING.flatMap((key) => {
+  return NARROWING.flatMap((key): [keyof Filter, string][] => {
     const value = filter[key];
     if (!value) return [];
     if (key === "hour") return [[key, Number(value) < 168 ? hourOfWeekName(Number(value)) : value]];

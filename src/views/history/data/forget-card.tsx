@@ -1,6 +1,6 @@
-import { createSignal, createUniqueId, type JSX, Show } from "solid-js";
+import { createMemo, createSignal, createUniqueId, type JSX, Show } from "solid-js";
 import type { Inventory } from "../../../history/inventory.ts";
-import { formatCost, formatCounted, UNKNOWN } from "../../../model/format.ts";
+import { formatCounted, UNKNOWN } from "../../../model/format.ts";
 import { forget, forgetEverything } from "../../../state/history-data.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
@@ -25,7 +25,7 @@ type Project = Inventory["projects"][number];
 
 const forSession = (session: Session): Request => ({
   name: `“${session.title}”`,
-  loss: `Its title, path and ${formatCounted(session.requests, "request")} (${formatCost(session)}) leave history. ${STAYS_OUT}`,
+  loss: `Its title, path and requests leave history, and every total falls by their cost. ${STAYS_OUT}`,
   run: () => forget({ session: session.id }),
 });
 
@@ -98,6 +98,10 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
       </button>
     ),
   });
+  // New rows on every live request would take the focus from their buttons.
+  const listed = createMemo(() => props.inventory, undefined, {
+    equals: (a, b) => a?.sessions.length === b?.sessions.length,
+  });
   const sessionColumns: Column<Session>[] = [
     { id: "title", label: "Session", cell: (row) => row.title, title: (row) => row.title, sortKey: (row) => row.title },
     {
@@ -131,7 +135,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
       <Show when={kind() === "session"}>
         <DataTable
           label="Stored sessions"
-          rows={props.inventory?.sessions ?? []}
+          rows={listed()?.sessions ?? []}
           columns={sessionColumns}
           initialSort={{ column: "last", descending: true }}
           filterText={(row) => `${row.title} ${row.project} ${row.id}`}
@@ -141,7 +145,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
       <Show when={kind() === "project"}>
         <DataTable
           label="Stored projects"
-          rows={props.inventory?.projects ?? []}
+          rows={listed()?.projects ?? []}
           columns={projectColumns}
           initialSort={{ column: "name", descending: false }}
           filterText={(row) => row.key}
