@@ -27,6 +27,8 @@ export interface HandoffDraft {
   /** Whether the session or the settings have changed under the user's edits. */
   isOutdated: Accessor<boolean>;
   edit(part: EditablePart, text: string): void;
+  /** For a project that is no longer where the session had it. */
+  moveTo(project: string): void;
   /** While held, the text doesn't change under the user's caret. */
   hold(isHeld: boolean): void;
   /** Drops the edits and builds it again. */
@@ -35,6 +37,13 @@ export interface HandoffDraft {
 
 /** By session id, so that a look at another screen loses no edit. Nothing of a conversation is stored. */
 const [edited, setEdited] = createSignal<Record<string, Built | undefined>>({});
+
+function inProject(digest: Digest, project: string): Digest {
+  const source = { ...digest.source, project };
+  const [was, now] = [digest.source, source].map((each) => documentTail(each, "").trim());
+  const instant = digest.instant.split(was!).join(now);
+  return { ...digest, source, instant, tail: documentTail(source, digest.factSheet) };
+}
 
 /** The session's digest, which follows the session until the user edits it. */
 export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDraft {
@@ -48,7 +57,7 @@ export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDr
     const from = basis();
     return { basis: from, digest: await digestOf(session(), options()) };
   });
-  const built = createMemo((shown?: Built) => own() ?? (isHeld() && shown ? shown : latest.value()));
+  const built = createMemo((last?: Built) => own() ?? (isHeld() && last ? last : latest.value()));
 
   const isBehind = createMemo(
     () => !own() && !isHeld() && latest.value() !== undefined && latest.value()?.basis !== basis(),
@@ -62,17 +71,23 @@ export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDr
   const canRead = createMemo(() => isWatched(session()));
   createEffect(on([canRead, basis], () => latest.problem() && buildAgain(), { defer: true }));
 
+  const [project, moveTo] = createSignal<string>();
+  const shown = createMemo(() => {
+    const [digest, folder] = [built()?.digest, project()];
+    return digest && folder !== undefined ? inProject(digest, folder) : digest;
+  });
+
   const keep = (draft: Built | undefined): void => void setEdited({ ...edited(), [session().id]: draft });
   return {
-    digest: () => built()?.digest,
+    digest: shown,
     problem: latest.problem,
     isEdited: () => own() !== undefined,
     isOutdated: () => own() !== undefined && own()?.basis !== basis(),
+    moveTo,
     hold,
     edit(part, text) {
-      const current = built()!;
-      const digest = { ...current.digest, [part]: text };
-      keep({ ...current, digest: { ...digest, tail: documentTail(digest.source, digest.factSheet) } });
+      const digest = { ...shown()!, [part]: text };
+      keep({ basis: built()!.basis, digest: { ...digest, tail: documentTail(digest.source, digest.factSheet) } });
     },
     rebuild() {
       keep(undefined);

@@ -73,7 +73,7 @@ function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Di
               This session is still working. What it does after you copy won't be in the handoff.
             </Notice>
           </Show>
-          <PasteStep session={props.session} content={content()} isPrimary />
+          <PasteStep source={props.digest.source} content={content()} isPrimary onMove={props.draft.moveTo} />
         </Card>
         <Card title="3. Review and continue" note="Do both in the terminal, or open the saved handoff here.">
           <OpenHandoff />

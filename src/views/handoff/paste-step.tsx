@@ -1,7 +1,7 @@
 import { createMemo, createSignal, type JSX, Show } from "solid-js";
+import type { HandoffSource } from "../../handoff/document.ts";
 import { HANDOFF_FOLDER } from "../../handoff/file-name.ts";
 import { type HandoffContent, handoffCommand } from "../../handoff/shell/command.ts";
-import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { now } from "../../state/clock.ts";
 import { continueChoiceFor, handoffSettings } from "../../state/handoff-settings.ts";
 import { hrefOf } from "../../state/route.ts";
@@ -11,24 +11,23 @@ import { ProjectField, ShellAndTarget } from "./choices.tsx";
 
 /** The command that writes and saves the handoff. */
 export function PasteStep(props: {
-  session: SessionSummary;
+  source: HandoffSource;
   content: HandoffContent;
   isPrimary: boolean;
+  onMove(project: string): void;
 }): JSX.Element {
-  const [chosenProject, setProject] = createSignal<string>();
-  const project = createMemo(() => chosenProject() ?? props.session.cwd);
+  const project = (): string => props.source.project;
   const [unique, setUnique] = createSignal(Math.random());
   const [copied, setCopied] = createSignal("");
   const today = createMemo(() => new Date(now()).setHours(12, 0, 0, 0));
-  const title = createMemo(() => titleOf(props.session));
-  const sessionId = createMemo(() => props.session.id);
   const paste = createMemo(() =>
     handoffCommand({
       ...continueChoiceFor(project()),
       content: props.content,
       project: project(),
-      sessionId: sessionId(),
-      title: title(),
+      sessionId: props.source.session,
+      // Unlike the session's own title, this one has its secrets masked.
+      title: props.source.title,
       at: today(),
       downloadsFolder: handoffSettings().downloadsFolder,
       unique: String(unique()),
@@ -53,7 +52,7 @@ export function PasteStep(props: {
   return (
     <>
       <ShellAndTarget project={project()} />
-      <ProjectField value={project()} onChange={setProject} />
+      <ProjectField value={project()} onChange={props.onMove} />
       <textarea
         class="handoff-command"
         aria-label="Command"

@@ -1,0 +1,164 @@
+import { existsSync, renameSync } from "node:fs";
+import { join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { ShellMachine } from "../test/support/shells.ts";
+import { Transcript } from "../test/support/transcript.ts";
+import { test as base, expect } from "./support/test.ts";
+
+const ID = "1a2b3c4d-0000-4000-8000-000000000000";
+const NARRATIVE = '# Cart total\n\nRound **once**. <img id="injected" src="https://example.com/a.png">\n';
+
+/** `machine` has bash and a stand-in `claude`. `session` is a live one in its project, at 160k tokens. */
+const test = base.extend({
+  appOptions: [{ permissions: ["clipboard-read", "clipboard-write"] }, { option: true }],
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads the fixtures wanted from this pattern.
+  machine: async ({}, use) => {
+    const machine = new ShellMachine();
+    machine.installClaude([{ text: NARRATIVE }]);
+    await use(machine);
+    machine.dispose();
+  },
+  session: async ({ app, folder, machine }, use) => {
+    const session = new Transcript({
+      id: ID,
+      cwd: machine.project,
+      model: "claude-sonnet-4-6",
+      at: Date.now() - 60_000,
+    });
+    session.prompt("Add a cart total").reply("Looking.", { write: 20_000, output: 5 });
+    session.prompt("Never use floats").reply("Done.", { read: 20_000, write: 140_000, output: 5 });
+    folder.save(session);
+    await app.grant(folder.root);
+    await use(session);
+  },
+});
+
+const field = (app, name) => app.page.getByRole("textbox", { name, exact: true });
+const press = (app, name) =>
+  app.page
+    .getByRole("button", { name: new RegExp(`^${name}`) })
+    .first()
+    .click();
+const clipboard = (app) => app.page.evaluate(() => navigator.clipboard.readText());
+const savedIn = (machine) => Object.entries(machine.handoffsIn()).filter(([name]) => name.endsWith(".md"));
+
+async function expectAccessible(app) {
+  const { violations } = await new AxeBuilder({ page: app.page }).analyze();
+  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+}
+
+test("from the advice to a linked new session", async ({ app, folder, machine, session }) => {
+  const main = app.page.getByRole("main");
+  await expect(main).toContainText("pays ~$0.048 for its context, and would pay ~$0.007 after a handoff");
+  await expect(main).toContainText("after ~3 requests with a warm cache, and on the first request with a cold one");
+  await press(app, "Hand off");
+  await expect(field(app, "Digest")).toHaveValue(/Never use floats/);
+  await expectAccessible(app);
+  await field(app, "Digest").fill("My own digest, with @notes.txt");
+  await press(app, "Copy command");
+  expect(await machine.runScript(await clipboard(app))).toMatchObject({ code: 0 });
+  expect(machine.claudeCalls[0].stdin).toBe("My own digest, with \\@notes.txt\n");
+
+  const [[name]] = savedIn(machine);
+  expect(name).toMatch(/^\d{4}-\d\d-\d\d-add-a-cart-total\.md$/);
+  await app.page.locator("input[type=file]").setInputFiles(join(machine.project, ".loadline/handoffs", name));
+  const document = app.page.getByRole("article", { name: "Handoff" });
+  await expect(document).toContainText("Round once.");
+  await expect(document).toContainText("Never use floats");
+  await expect(app.page.locator("#injected")).toHaveCount(0);
+  await press(app, "Copy continue command");
+  await machine.runScript(await clipboard(app));
+  const { cwd, args } = machine.claudeCalls[1];
+  expect([cwd, ...args]).toEqual([machine.project, "--prefill", expect.stringContaining(name)]);
+  await press(app, "VS Code");
+  await expect(app.page.getByRole("link", { name: "Open in VS Code" })).toHaveAttribute("href", /^vscode:.*cart-total/);
+
+  const next = new Transcript({ id: "next", cwd, model: session.model, at: session.at + 5000 });
+  folder.save(next.prompt(args[1]).reply("Ready.", { write: 24_000, output: 5 }));
+  await expect(main).toContainText("Context went from 160k to 24k tokens. After 1 request it has ~$0.05");
+  await expectAccessible(app);
+  folder.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));
+  await app.goTo("#/session/next");
+  await expect(main).toContainText(/Handed off from Add a cart total.*It has saved ~\$0\.03\d so far, over 3 requests/);
+});
+
+test("a long digest goes through a download, under a new name each time", async ({ app, machine, session }) => {
+  await app.goTo("#/settings/handoff");
+  await field(app, "Downloads folder").fill("Desktop");
+  await field(app, "Handoff model").fill("sonnet");
+  await expect(app.page.getByRole("alert")).toContainText("Enter a full path");
+  await field(app, "Downloads folder").fill('"~/My files"');
+  await field(app, "Downloads folder").blur();
+  await expectAccessible(app);
+  await app.goTo(`#/session/${session.id}/handoff`);
+  const digest = "A long session. ".repeat(2000).trim();
+  await field(app, "Digest").fill(digest);
+  const download = async () =>
+    (await Promise.all([app.page.waitForEvent("download"), press(app, "Download and copy")]))[0];
+  const [first, second] = [await download(), await download()];
+  expect(second.suggestedFilename()).not.toBe(first.suggestedFilename());
+
+  const path = join(machine.home, "My files", second.suggestedFilename());
+  await second.saveAs(path);
+  expect(await machine.runScript(await clipboard(app))).toMatchObject({ code: 0 });
+  expect(machine.claudeCalls).toMatchObject([{ stdin: `${digest}\n`, args: expect.arrayContaining(["sonnet"]) }]);
+  expect(existsSync(path)).toBe(false);
+});
+
+test("an instant handoff goes to a project that has moved, and opens by drop", async ({ app, machine, session }) => {
+  const moved = join(machine.home, "moved here");
+  renameSync(machine.project, moved);
+  await app.goTo(`#/session/${session.id}/handoff`);
+  await press(app, "Instant");
+  await field(app, "Project folder").fill(moved);
+  await press(app, "Copy command");
+  await machine.runScript(await clipboard(app));
+  expect(machine.claudeCalls).toEqual([]);
+  const name = Object.keys(machine.handoffsIn(moved)).at(-1);
+
+  await app.goTo("#/handoffs");
+  const dropOnZone = async (path) => app.drop(path, await app.button("Open a handoff").boundingBox());
+  await dropOnZone(machine.write(join(machine.home, "notes.md"), "# Not a handoff"));
+  await expect(app.page.getByRole("alert")).toContainText("notes.md: This file has no loadline-handoff comment");
+  await dropOnZone(join(moved, ".loadline/handoffs", name));
+  await expect(app.page.getByRole("article", { name: "Handoff" })).toContainText("Never use floats");
+  await expect(field(app, "Project folder")).toHaveValue(moved);
+  await expect(app.page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the digest follows the session until it is edited, and edits survive another screen", async ({
+  app,
+  folder,
+  session,
+}) => {
+  await app.goTo(`#/session/${session.id}/handoff`);
+  await expect(field(app, "Digest")).toHaveValue(/Never use floats/);
+  folder.save(session.prompt("Add tax too"));
+  await expect(field(app, "Digest")).toHaveValue(/Add tax too/, { timeout: 20_000 });
+
+  await field(app, "Digest").fill("Mine");
+  await app.goTo("#/handoffs");
+  await expect(app.button("Open a handoff")).toBeVisible();
+  folder.save(session.prompt("And shipping"));
+  await app.goTo(`#/session/${session.id}/handoff`);
+  await expect(app.page.getByRole("main")).toContainText("changed since you began editing");
+  await expect(field(app, "Digest")).toHaveValue("Mine");
+  await press(app, "Discard edits");
+  await expect(field(app, "Digest")).toHaveValue(/And shipping/);
+});
+
+test("secrets are masked unless that is turned off, and a small session is told to stay", async ({ app, folder }) => {
+  const secret = `ghp_${"a1B2c3".repeat(6)}`;
+  folder.save(new Transcript().prompt(`Deploy with ${secret}`).reply("Done.", { write: 20_000 }));
+  await app.grant(folder.root);
+  await app.goTo("#/session/session-1/handoff");
+  await expect(field(app, "Digest")).toHaveValue(/Deploy with/);
+  expect(await field(app, "Digest").inputValue()).not.toContain(secret);
+  expect((await field(app, "Command").inputValue()).toLowerCase()).not.toContain(secret.slice(4).toLowerCase());
+  await expect(app.page.getByRole("main")).toContainText("A handoff would not pay yet.");
+
+  await app.goTo("#/settings/handoff");
+  await app.page.getByRole("checkbox", { name: /^Mask/ }).uncheck();
+  await app.goTo("#/session/session-1/handoff");
+  await expect(field(app, "Digest")).toHaveValue(new RegExp(secret));
+});
