@@ -75,6 +75,7 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
 
   const next = new Transcript({ id: "next", cwd, model: session.model, at: session.at + 5000 });
   folder.save(next.prompt(args[1]).reply("Ready.", { write: 24_000, output: 5 }));
+  await app.button("Refresh").click();
   await expect(main).toContainText("Context went from 160k to 24k tokens. After 1 request it has ~$0.05");
   await expectAccessible(app);
   folder.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));

@@ -3,8 +3,17 @@ import { LARGEST_HANDOFF, parseHandoff } from "../handoff/document.ts";
 import { messageOf } from "../model/format.ts";
 import { hrefOf, navigate } from "./route.ts";
 
+export interface OpenedHandoff {
+  text: string;
+  fileName: string;
+  /** Where the file is known to lie. Otherwise the document's own word is taken. */
+  project?: string;
+  /** Makes the document editable. A rejection's message is shown, and the edit kept. */
+  onSave?(text: string): Promise<void>;
+}
+
 /** The handoff under review. It is kept only in memory: the file is the record. */
-export const [openedHandoff, setOpenedHandoff] = createSignal<{ fileName: string; text: string } | null>(null);
+export const [openedHandoff, setOpenedHandoff] = createSignal<OpenedHandoff | null>(null);
 /** Why the last file couldn't be opened, or "". */
 export const [openProblem, setOpenProblem] = createSignal("");
 

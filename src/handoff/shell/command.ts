@@ -1,7 +1,13 @@
 // The one paste that writes a handoff. It is a single line, so no terminal runs part of it or drops what follows.
 import { hashText } from "../../model/hash.ts";
 import { type Bytes, type EpochMs, KIB } from "../../model/units.ts";
-import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT, handoffArguments, safeToSend } from "../claude-call.ts";
+import {
+  DROPPABLE_FLAGS,
+  HANDOFF_ENVIRONMENT,
+  HANDOFF_SYSTEM_PROMPT,
+  handoffArguments,
+  safeToSend,
+} from "../claude-call.ts";
 import { type ContinueChoice, continueCommand } from "../continue.ts";
 import { handoffFileName, handoffStem } from "../file-name.ts";
 import type { ClaudeCall, Plan } from "./plan.ts";
@@ -37,17 +43,20 @@ export interface HandoffCommand {
 }
 
 function callFor(model: string): ClaudeCall {
-  const args = handoffArguments(model).filter((argument) => argument !== "-p" && !DROPPABLE_FLAGS.includes(argument));
+  const givenByScript = new Set(["-p", "--system-prompt", HANDOFF_SYSTEM_PROMPT, ...DROPPABLE_FLAGS]);
+  const args = handoffArguments(model).filter((argument) => !givenByScript.has(argument));
   return { args, optionalFlags: DROPPABLE_FLAGS, environment: HANDOFF_ENVIRONMENT };
 }
 
-/** The digest and what follows the narrative, as one text with a line between them that neither holds. */
+/** All the long text in one parcel, which keeps the command short when that is a download. */
 function pack(content: HandoffContent): { text: string; divider: string } {
-  const [digest, tail] =
-    "document" in content ? ["The handoff follows.", content.document] : [safeToSend(content.digest), content.tail];
+  const [head, tail] =
+    "document" in content
+      ? ["The handoff follows.", content.document]
+      : [`${HANDOFF_SYSTEM_PROMPT}\n${safeToSend(content.digest)}`, content.tail];
   let divider = "loadline-end-of-digest";
-  while (digest.includes(divider)) divider = `loadline-end-of-digest-${hashText(divider + digest).toString(36)}`;
-  return { text: `${digest.trimEnd()}\n${divider}\n${tail}`, divider };
+  while (head.includes(divider)) divider = `loadline-end-of-digest-${hashText(divider + head).toString(36)}`;
+  return { text: `${head.trimEnd()}\n${divider}\n${tail}`, divider };
 }
 
 function continuingFrom(request: CommandRequest, stem: string): Plan["continuing"] {

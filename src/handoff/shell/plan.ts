@@ -8,13 +8,14 @@ export interface Plan {
   call: ClaudeCall | null;
   /** The line in the parcel that parts the digest from the text that follows the narrative. */
   divider: string;
+  /** The system prompt on one line, the digest, the divider, then that text. */
   parcel: { text: string } | { folder: string; name: string };
   /** The command that continues, cut where a taken name gets its `-2`. */
   continuing: { before: string; after: string };
 }
 
 export interface ClaudeCall {
-  /** After `claude -p`, without the optional ones. */
+  /** After `claude -p`, without the optional ones and the system prompt. */
   args: string[];
   optionalFlags: string[];
   environment: Record<string, string>;

@@ -46,10 +46,10 @@ function callClaude({ optionalFlags, environment }: ClaudeCall): string[] {
     // The installers' own folders: one of them is put within reach only by an alias.
     "PATH=$PATH:$HOME/.local/bin:$HOME/.claude/local",
     `command -v claude >/dev/null || fail "${SAYS.noClaude}"`,
-    String.raw`LC_ALL=C sed "/^$divider/,\$d" $tmp/in >$tmp/digest`,
+    String.raw`LC_ALL=C sed -e 1d -e "/^$divider/,\$d" $tmp/in >$tmp/digest`,
     `say "${SAYS.writing}"`,
     `flags=" ${optionalFlags.join(" ")}"`,
-    `until ${variables.join(" ")} claude -p $flags "$@" <$tmp/digest >$tmp/out 2>$tmp/err; do ${dropUnknownFlag.join("; ")}; done`,
+    `until ${variables.join(" ")} claude -p $flags --system-prompt "$(sed 1q $tmp/in)" "$@" <$tmp/digest >$tmp/out 2>$tmp/err; do ${dropUnknownFlag.join("; ")}; done`,
     `LC_ALL=C grep -q "[^[:space:]]" $tmp/out || { show <$tmp/err >&2; fail "${SAYS.empty}"; }`,
   ];
 }

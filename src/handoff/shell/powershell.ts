@@ -41,7 +41,7 @@ const prepare = (divider: string): string[] => [
 function callClaude({ args, optionalFlags, environment }: ClaudeCall): string[] {
   const variables = Object.entries(environment).map(([name, value]) => `${name} = ${word(value)}`);
   const attempt = [
-    "$all = @($digest | claude -p @flags @arguments 2>&1)",
+    "$all = @($digest | claude -p @flags --system-prompt $system @arguments 2>&1)",
     "$failed = $LASTEXITCODE -ne 0",
     "$errors = @($all | Where-Object { $_ -isnot [string] }) -join [char]10",
     "$count = $flags.Count",
@@ -66,6 +66,7 @@ function callClaude({ args, optionalFlags, environment }: ClaudeCall): string[] 
   ];
   return [
     `if (-not (Get-Command claude -ErrorAction Ignore)) { throw '${SAYS.noClaude}' }`,
+    String.raw`$system, $digest = $digest -split '\r?\n', 2`,
     `$flags = ${list(optionalFlags)}`,
     `$arguments = ${list(args)}`,
     `$variables = @{ ${variables.join("; ")} }`,

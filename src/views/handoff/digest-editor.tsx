@@ -8,6 +8,9 @@ import { handoffSettings } from "../../state/handoff-settings.ts";
 import { Stat } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 
+/** In one column, a tall field would push the next step out of sight. */
+const DIGEST_ROWS = matchMedia("(min-width: 900px)").matches ? 32 : 12;
+
 interface EditorProps {
   draft: HandoffDraft;
   digest: Digest;
@@ -76,9 +79,9 @@ export function DigestEditor(props: EditorProps): JSX.Element {
       </Show>
       <Show
         when={!props.isInstant}
-        fallback={<Part draft={props.draft} part="instant" label="Instant handoff" rows={20} />}
+        fallback={<Part draft={props.draft} part="instant" label="Instant handoff" rows={DIGEST_ROWS} />}
       >
-        <Part draft={props.draft} part="text" label="Digest" rows={20} />
+        <Part draft={props.draft} part="text" label="Digest" rows={DIGEST_ROWS} />
         <Show when={props.digest.leftOut.length > 0} fallback={<p class="muted small">The budget left nothing out.</p>}>
           <div class="small">
             <h3>Left out</h3>

@@ -7,8 +7,10 @@ import type { SessionSummary } from "../../model/session.ts";
 import { createHandoffDraft, type HandoffDraft } from "../../state/handoff-draft.ts";
 import type { HandoffEstimate } from "../../state/handoff-payoff.ts";
 import { handoffSettings } from "../../state/handoff-settings.ts";
+import { helperState } from "../../state/helper.ts";
 import { prices } from "../../state/prices.ts";
 import { activityNow } from "../../state/reading.ts";
+import OneClick from "../helper/one-click.tsx";
 import { Card, Empty } from "../ui/card.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -42,6 +44,11 @@ function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Di
       ? { document: props.digest.instant }
       : { digest: props.digest.text, tail: props.digest.tail, model: model() };
 
+  const hasHelper = (): boolean => helperState() === "connected";
+  const pasteStep = (): JSX.Element => (
+    <PasteStep source={props.digest.source} content={content()} isPrimary={!hasHelper()} onMove={props.draft.moveTo} />
+  );
+
   return (
     <div class="columns">
       <Card title="1. Check what goes in" note={NOTES[kind()]}>
@@ -67,15 +74,31 @@ function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Di
         />
       </Card>
       <div class="stack">
-        <Card title={isInstant() ? "2. Save the handoff" : "2. Write the handoff"} note="One paste does the rest.">
+        <Card
+          title={isInstant() ? "2. Save the handoff" : "2. Write the handoff"}
+          note={hasHelper() ? "The helper does the rest." : "One paste does the rest."}
+        >
           <Show when={activityNow(props.session) === "working"}>
             <Notice tone="warn">
               This session is still working. What it does after you copy won't be in the handoff.
             </Notice>
           </Show>
-          <PasteStep source={props.digest.source} content={content()} isPrimary onMove={props.draft.moveTo} />
+          <OneClick session={props.session} content={content()} />
+          <Show when={hasHelper()} fallback={pasteStep()}>
+            <details class="handoff-details">
+              <summary>Or paste a command</summary>
+              <div class="stack">{pasteStep()}</div>
+            </details>
+          </Show>
         </Card>
-        <Card title="3. Review and continue" note="Do both in the terminal, or open the saved handoff here.">
+        <Card
+          title="3. Review and continue"
+          note={
+            hasHelper()
+              ? "It opens once it is saved. Or open another."
+              : "Do both in the terminal, or open the saved handoff here."
+          }
+        >
           <OpenHandoff />
         </Card>
         <PayoffCard session={props.session} handoff={estimate()} />

@@ -1,6 +1,7 @@
 import { createSignal, For, type JSX, onCleanup, Show } from "solid-js";
 import { openedHandoff, openProblem, setOpenedHandoff, setOpenProblem } from "../../state/handoff-file.ts";
 import { handoffLinks } from "../../state/handoff-links.ts";
+import SavedHandoffs from "../helper/saved-handoffs.tsx";
 import { Card, Empty } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { LinkSummary } from "./link-notice.tsx";
@@ -57,6 +58,7 @@ export default function HandoffsPage(): JSX.Element {
       <Show keyed when={openedHandoff()}>
         {(opened) => <HandoffReview {...opened} onClose={() => setOpenedHandoff(null)} />}
       </Show>
+      <SavedHandoffs />
       <OpenHandoff />
       <Continued />
     </>

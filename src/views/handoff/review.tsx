@@ -4,22 +4,13 @@ import { parseHandoff, type SavedHandoff } from "../../handoff/document.ts";
 import { estimateTokens } from "../../handoff/tokens.ts";
 import { formatMoment, formatTokens, messageOf } from "../../model/format.ts";
 import { sessionById } from "../../state/engine.ts";
+import type { OpenedHandoff } from "../../state/handoff-file.ts";
 import { sessionHref } from "../../state/route.ts";
 import { Card } from "../ui/card.tsx";
 import { Markdown } from "../ui/markdown-view.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { ContinueControls } from "./continue-controls.tsx";
 import "./handoff.css";
-
-interface ReviewProps {
-  text: string;
-  fileName: string;
-  /** Where the file is known to lie. Otherwise the document's own word is taken. */
-  project?: string;
-  /** Makes the document editable. A rejection's message is shown, and the edit kept. */
-  onSave?(text: string): Promise<void>;
-  onClose?(): void;
-}
 
 function read(text: string): { handoff?: SavedHandoff; problem?: string } {
   try {
@@ -81,7 +72,7 @@ function Document(props: { handoff: SavedHandoff }): JSX.Element {
 }
 
 /** A saved handoff, and the ways to continue from it. */
-export function HandoffReview(props: ReviewProps): JSX.Element {
+export function HandoffReview(props: OpenedHandoff & { onClose(): void }): JSX.Element {
   const parsed = createMemo(() => read(props.text));
   const [isEditing, setEditing] = createSignal(false);
   const actions = (
@@ -91,11 +82,10 @@ export function HandoffReview(props: ReviewProps): JSX.Element {
           Edit
         </button>
       </Show>
-      <Show when={props.onClose}>
-        <button type="button" class="button quiet" onClick={() => props.onClose?.()}>
-          Close
-        </button>
-      </Show>
+
+      <button type="button" class="button quiet" onClick={() => props.onClose()}>
+        Close
+      </button>
     </Show>
   );
   const unreadable = (
@@ -104,8 +94,14 @@ export function HandoffReview(props: ReviewProps): JSX.Element {
       <pre>{props.text}</pre>
     </>
   );
+  // What opened it may lie far down the page, or on another screen.
+  const reveal = (review: HTMLElement): void =>
+    onMount(() => {
+      review.focus({ preventScroll: true });
+      scrollTo(0, 0);
+    });
   return (
-    <div class="columns handoff-review">
+    <div class="columns handoff-review" ref={reveal} tabIndex={-1}>
       <Card title="Review" note={props.fileName} actions={actions}>
         <Show
           when={isEditing()}

@@ -3,7 +3,12 @@ import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { HANDOFF_ENVIRONMENT, handoffArguments, safeToSend } from "../../../src/handoff/claude-call.ts";
+import {
+  HANDOFF_ENVIRONMENT,
+  HANDOFF_SYSTEM_PROMPT,
+  handoffArguments,
+  safeToSend,
+} from "../../../src/handoff/claude-call.ts";
 import { continuePrompt } from "../../../src/handoff/continue.ts";
 import { LARGEST_PASTE } from "../../../src/handoff/shell/command.ts";
 import { quote } from "../../../src/handoff/shell/quote.ts";
@@ -23,7 +28,7 @@ describe.each(["bash", "fish", "powershell"])("a command for %s", (shell) => {
   });
 
   test("leaves out a digest that is too large once quoted, or that holds a NUL", () => {
-    expect(commandFor(shell, "/p", { digest: "a".repeat(LARGEST_PASTE - 2000) }).download).toBeNull();
+    expect(commandFor(shell, "/p", { digest: "a".repeat(LARGEST_PASTE - 4000) }).download).toBeNull();
     for (const digest of ["a".repeat(LARGEST_PASTE), "語".repeat(3000), "private\0words"]) {
       const { command, download } = commandFor(shell, "/p", { digest });
       expect(download.text).toContain(digest);
@@ -68,6 +73,8 @@ for (const shell of SHELLS)
       const [call] = machine.claudeCalls;
       expect(call).toMatchObject({ cwd: project, env: HANDOFF_ENVIRONMENT });
       expect(call.args.toSorted()).toEqual(handoffArguments("haiku").toSorted());
+      expect(call.args.at(-1)).toBe("Digest:");
+      expect(call.args[call.args.indexOf("--system-prompt") + 1]).toBe(HANDOFF_SYSTEM_PROMPT);
       expect(call.stdin.trimEnd()).toBe(safeToSend(AWKWARD_TEXT));
       const fileName = "2027-01-02-fix-the-cart-3.md";
       expect([NAME, fileName].map((name) => machine.read(join(folder, name)))).toEqual(["earlier", NARRATIVE + TAIL]);
