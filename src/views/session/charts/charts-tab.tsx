@@ -170,7 +170,9 @@ function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.
 /** All from history, so the charts need no pass over the transcript, and outlive it. */
 export default function ChartsTab(props: { session: SessionSummary }): JSX.Element {
   const usage = createSessionUsage(() => props.session);
-  const series = createMemo(() => (usage()?.series.length ? usage()?.series : undefined));
+  // Usage is unknown while a new subagent's file is first read, which must not cost the user their zoom.
+  const latest = createMemo<RequestSeries | undefined>((known) => usage()?.series ?? known);
+  const series = (): RequestSeries | undefined => (latest()?.length ? latest() : undefined);
   return (
     <Show
       when={series()}

@@ -92,7 +92,7 @@ export default function TranscriptTab(props: { session: SessionSummary }): JSX.E
   const agent = (): string => page.value()?.agent ?? "";
 
   // An address may be opened before its file has been found.
-  const canRead = createMemo(() => isRead.value() === true && props.session.totals !== null);
+  const canRead = createMemo((could) => could || (isRead.value() === true && props.session.totals !== null));
   createEffect(
     on([route, canRead], async ([asked]) => {
       const given = [...asked.query].filter(([key]) => ADDRESS_KEYS.some((known) => known === key));
