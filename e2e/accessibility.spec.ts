@@ -1,0 +1,59 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "./support/test.ts";
+
+const PAGES = ["", "history", "limits", "handoffs", "diagnostics"];
+const LOOKS = [
+  { colorScheme: "light", viewport: { width: 1280, height: 900 } },
+  { colorScheme: "dark", viewport: { width: 360, height: 800 } },
+];
+
+/** What axe-core finds, once a screen has stopped filling in, and whether the screen is wider than its window. */
+async function findingsOn(page, name) {
+  let size = -1;
+  const hasSettled = async () => size === (size = await page.locator("body *").count());
+  await expect.poll(hasSettled, { intervals: [500] }).toBe(true);
+  // The usual mode opens a blank page for each run, only to look into frames.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+  const isTooWide = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+  return [
+    ...violations.map(({ id, impact, nodes }) => `${name}: ${id} (${impact}) at ${nodes[0].html.slice(0, 160)}`),
+    ...(isTooWide ? [`${name}: scrolls sideways`] : []),
+  ];
+}
+
+for (const look of LOOKS) {
+  test.describe(`${look.colorScheme}, ${look.viewport.width} px`, () => {
+    test.use({ appOptions: look });
+
+    test("no screen has an accessibility finding", async ({ app }) => {
+      test.slow();
+      const { page } = app;
+      await app.button("Choose folder").waitFor();
+      const findings = await findingsOn(page, "welcome");
+      await page.goto(`${app.url}?demo`);
+      await app.upToDate();
+
+      const tabsAt = async (hash, name) => {
+        await app.goTo(hash);
+        const links = page.getByRole("navigation", { name, exact: true }).getByRole("link");
+        await links.first().waitFor();
+        return links.evaluateAll((all) => all.map((link) => link.hash));
+      };
+      const session = await page.getByRole("link", { name: "What fills this context?" }).getAttribute("href");
+      const tabs = [...(await tabsAt(session, "Session")), ...(await tabsAt("#/settings", "Settings"))];
+      for (const hash of [...PAGES.map((path) => `#/${path}`), ...tabs]) {
+        await app.goTo(hash);
+        findings.push(...(await findingsOn(page, hash)));
+        await expect(app.index).toHaveCount(1);
+        await expect(app.meter).toHaveCount(/^#\/(session|$)/.test(hash) ? 1 : 0);
+      }
+
+      const [mini] = await Promise.all([app.context.waitForEvent("page"), app.button("Mini meter").click()]);
+      await mini.getByRole("meter").waitFor();
+      findings.push(...(await findingsOn(mini, "mini meter")));
+      await app.button("Commands").click();
+      findings.push(...(await findingsOn(page, "palette")));
+      expect(findings).toEqual([]);
+    });
+  });
+}
