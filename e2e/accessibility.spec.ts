@@ -13,7 +13,10 @@ async function findingsOn(page, name) {
   const hasSettled = async () => size === (size = await page.locator("body *").count());
   await expect.poll(hasSettled, { intervals: [500] }).toBe(true);
   // The usual mode opens a blank page for each run, only to look into frames.
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] }).analyze();
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"] })
+    .analyze();
   const isTooWide = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
   return [
     ...violations.map(({ id, impact, nodes }) => `${name}: ${id} (${impact}) at ${nodes[0].html.slice(0, 160)}`),

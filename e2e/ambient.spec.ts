@@ -40,10 +40,10 @@ for (const kind of ["on top", "as a pop-up"]) {
     folder.write("loadline/notes/limits.json", { version: 1, fiveHour });
     const cart = await withTwoSessions(app, folder);
     const [mini] = await Promise.all([app.context.waitForEvent("page"), app.button("Mini meter").click()]);
-    await expect(mini.getByRole("main")).toContainText(/~46% context · 182k\/400k.*Cache~5\d:\d\d left5-hour limit42%/);
+    await expect(mini.getByRole("main")).toContainText(/~46% context · 182k\/400k.*Cache5\d:\d\d left5-hour limit42%/);
     expect(await app.page.evaluate(() => Boolean(window.documentPictureInPicture?.window))).toBe(kind === "on top");
-    await expect(mini.getByRole("main")).toHaveCSS("display", "grid");
-    await expect(mini.getByText(/^~5\d:\d\d$/)).not.toHaveText(await mini.getByText(/^~5\d:\d\d$/).innerText());
+    await expect(mini.getByRole("main")).toHaveCSS("font-family", /system-ui/);
+    await expect(mini.getByText(/^5\d:\d\d$/)).not.toHaveText(await mini.getByText(/^5\d:\d\d$/).innerText());
 
     folder.save(cart.reply("More.", { read: 310_000 }));
     await expect(mini.getByRole("meter")).toHaveAttribute("aria-valuenow", "310000");

@@ -86,7 +86,7 @@ export class GeneratedSession {
     const { dice, story, texts } = this.#scene;
     const { main, stage } = this;
     const isFirst = this.#prompts === 0;
-    const text = isFirst ? story.goal : (story.asks[this.#prompts - 1] ?? dice.pick(NUDGES));
+    const text = isFirst ? story.goal : (story.asks[this.#prompts - 1] ?? NUDGES[this.#prompts % NUDGES.length]!);
     if (!isFirst) main.wait(pause);
     const snapshot = { trackedFileBackups: {}, timestamp: new Date(stage.at).toISOString() };
     main.bookkeeping({ type: "file-history-snapshot", messageId: dice.uuid(), snapshot, isSnapshotUpdate: false });

@@ -4,13 +4,16 @@ import type { Story } from "./stories.ts";
 
 const VERBS = ["load", "save", "merge", "check", "format", "find", "apply", "count"];
 const REMARKS = [
-  "I'll read the surrounding code before changing anything.",
+  "I'll read the code around NAME before changing anything.",
   "The existing tests don't cover this path, so I'll add one.",
   "That keeps the public interface as it is.",
-  "The callers all go through one function, so the change can stay small.",
-  "Next I'll check who else depends on this.",
+  "The callers all go through NAME, so the change can stay small.",
+  "Next I'll check who else depends on NAME.",
   "The types caught one more caller — updating it now.",
-  "An empty list needs handling here too.",
+  "An empty list needs handling in NAME too.",
+  "NAME does the same work twice, so I'll keep one copy.",
+  "The error comes from NAME, not from the test.",
+  "I'll leave NAME alone, since nothing here calls it.",
   "I'll run the tests to confirm.",
 ];
 const GUIDANCE = [
@@ -33,6 +36,8 @@ function fill(length: number, separator: string, piece: () => string): string {
 export class Texts {
   readonly #dice: Dice;
   readonly #story: Story;
+  #findingsTold = 0;
+  #remarksMade = 0;
 
   constructor(dice: Dice, story: Story) {
     this.#dice = dice;
@@ -92,9 +97,9 @@ export class Texts {
   }
 
   remark(length: number): string {
-    const finding = this.#dice.chance(0.4) ? `${this.#dice.pick(this.#story.findings)} ` : "";
-    let next = this.#dice.between(0, REMARKS.length);
-    return finding + fill(length, " ", () => REMARKS[(next += 1) % REMARKS.length]!);
+    const finding = this.#dice.chance(0.15) ? `${this.#finding()} ` : "";
+    const next = (): string => REMARKS[this.#remarksMade++ % REMARKS.length]!.replace("NAME", `\`${this.symbol()}\``);
+    return finding + fill(length, " ", next);
   }
 
   /** Stands in for a system prompt or a tool's description. */
@@ -104,10 +109,10 @@ export class Texts {
 
   /** How a turn ends, with `done` tasks behind it. */
   report(done: number): string {
-    const { tasks, findings, files, project } = this.#story;
+    const { tasks, files, project } = this.#story;
     const changed = files.slice(0, this.#dice.between(2, 3)).map((file) => `- \`${file}\`: \`${this.symbol()}\``);
     const next = tasks[done] ? `Next: ${tasks[done].toLowerCase()}. Shall I go on?` : "That completes the list.";
-    return `${this.#dice.pick(findings)}\n\n**Changed**\n${changed.join("\n")}\n\nCheck it with \`${project.test}\`. ${next}`;
+    return `${this.#finding()}\n\n**Changed**\n${changed.join("\n")}\n\nCheck it with \`${project.test}\`. ${next}`;
   }
 
   /** What a compaction leaves of the conversation. */
@@ -116,6 +121,11 @@ export class Texts {
     const sections = { Request: [goal, ...asks], Findings: findings, Files: files, Pending: tasks.slice(done) };
     const parts = Object.entries(sections).map(([name, items]) => `${name}:\n- ${items.join("\n- ") || "Nothing"}`);
     return `This session is being continued from a previous conversation that ran out of context.\n\n${parts.join("\n\n")}`;
+  }
+
+  /** In turn, so that none is said twice running. */
+  #finding(): string {
+    return this.#story.findings[this.#findingsTold++ % this.#story.findings.length]!;
   }
 
   #noun(): string {

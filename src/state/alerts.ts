@@ -4,10 +4,12 @@ import { type Alert, AlertGate, cacheAlert, limitAlert, thresholdAlert, waitingA
 import { cacheExpiryOf, nextRequestOf } from "../analysis/cache.ts";
 import type { SessionSummary } from "../model/session.ts";
 import type { EpochMs } from "../model/units.ts";
+import { isWarming } from "../model/warm-note.ts";
 import { hasAdvice, isMuted } from "./advice.ts";
 import { liveSessions } from "./attention.ts";
 import { now } from "./clock.ts";
 import { allSessions, indexStatus } from "./engine.ts";
+import { warmNoteOf } from "./helper-warm.ts";
 import { foldersWithLimits, limitsOf } from "./limits.ts";
 import { notificationPermission, notify, withdrawAllBut } from "./notifications.ts";
 import { prices } from "./prices.ts";
@@ -21,11 +23,13 @@ function alertsOf(session: SessionSummary, at: EpochMs): (Alert | null)[] {
   const [live, activity] = [liveStatusOf(session), activityNow(session)];
   if (live) reported.add(session.id);
   if (session.headless || (!live && reported.has(session.id))) return [];
-  const mindsCache = activity !== "working" && !isMuted(session);
+  const warm = warmNoteOf(session);
+  const mindsCache = activity !== "working" && !isMuted(session) && !(warm && isWarming(warm, at));
+  const expiresAt = cacheExpiryOf(session, warm?.refreshedAt);
   return [
     hasAdvice(session) ? thresholdAlert(session, readingOf(session).level) : null,
     activity === "waiting" ? waitingAlert(session, live) : null,
-    mindsCache ? cacheAlert(session, cacheExpiryOf(session), nextRequestOf(session, prices()), at) : null,
+    mindsCache ? cacheAlert(session, expiresAt, nextRequestOf(session, prices()), at) : null,
   ];
 }
 

@@ -8,6 +8,7 @@ import { SECOND } from "../../model/units.ts";
 import { waitingCount } from "../../state/attention.ts";
 import { now } from "../../state/clock.ts";
 import { followedSession } from "../../state/follow.ts";
+import { warmRefreshedAt } from "../../state/helper-warm.ts";
 import { currentLimits } from "../../state/limits.ts";
 import { applyLook } from "../../state/look.ts";
 import { isDemo } from "../../state/mode.ts";
@@ -21,7 +22,7 @@ import { ToneIcon } from "../ui/notice.tsx";
 import "./mini-meter.css";
 
 function CacheFigure(props: { session: SessionSummary; home: Window }): JSX.Element {
-  const expiresAt = createMemo(() => cacheExpiryOf(props.session) ?? 0);
+  const expiresAt = createMemo(() => cacheExpiryOf(props.session, warmRefreshedAt(props.session)) ?? 0);
   const [time, setTime] = createSignal(Date.now());
   const isWarm = createMemo(() => expiresAt() > time());
   createEffect(() => {
@@ -36,7 +37,7 @@ function CacheFigure(props: { session: SessionSummary; home: Window }): JSX.Elem
         <dt>Cache</dt>
         <dd>
           <Show when={isWarm()} fallback={<strong>Expired</strong>}>
-            <strong>~{formatCountdown(expiresAt() - time())}</strong> left
+            <strong>{formatCountdown(expiresAt() - time())}</strong> left
           </Show>
         </dd>
       </div>
@@ -115,16 +116,20 @@ function MiniMeter(props: { session: SessionSummary; home: Window }): JSX.Elemen
   );
 }
 
+// Fetched by the page, which can do so offline. The browser's own `cssText` loses shorthands that hold variables.
+const sheets = [...document.querySelectorAll<HTMLLinkElement | HTMLStyleElement>('link[rel="stylesheet"], style')];
+const styles = (
+  await Promise.all(
+    sheets.map(async (sheet) => ("href" in sheet ? (await fetch(sheet.href)).text() : sheet.textContent)),
+  )
+).join("\n");
+
 /** Draws the followed session in an empty window. Returns what stops it. */
 export function mountMiniMeter(home: Window): () => void {
   const { document: target } = home;
   target.title = isDemo ? "Loadline demo" : "Loadline";
   target.documentElement.lang = "en";
-  // Copied as text: a link would be fetched again, which an empty window can't do offline.
-  const rules = [...document.styleSheets].filter(({ href }) => !href || href.startsWith(location.origin));
-  target.head.appendChild(target.createElement("style")).textContent = rules
-    .flatMap((sheet) => [...sheet.cssRules].map((rule) => rule.cssText))
-    .join("\n");
+  target.head.appendChild(target.createElement("style")).textContent = styles;
   return render(() => {
     createEffect(() => applyLook(target.documentElement));
     return (

@@ -60,7 +60,7 @@ export function NotificationSettings(): JSX.Element {
   return (
     <SettingsCard
       title="Notifications"
-      note="Sent while Loadline is open, even behind other windows."
+      note="Sent while Loadline is open."
       onReset={() => notificationSettings.reset()}
     >
       <PermissionState />
