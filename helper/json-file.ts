@@ -2,7 +2,16 @@
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { applyEdits, type JSONPath, modify, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type FormattingOptions,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import type { Fields } from "../src/model/events.ts";
 import { messageOf } from "../src/model/format.ts";
@@ -64,13 +73,21 @@ export function readJsonFile(path: string): JsonFile {
   return { path, bytes, fields: parse(path, decode({ path, bytes }).text) };
 }
 
+function withEdit(text: string, [path, value]: JsonEdit, formattingOptions: FormattingOptions): string {
+  const index = path.at(-1);
+  const list = typeof index === "number" && index > 0 && findNodeAtLocation(parseTree(text)!, path.slice(0, -1));
+  const [before, gone] = (list && value === undefined && list.children?.slice(index - 1)) || [];
+  // jsonc-parser 3.3 leaves a character behind when it removes the last item of a list that ends without a space.
+  if (before && gone) return text.slice(0, before.offset + before.length) + text.slice(gone.offset + gone.length);
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
 /** The file after `edits`, in its own encoding, indentation and line ends. Nothing is written. */
 export function withEdits(file: JsonFile, edits: JsonEdit[]): JsonFile & { bytes: Buffer } {
   const { bom, text: before } = decode(file);
   const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? "  ";
   const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
-  const apply = (start: string): string =>
-    edits.reduce((text, [path, value]) => applyEdits(text, modify(text, path, value, { formattingOptions })), start);
+  const apply = (start: string): string => edits.reduce((text, edit) => withEdit(text, edit, formattingOptions), start);
 
   const text = apply(before);
   const fields = parse(file.path, text);

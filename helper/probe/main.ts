@@ -8,7 +8,7 @@ import { readInput, writeOutput } from "./stdio.ts";
 
 async function run(configDir: string, [job, argument = ""]: string[]): Promise<void> {
   const payload = readInput();
-  if (job === "statusline") return writeOutput(await renderStatusLine(configDir, payload));
+  if (job === "statusline") return writeOutput(renderStatusLine(configDir, payload));
   if (job === "hook") return writeOutput(await answerPrompt(configDir, payload));
   // The user's own command is next in the pipeline.
   if (job === "relay") writeOutput(payload);
@@ -16,5 +16,8 @@ async function run(configDir: string, [job, argument = ""]: string[]): Promise<v
   if (job === "chain") process.exitCode = runChained(Buffer.from(argument, "base64url").toString(), payload);
 }
 
+// `loadline statusline` loads this bundle too, since one CommonJS file starts sooner than the command's modules.
+export { runStatusLine } from "./command.ts";
+
 // A failure must never show in the user's terminal or block their prompt.
-run(join(import.meta.dirname, ".."), process.argv.slice(2)).catch(() => {});
+if (require.main === module) run(join(import.meta.dirname, ".."), process.argv.slice(2)).catch(() => {});

@@ -17,8 +17,6 @@ import { observe } from "./observe.ts";
 
 /** The client keeps two columns free on each side. */
 const MARGINS = 4;
-/** Latin letters and dashes take one column each. */
-const NARROW = /^[ -\u02ff\u2013]*$/;
 
 /** The client doesn't hear of keep-warm requests. */
 function cacheExpiryOf({ lifetime, expiresAt }: CacheState, files: NoteFiles, session: string): EpochMs {
@@ -27,7 +25,7 @@ function cacheExpiryOf({ lifetime, expiresAt }: CacheState, files: NoteFiles, se
 }
 
 /** Files the probe's notes, and returns the line to print. */
-export async function renderStatusLine(configDir: string, payload: Uint8Array): Promise<string> {
+export function renderStatusLine(configDir: string, payload: Uint8Array): string {
   const input = readStatusInput(parseSavedFields(payload) ?? {});
   const files = new NoteFiles(configDir);
   const config = readSharedConfig(files.read(CONFIG_FILE) ?? {}).values;
@@ -47,11 +45,7 @@ export async function renderStatusLine(configDir: string, payload: Uint8Array): 
     config,
   );
   const columns = Number(process.env.COLUMNS) > 0 ? Number(process.env.COLUMNS) - MARGINS : Infinity;
-  const line = plainLine(segments);
-  // Measuring other scripts needs Intl, which is slow to start. No character takes more than two columns.
-  const isEasy = NARROW.test(line) || 2 * line.length <= columns;
-  const widthOf = isEasy ? (text: string) => text.length : (await import("string-width")).default;
-  const fitted = fitSegments(segments, columns, widthOf);
+  const fitted = fitSegments(segments, columns);
   return `${process.env.NO_COLOR ? plainLine(fitted) : coloredLine(fitted)}\n`;
 }
 

@@ -8,10 +8,11 @@ import { type ContextWindow, resolveWindow } from "./window.ts";
 
 /** People choose round windows, so a range with one multiple of this in it names the window. */
 const ROUND_WINDOW: Tokens = 10_000;
+const ESTIMATE_STEPS: Tokens[] = [100_000, 50_000, ROUND_WINDOW, 1000];
 const SMALLEST_WINDOW: Tokens = 100_000;
 const NO_OVERRIDES: WindowOverrides = { windowForAll: null, windowByModel: {}, windowBySession: {} };
 
-type Measurement = Pick<SessionNote, "model" | "modelWindow" | "window" | "windowRange" | "client">;
+type Measurement = Pick<SessionNote, "model" | "modelWindow" | "window" | "estimate" | "windowRange" | "client">;
 
 /** The session's window as the probe knows it, without a transcript. */
 export function windowOfNote(
@@ -39,10 +40,12 @@ function narrowed(earlier: WindowRange | null, latest: WindowRange | null): Wind
   return both[0] <= both[1] ? both : latest;
 }
 
-function windowIn([smallest, largest]: WindowRange, expected: Tokens, modelWindow: Tokens): Tokens | null {
-  const fits = (window: Tokens): boolean => window >= smallest && window <= Math.min(largest, modelWindow);
-  const round = Math.ceil(Math.max(smallest, SMALLEST_WINDOW) / ROUND_WINDOW) * ROUND_WINDOW;
-  return [expected, modelWindow].find(fits) ?? (fits(round) && !fits(round + ROUND_WINDOW) ? round : null);
+function fitOf(range: WindowRange, expected: Tokens, modelWindow: Tokens): Pick<Measurement, "window" | "estimate"> {
+  const fits = (window: Tokens): boolean => window >= range[0] && window <= Math.min(range[1], modelWindow);
+  const firstMultiple = (step: Tokens): Tokens => Math.ceil(Math.max(range[0], SMALLEST_WINDOW) / step) * step;
+  const round = firstMultiple(ROUND_WINDOW);
+  const window = [expected, modelWindow].find(fits) ?? (fits(round) && !fits(round + ROUND_WINDOW) ? round : null);
+  return { window, estimate: window ? null : (ESTIMATE_STEPS.map(firstMultiple).find(fits) ?? null) };
 }
 
 /** Finds the window that reproduces the client's percentages. A flag such as `--autocompact` shows only through them. */
@@ -53,10 +56,10 @@ export function measureWindow(
 ): Measurement {
   const { model, modelWindow } = input;
   const expectedOf = (measurement: Measurement): Tokens =>
-    windowOfNote("", { ...measurement, window: null, context: null }, NO_OVERRIDES).tokens;
-  const unmeasured = { model, modelWindow, client, window: null, windowRange: null };
+    windowOfNote("", { ...measurement, window: null, estimate: null, context: null }, NO_OVERRIDES).tokens;
+  const unmeasured = { model, modelWindow, client, window: null, estimate: null, windowRange: null };
   const expected = expectedOf(unmeasured);
   const isSame = previous?.model === model && previous.modelWindow === modelWindow && expectedOf(previous) === expected;
   const windowRange = narrowed(isSame ? previous.windowRange : null, rangeOf(input));
-  return { ...unmeasured, windowRange, window: windowRange && windowIn(windowRange, expected, modelWindow) };
+  return { ...unmeasured, windowRange, ...(windowRange && fitOf(windowRange, expected, modelWindow)) };
 }

@@ -113,7 +113,10 @@ export function statusSegments(facts: StatusFacts, config: SharedConfig): Segmen
     .map((segment) => ({ ...segment, color: config.statusLineColors[segment.part] ?? segment.color }));
 }
 
-export function fitSegments(segments: Segment[], columns: number, widthOf: (text: string) => number): Segment[] {
+/** Never too small: every wide character is above U+10FF. The true width would need Intl, which is slow to start. */
+const widthOf = (text: string): number => text.replace(/[\u1100-\u2012\u2014-\ud7ff\ue000-\uffff]/g, "..").length;
+
+export function fitSegments(segments: Segment[], columns: number): Segment[] {
   const rankOf = ({ part, pressing }: Segment): number =>
     pressing ? DROP_ORDER.length - 1.5 : DROP_ORDER.indexOf(part);
   const droppable = segments.filter(({ part }) => part !== "project").toSorted((a, b) => rankOf(a) - rankOf(b));

@@ -27,6 +27,8 @@ export interface SessionNote {
   modelWindow: Tokens;
   /** The window that reproduces the client's own percentage, or null if none was found. */
   window: Tokens | null;
+  /** Without one: the roundest window that fits that percentage, though others do too. */
+  estimate: Tokens | null;
   /** The windows that fit every percentage seen with this model and these settings. */
   windowRange: WindowRange | null;
   client: ClientWindowSettings;

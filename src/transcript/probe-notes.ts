@@ -62,6 +62,7 @@ export function readSessionNote(note: unknown): SessionNote | null {
     model: textOf(fields.model),
     modelWindow: countOf(fields.modelWindow),
     window: countOf(fields.window) || null,
+    estimate: countOf(fields.estimate) || null,
     windowRange: range[0] && range[1] ? [range[0], range[1]] : null,
     client: clientOf(fieldsOf(fields.client)),
     context: countOf(fields.context) || null,

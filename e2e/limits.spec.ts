@@ -1,0 +1,144 @@
+import AxeBuilder from "@axe-core/playwright";
+import { HOUR, MINUTE } from "../src/model/units.ts";
+import { Machine } from "../test/support/machine.ts";
+import { promptPayload, runAsClient, statusPayload } from "../test/support/payloads.ts";
+import { Transcript } from "../test/support/transcript.ts";
+import { expect, test as base } from "./support/test.ts";
+
+const test = base.extend({
+  machine: async ({ folder }, use) => {
+    const machine = new Machine({ configDir: folder.root });
+    await use(machine);
+    machine.dispose();
+  },
+});
+
+const sessionOf = (id, title, ago, counts) =>
+  new Transcript({ id, model: "claude-opus-5-6", at: Date.now() - ago }).prompt(title).reply("Done", counts);
+
+function seriesOf(resetsIn, ...samples) {
+  const dated = samples.map(([ago, percent]) => [Date.now() - ago, percent]);
+  return { resetsAt: Date.now() + resetsIn, measuredAt: dated.at(-1)[0], samples: dated };
+}
+
+async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+}
+
+test("Exact mode measures the window, and brings limits and notes, with no server", async ({
+  app,
+  folder,
+  machine,
+}) => {
+  const { page } = app;
+  folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 195_000 }));
+  await app.grant(folder.root);
+  await expect(app.meter).toHaveAttribute("aria-valuetext", /^~49%/);
+  await expect(page.getByText("loadline exact on").first()).toBeVisible();
+  await expect(page.getByRole("region", { name: "Context and limits" })).toBeHidden();
+
+  for (const command of ["exact", "notes"]) await machine.run([command, "on"]);
+  const { statusLine, hooks } = JSON.parse(machine.read("settings.json"));
+  const limits = { five_hour: [91, Date.now() + HOUR], seven_day: [18.5, Date.now() + 50 * HOUR] };
+  await runAsClient(machine, statusLine.command, statusPayload({ context: 195_000, window: 300_000, limits }));
+  await expect(app.meter).toHaveAttribute("aria-valuetext", /^65%, 195,000 of 300,000/);
+  await expect(app.button("No thanks")).toBeHidden();
+  const topLine = page.getByRole("region", { name: "Context and limits" });
+  await expect(topLine).toHaveText(/Context 65%.*Critical: 5h 91%.*7d 18%/);
+  await expect(topLine).toHaveAttribute("data-tone", "critical");
+
+  await runAsClient(machine, hooks.UserPromptSubmit[0].hooks[0].command, promptPayload());
+  await topLine.getByRole("link", { name: /5h/ }).click();
+  await expect(page.getByRole("list", { name: "Notes sent" }).getByRole("listitem")).toHaveText([
+    /[AP]M · Fix the cart.*5-hour limit is 91% used/,
+    /context is 65% full/,
+  ]);
+  await expect(page.getByRole("region", { name: "5-hour limit" })).toContainText("after ten minutes of history");
+});
+
+test("each limit has its pace, its chart and the sessions that spent the most", async ({ app, folder }) => {
+  const { page } = app;
+  folder.save(
+    sessionOf("small", "Small task", 10 * MINUTE, { input: 10_000 }),
+    sessionOf("large", "Large task", 30 * MINUTE, { input: 30_000 }),
+    sessionOf("early", "Yesterday's task", 24 * HOUR, { input: 60_000 }),
+  );
+  folder.write("loadline/notes/limits.json", {
+    version: 1,
+    fiveHour: seriesOf(3 * HOUR, [HOUR, 20], [20 * MINUTE, 60]),
+    sevenDay: seriesOf(48 * HOUR, [48 * HOUR, 10], [20 * MINUTE, 30]),
+  });
+  await app.grant(folder.root);
+  await app.goTo("#/limits");
+  const [hours, days] = ["5-hour limit", "7-day limit"].map((name) => page.getByRole("region", { name }));
+  await expect(hours).toContainText("full in ~1h");
+  await expect(days).toContainText("lasts until the reset");
+  await expect(hours.locator("tbody tr")).toHaveText([/Large task.*75%/, /Small task.*25%/]);
+  await expect(days.locator("tbody tr")).toHaveText([/Yesterday's task.*60%/, /Large task/, /Small task/]);
+  await hours.getByRole("slider").press("ArrowLeft");
+  await expect(hours.getByRole("slider")).toHaveAttribute("aria-valuetext", /^20% at/);
+  await expectAccessible(page);
+
+  const gone = { fiveHour: seriesOf(-MINUTE, [2 * MINUTE, 99]), sevenDay: seriesOf(HOUR, [30 * HOUR, 50]) };
+  folder.write("loadline/notes/limits.json", { version: 1, ...gone });
+  for (const region of [hours, days, page.getByRole("region", { name: "Context and limits" })])
+    await expect(region).toBeHidden();
+});
+
+test("the offer is made once, and the Limits screen still says how", async ({ app, folder }) => {
+  folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
+  await app.grant(folder.root);
+  await app.button("No thanks").click();
+  await app.page.reload();
+  await expect(app.meter).toBeVisible();
+  await app.goTo("#/limits");
+  await expect(app.page.getByText("Plan limits need Exact mode")).toBeVisible();
+  await app.goTo("#/");
+  await expect(app.meter).toBeVisible();
+  await expect(app.button("No thanks")).toBeHidden();
+});
+
+test("without the helper, the status line's options show and say why they can't change", async ({ app, folder }) => {
+  const { page } = app;
+  folder.write("loadline/config.json", { statusLineHide: ["mi"], statusLineTokens: "short" });
+  await app.grant(folder.root);
+  await app.goTo("#/settings/helper");
+  await expect(page.getByRole("figure", { name: "Example status line" })).toContainText(
+    "136k free (68.0%) | Code | +2.5k",
+  );
+  await page.getByRole("checkbox", { name: "Zone" }).click();
+  await expect(page.getByRole("alert")).toContainText("config.json");
+  await expect(page.getByRole("checkbox", { name: "Zone" })).toBeChecked();
+  await expectAccessible(page);
+});
+
+test("through the helper, the page changes the status line and shares its thresholds", async ({
+  app,
+  folder,
+  machine,
+}) => {
+  const { page } = app;
+  folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
+  app.url = (await machine.serve()).link;
+  await page.goto(app.url);
+  await app.upToDate();
+  await app.goTo("#/settings/meter");
+  await page.getByLabel("Warn at (tokens)").fill("90k");
+  await page.keyboard.press("Enter");
+  await app.goTo("#/settings/helper");
+  for (const name of ["Zone", "MI"]) await page.getByRole("checkbox", { name, exact: true }).click();
+  await page.getByLabel("Colour of Project").selectOption("bright_blue");
+  await app.button("Share with the status line").click();
+  await expect
+    .poll(() => JSON.parse(machine.read("loadline/config.json")))
+    .toEqual({
+      version: 1,
+      statusLineHide: ["zone", "mi"],
+      statusLineColors: { project: "bright_blue" },
+      warnTokens: 90_000,
+    });
+  await expect(app.button("Share with the status line")).toBeHidden();
+  const { stdout } = await machine.run(["statusline"], { stdin: JSON.stringify(statusPayload()) });
+  expect(stdout).toMatch(/\[94mshop.*\[33m300,000 free \(75.0%\)\S+ \| \S+Opus/);
+});

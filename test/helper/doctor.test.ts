@@ -1,0 +1,67 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, expect, it } from "vitest";
+import { Machine } from "../support/machine.ts";
+import { statusPayload } from "../support/payloads.ts";
+import { Transcript } from "../support/transcript.ts";
+
+let machine;
+beforeEach(() => (machine = new Machine()));
+afterEach(() => machine.dispose());
+
+const snapshot = () =>
+  readdirSync(machine.home, { recursive: true }).map((name) => [name, statSync(join(machine.home, name)).mtimeMs]);
+
+it("says what it finds and what it doesn't understand, and changes nothing", async () => {
+  const session = new Transcript({ model: "mystery" }).prompt("Hi").reply("Hello").bookkeeping({ type: "novelty" });
+  machine.write(session.path, `{"type":"user",\n${session.text}`);
+  machine.write("settings.json", { env: { TOKEN: "secret" } });
+  machine.installClaude();
+  await machine.run(["exact", "on"]);
+  await machine.run(["statusline"], { stdin: JSON.stringify(statusPayload()) });
+  const before = snapshot();
+  const { code, stdout } = await machine.run(["doctor"]);
+  for (const finding of [
+    "1 session and 1 request in 1 file",
+    "1 damaged line",
+    "unknown line types: novelty",
+    "No price for mystery",
+    "measured a window of 400k",
+    "loadline notes on",
+    join(machine.bin, "claude"),
+  ])
+    expect(stdout).toContain(finding);
+  expect(stdout).not.toContain("secret");
+  expect([code, snapshot(), machine.claudeCalls]).toEqual([0, before, []]);
+});
+
+it("fails on what is set up and can't work, and says what to do", async () => {
+  machine.write("settings.json", { disableAllHooks: true });
+  machine.write(join(machine.project, ".claude/settings.json"), { statusLine: { type: "command", command: "echo" } });
+  expect((await machine.run(["exact", "on"])).stderr).toMatch(/disableAllHooks.*\n.*has its own statusLine/);
+  rmSync(join(machine.configDir, "loadline/probe.cjs"));
+  machine.write("loadline/config.json", {
+    warnPercent: 90,
+    statusLineTokens: "tiny",
+    wranTokens: 1,
+    claudePath: "/gone",
+  });
+  const { code, stdout } = await machine.run(["doctor"]);
+  for (const finding of [
+    "is missing. Run: loadline exact on",
+    'statusLineTokens is ignored. Make it "exact" or "short"',
+    "The warning must come before the critical level",
+    "wranTokens",
+    "claudePath in config.json is not a program",
+  ])
+    expect(stdout).toContain(finding);
+  expect(code).toBe(1);
+});
+
+it("goes on past files that don't parse", async () => {
+  machine.write("settings.json", "{,}");
+  machine.write("loadline/config.json", "[");
+  const { code, stdout } = await machine.run(["doctor"]);
+  expect(stdout).toMatch(/settings.json is not valid JSON.*config.json is not valid JSON.*None found.*2 problems/s);
+  expect(code).toBe(1);
+});

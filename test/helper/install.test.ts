@@ -1,0 +1,229 @@
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import fc from "fast-check";
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { editConfigFile, readConfig } from "../../helper/config-file.ts";
+import { NOTES_HOOK } from "../../helper/install/features.ts";
+import { hookCommand, readProbeCommand, statusCommand } from "../../helper/install/probe-commands.ts";
+import { withEdits } from "../../helper/json-file.ts";
+import { BUILT_CLI, Machine } from "../support/machine.ts";
+import { promptPayload, runAsClient, statusPayload } from "../support/payloads.ts";
+
+const THEIRS = `input=$(cat); echo "it's \${#input} long" # a comment`;
+const SETTINGS = {
+  env: { TOKEN: "sécret" },
+  statusLine: { type: "command", command: THEIRS, padding: 2 },
+  hooks: { UserPromptSubmit: [{ hooks: [{ type: "command", command: "true" }] }], Stop: [] },
+};
+const TEXT = `${JSON.stringify(SETTINGS, null, 2)}\n`;
+const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
+
+let machine;
+beforeEach(() => {
+  machine = new Machine();
+  machine.allow("cat");
+});
+afterEach(() => machine.dispose());
+
+const path = (name = "settings.json") => join(machine.configDir, name);
+const settings = () => JSON.parse(machine.read("settings.json"));
+const render = (payload = statusPayload(), options) =>
+  runAsClient(machine, settings().statusLine.command, payload, options);
+async function run(...commands) {
+  for (const command of commands) expect(await machine.run(command.split(" "))).toMatchObject({ code: 0, stderr: "" });
+}
+
+describe("off gives back the same bytes", () => {
+  it.each([
+    ["a clean file", TEXT],
+    ["one line", '{"model":"a\\/b",   "hooks":{}, "n": 1.50}'],
+    ["a byte order mark, tabs and CRLF", `\uFEFF${JSON.stringify(SETTINGS, null, "\t").replaceAll("\n", "\r\n")}`],
+    ["UTF-16", utf16(TEXT)],
+    ["big-endian UTF-16", utf16(TEXT).swap16()],
+    ["an empty file", ""],
+  ])("for %s, in any order and however often", async (_, content) => {
+    const before = readFileSync(machine.write("settings.json", content));
+    await run("exact on", "notes on", "exact on");
+    expect(readFileSync(path()).equals(before)).toBe(false);
+    await run("exact off", "notes off", "exact off");
+    expect(readFileSync(path())).toEqual(before);
+  });
+
+  it("and no file where there was none", async () => {
+    await run("exact off");
+    expect(readdirSync(machine.configDir)).toEqual([]);
+    await run("notes on", "exact on", "exact off", "notes off");
+    expect(existsSync(path())).toBe(false);
+  });
+});
+
+describe("settings.json", () => {
+  it("is backed up privately, and keeps its other keys, its style and its mode", async () => {
+    const content = JSON.stringify(SETTINGS, null, "\t").replaceAll("\n", "\r\n");
+    chmodSync(machine.write("settings.json", content), 0o640);
+    await run("exact on", "notes on", "notes on");
+    expect(settings()).toMatchObject({ env: SETTINGS.env, statusLine: { padding: 2 }, hooks: { Stop: [] } });
+    expect(settings().hooks.UserPromptSubmit).toEqual([SETTINGS.hooks.UserPromptSubmit[0], expect.anything()]);
+    expect(machine.read("settings.json")).not.toMatch(/[^\r]\n|\n /);
+    expect(statSync(path()).mode & 0o777).toBe(0o640);
+    const backup = path(`loadline/backups/${readdirSync(path("loadline/backups")).toSorted()[0]}`);
+    expect([machine.read(backup), statSync(backup).mode & 0o777]).toEqual([content, 0o600]);
+  });
+
+  it.each([[SETTINGS], [{}]])("keeps later edits, even without Loadline's folder", async (original) => {
+    machine.write("settings.json", original);
+    await run("exact on", "notes on");
+    machine.write("settings.json", { ...settings(), model: "opus" });
+    await run("exact off");
+    rmSync(path("loadline"), { recursive: true });
+    await run("notes off");
+    expect(settings()).toEqual({ ...original, model: "opus" });
+  });
+
+  it("keeps a status line that the user set since", async () => {
+    await run("exact on");
+    machine.write("settings.json", TEXT);
+    await run("exact off");
+    expect(machine.read("settings.json")).toBe(TEXT);
+  });
+
+  it("stays a symbolic link", async () => {
+    const target = machine.write(join(machine.home, "dotfiles/settings.json"), TEXT);
+    symlinkSync(target, path());
+    await run("exact on");
+    expect(machine.read(target)).toContain("probe.cjs");
+    await run("exact off");
+    expect([lstatSync(path()).isSymbolicLink(), machine.read(target)]).toEqual([true, TEXT]);
+  });
+
+  it("takes two changes at once", async () => {
+    await Promise.all([run("exact on"), run("notes on")]);
+    expect(Object.keys(settings()).toSorted()).toEqual(["hooks", "statusLine"]);
+  });
+
+  it.each([
+    ["exact", "not valid JSON (line 3", '{\n"a": 1,\n}'],
+    ["notes", "not valid JSON (line 1", "// mine\n{}"],
+    ["exact", "does not hold a JSON object", "[]"],
+    ["exact", "UTF-8", Buffer.from(TEXT, "latin1")],
+    ["exact", "not a command", '{"statusLine": "echo"}'],
+    ["notes", "hooks in a form", '{"hooks": []}'],
+    ["notes", "same key twice", '{"hooks": {}, "hooks": {"Stop": []}}'],
+  ])("is left alone by %s, which says: %s", async (command, message, content) => {
+    const before = readFileSync(machine.write("settings.json", content));
+    expect(await machine.run([command, "on"])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+    expect([readFileSync(path()), readdirSync(machine.configDir)]).toEqual([before, ["settings.json"]]);
+  });
+
+  it("is left alone as a broken link, or when a newer release set it up", async () => {
+    symlinkSync(path("gone.json"), path());
+    expect((await machine.run(["exact", "on"])).stderr).toContain("is a link to a file that doesn't exist");
+    rmSync(path());
+    machine.write("loadline/install.json", { version: 2 });
+    expect((await machine.run(["exact", "on"])).stderr).toContain("newer Loadline");
+    expect(readdirSync(path("loadline"))).toEqual(["install.json"]);
+  });
+
+  it("comes back from the first release's record", async () => {
+    cpSync(join(import.meta.dirname, "../fixtures/probe-v1"), machine.configDir, { recursive: true });
+    await run("notes off", "exact off");
+    expect(machine.read("settings.json")).toBe('{ "statusLine": { "type": "command", "command": "echo mine" } }\n');
+  });
+});
+
+describe("what is installed", () => {
+  it("outlives the package, in a folder with any name", async () => {
+    const configDir = join(machine.home, `it's "$(a)" \`b\` é`);
+    cpSync(dirname(BUILT_CLI), join(machine.home, "package"), { recursive: true });
+    machine.write(join(machine.home, "package/package.json"), { type: "module" });
+    machine.cli = join(machine.home, "package/loadline.js");
+    machine.write(join(configDir, "settings.json"), {});
+    await machine.run(["--config-dir", configDir, "exact", "on"]);
+    rmSync(join(machine.home, "package"), { recursive: true });
+    machine.configDir = configDir;
+    expect((await render(statusPayload(), { env: { PATH: "" } })).stdout).toMatch(/^shop \| 300,000 free \(75.0%\)/);
+    expect(readdirSync(path("loadline/notes"))).toEqual(["session-session-1.json"]);
+  });
+
+  it("hands the user's own line its input, whatever that is and even without the probe", async () => {
+    machine.write("settings.json", SETTINGS);
+    await run("exact on", "notes on");
+    const length = JSON.stringify(statusPayload()).length;
+    expect(await render()).toEqual({ code: 0, stdout: `it's ${length} long\n`, stderr: "" });
+    expect(JSON.parse(machine.read("loadline/notes/session-session-1.json")).window).toBe(400_000);
+    expect((await render("x".repeat(300_000))).stdout).toBe("it's 300000 long\n");
+    rmSync(path("loadline"), { recursive: true });
+    expect(await render()).toEqual({ code: 0, stdout: `it's ${length} long\n`, stderr: "" });
+    const hook = settings().hooks.UserPromptSubmit[1].hooks[0].command;
+    expect(await runAsClient(machine, hook, promptPayload())).toEqual({ code: 0, stdout: "", stderr: "" });
+  });
+
+  it("finds another Node when its own is gone, and chains in the form for Windows", async () => {
+    await run("exact on");
+    for (const isWindows of [false, true]) {
+      const site = { node: "/gone/node", probe: path("loadline/probe.cjs"), isWindows };
+      expect((await runAsClient(machine, statusCommand(site, ""), statusPayload())).stdout).toMatch(/^shop \|/);
+      expect((await runAsClient(machine, statusCommand(site, THEIRS), "12345")).stdout).toBe("it's 5 long\n");
+    }
+  });
+
+  it("holds any command so that it can be read back", () => {
+    const text = fc.string({ unit: fc.constantFrom(..."'\\\"$` \n|;{}aé") });
+    fc.assert(
+      fc.property(text, fc.boolean(), (theirs, isWindows) => {
+        const probe = "/home/o'brien/.claude/loadline/probe.cjs";
+        expect(readProbeCommand(statusCommand({ node: "/bin/node", probe, isWindows }, theirs))).toEqual({
+          probe,
+          theirs,
+        });
+      }),
+    );
+  });
+});
+
+it("a hook comes out of any place among the user's own, however the file is laid out", () => {
+  const site = { node: "/bin/node", probe: "/a/loadline/probe.cjs", isWindows: false };
+  const groups = fc.array(fc.array(fc.constantFrom("a", "b", hookCommand(site)), { minLength: 1, maxLength: 3 }));
+  fc.assert(
+    fc.property(groups, fc.constantFrom("", " ", "\t"), (commands, indent) => {
+      const fields = {
+        hooks: { UserPromptSubmit: commands.map((own) => ({ hooks: own.map((command) => ({ command })) })) },
+      };
+      let file = { path: "settings.json", bytes: Buffer.from(JSON.stringify(fields, null, indent)), fields };
+      while (NOTES_HOOK.commandIn(file.fields)) file = withEdits(file, NOTES_HOOK.turnOff(file.fields));
+      const left = (file.fields.hooks?.UserPromptSubmit ?? []).map(({ hooks }) => hooks.map(({ command }) => command));
+      expect(left).toEqual(
+        commands.map((own) => own.filter((one) => one.length === 1)).filter((own) => own.length > 0),
+      );
+    }),
+  );
+});
+
+describe("config.json", () => {
+  it("is made, patched in place and read as editors save it", () => {
+    editConfigFile(machine.configDir, { warnPercent: 50, absent: undefined });
+    expect(readConfig(machine.configDir)).toEqual({ version: 1, warnPercent: 50 });
+    machine.write("loadline/config.json", utf16('{\r\n  "mine": "é",\r\n  "warnPercent": 50\r\n}'));
+    editConfigFile(machine.configDir, { warnPercent: undefined, statusLineHide: ["mi"] });
+    expect(readConfig(machine.configDir)).toEqual({ version: 1, mine: "é", statusLineHide: ["mi"] });
+  });
+
+  it.each([
+    ['{"version": 2}', "newer Loadline"],
+    ['{"warnPercent": ', "not valid JSON"],
+  ])("is left alone when it is %s", (content, message) => {
+    machine.write("loadline/config.json", content);
+    expect(() => editConfigFile(machine.configDir, { warnPercent: 50 })).toThrow(message);
+    expect(machine.read("loadline/config.json")).toBe(content);
+  });
+});
