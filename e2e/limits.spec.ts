@@ -43,7 +43,7 @@ test("Exact mode measures the window, and brings limits and notes, with no serve
   const limits = { five_hour: [91, Date.now() + HOUR], seven_day: [18.5, Date.now() + 50 * HOUR] };
   await runAsClient(machine, statusLine.command, statusPayload({ context: 195_000, window: 300_000, limits }));
   await expect(app.meter).toHaveAttribute("aria-valuetext", /^65%, 195,000 of 300,000/);
-  await expect(app.button("No thanks")).toBeHidden();
+  await expect(app.button("Keep estimating")).toBeHidden();
   const topLine = page.getByRole("region", { name: "Context and limits" });
   await expect(topLine).toHaveText(/Context 65%.*Critical: 5h 91%.*7d 18%/);
   await expect(topLine).toHaveAttribute("data-tone", "critical");
@@ -89,14 +89,14 @@ test("each limit has its pace, its chart and the sessions that spent the most", 
 test("the offer is made once, and the Limits screen still says how", async ({ app, folder }) => {
   folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
   await app.grant(folder.root);
-  await app.button("No thanks").click();
+  await app.button("Keep estimating").click();
   await app.page.reload();
   await expect(app.meter).toBeVisible();
   await app.goTo("#/limits");
   await expect(app.page.getByText("Plan limits need Exact mode")).toBeVisible();
   await app.goTo("#/");
   await expect(app.meter).toBeVisible();
-  await expect(app.button("No thanks")).toBeHidden();
+  await expect(app.button("Keep estimating")).toBeHidden();
 });
 
 test("without the helper, the status line's options show and say why they can't change", async ({ app, folder }) => {
@@ -122,6 +122,7 @@ test("through the helper, the page changes the status line and shares its thresh
   folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
   app.url = (await machine.serve()).link;
   await page.goto(app.url);
+  await app.button("Read through the helper").click();
   await app.upToDate();
   await app.goTo("#/settings/meter");
   await page.getByLabel("Warn at (tokens)").fill("90k");

@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { readSharedConfig, SHARED_RULES } from "../../src/analysis/shared-config.ts";
 import { zoneConflict } from "../../src/analysis/zones.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
 import { isNewerFile } from "../../src/model/helper-files.ts";
 import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
 import { SETTING_FIELDS, thresholdConflict } from "../../src/model/settings.ts";
@@ -14,6 +15,7 @@ import { type Finding, note, ok, problem, someOf } from "./finding.ts";
 const OTHER_KEYS = new Map<string, v.GenericSchema>(
   Object.entries({
     ...SETTING_FIELDS,
+    ...HANDOFF_FIELDS,
     version: v.number(),
     claudePath: v.string(),
     prices: PriceOverridesSchema,
@@ -28,7 +30,7 @@ export function checkConfig(configDir: string): Finding[] {
   const unknown = others.filter((key) => !OTHER_KEYS.has(key));
   const issues = others.flatMap((key) => {
     const message = v.safeParse(OTHER_KEYS.get(key) ?? v.unknown(), fields[key]).issues?.[0].message;
-    return message ? [`${key} is ignored. ${message}`] : [];
+    return message ? [`${key} can't be used. ${message}`] : [];
   });
   return [
     ok(`${path} is valid JSON.`),
@@ -36,7 +38,7 @@ export function checkConfig(configDir: string): Finding[] {
     ...refused.map((key) => problem(`${key} is ignored. Make it ${SHARED_RULES[key].wants}.`)),
     ...[...issues, thresholdConflict(values), zoneConflict(values)].flatMap((text) => (text ? [problem(text)] : [])),
     ...(unknown.length > 0
-      ? [note(`The helper doesn't know these keys: ${someOf(unknown)}. Check their spelling.`)]
+      ? [note(`The helper doesn't use ${someOf(unknown)}. If meant for it, check the spelling.`)]
       : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { limitsAt } from "../../src/analysis/limits.ts";
-import { windowOfNote } from "../../src/analysis/measure-window.ts";
+import { measuredWindowIn, windowOfNote } from "../../src/analysis/measure-window.ts";
 import { noticesDue, type Situation } from "../../src/analysis/notices.ts";
 import { readSharedConfig } from "../../src/analysis/shared-config.ts";
 import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
@@ -33,7 +33,7 @@ async function contextNow(
     return { tokens: note.context, window: window.tokens, assumed: window.assumed };
   }
   const client = runningClientSettings(configDir, process.env.CLAUDE_PROJECT_DIR || input.projectDir);
-  const measured = note?.modelWindow ? note : undefined;
+  const measured = measuredWindowIn(note, facts, Date.now);
   const window = resolveWindow(windowSubjectOf(facts), { overrides, client, measured });
   return { tokens: contextOf(facts) ?? 0, window: window.tokens, assumed: window.assumed };
 }

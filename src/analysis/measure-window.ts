@@ -1,18 +1,33 @@
 // The client reports the model's window, but gives its percentage against another, which it doesn't name.
 import type { SessionNote, WindowRange } from "../model/probe-notes.ts";
+import type { SessionFacts } from "../model/session.ts";
 import type { WindowOverrides } from "../model/settings.ts";
 import type { ClientWindowSettings } from "../model/signals.ts";
 import type { StatusInput } from "../model/status-input.ts";
-import type { Tokens } from "../model/units.ts";
-import { type ContextWindow, resolveWindow } from "./window.ts";
+import { type EpochMs, type Milliseconds, MINUTE, type Tokens } from "../model/units.ts";
+import { type ContextWindow, type MeasuredWindow, resolveWindow } from "./window.ts";
 
 /** People choose round windows, so a range with one multiple of this in it names the window. */
 const ROUND_WINDOW: Tokens = 10_000;
 const ESTIMATE_STEPS: Tokens[] = [100_000, 50_000, ROUND_WINDOW, 1000];
 const SMALLEST_WINDOW: Tokens = 100_000;
+/** The status line follows a response within moments. */
+const RENDER_DELAY: Milliseconds = MINUTE;
 const NO_OVERRIDES: WindowOverrides = { windowForAll: null, windowByModel: {}, windowBySession: {} };
 
 type Measurement = Pick<SessionNote, "model" | "modelWindow" | "window" | "estimate" | "windowRange" | "client">;
+
+/** What a note says of a session's window, unless the session went on without the probe, perhaps with another. */
+export function measuredWindowIn(
+  note: SessionNote | null,
+  session: SessionFacts,
+  now: () => EpochMs,
+): MeasuredWindow | undefined {
+  if (!note?.modelWindow) return undefined;
+  const requestedAt = session.lastRequest?.at ?? 0;
+  const wentOn = requestedAt - note.renderedAt > RENDER_DELAY && now() - requestedAt > RENDER_DELAY;
+  return wentOn ? undefined : note;
+}
 
 /** The session's window as the probe knows it, without a transcript. */
 export function windowOfNote(

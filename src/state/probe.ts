@@ -1,27 +1,19 @@
+import { measuredWindowIn } from "../analysis/measure-window.ts";
 import type { MeasuredWindow } from "../analysis/window.ts";
 import { SENT_NOTE_PREFIX, SESSION_NOTE_PREFIX, sessionNotePath } from "../model/helper-files.ts";
 import type { Notice, SessionNote } from "../model/probe-notes.ts";
 import type { SessionFacts } from "../model/session.ts";
-import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
+import type { EpochMs } from "../model/units.ts";
 import { readSentNote, readSessionNote } from "../transcript/probe-notes.ts";
 import { now } from "./clock.ts";
 import { signalsByFolder, signalsOf } from "./engine.ts";
-
-/** The status line follows a response within moments. */
-const RENDER_DELAY: Milliseconds = MINUTE;
 
 /** What the status line last saw of a session: its window, the client's own cost, the cache. */
 export const probeNoteOf = (session: SessionFacts): SessionNote | null =>
   readSessionNote(signalsOf(session.folder).notes[sessionNotePath(session.id)]);
 
-export function measuredWindowOf(session: SessionFacts): MeasuredWindow | undefined {
-  const note = probeNoteOf(session);
-  if (!note?.modelWindow) return undefined;
-  // A session that went on without the probe may have been resumed with another window.
-  const requestedAt = session.lastRequest?.at ?? 0;
-  const wentOn = requestedAt - note.renderedAt > RENDER_DELAY && now() - requestedAt > RENDER_DELAY;
-  return wentOn ? undefined : note;
-}
+export const measuredWindowOf = (session: SessionFacts): MeasuredWindow | undefined =>
+  measuredWindowIn(probeNoteOf(session), session, now);
 
 /** When the probe last rendered this session's status line, or 0. */
 export const renderedAtOf = (session: SessionFacts): EpochMs => probeNoteOf(session)?.renderedAt ?? 0;

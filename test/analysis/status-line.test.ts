@@ -3,7 +3,7 @@ import stringWidth from "string-width";
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import { limitsAt } from "../../src/analysis/limits.ts";
-import { measureWindow, windowOfNote } from "../../src/analysis/measure-window.ts";
+import { measuredWindowIn, measureWindow, windowOfNote } from "../../src/analysis/measure-window.ts";
 import { DEFAULT_SHARED_CONFIG, readSharedConfig } from "../../src/analysis/shared-config.ts";
 import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/analysis/status-line.ts";
 import { ZONE_FIELDS } from "../../src/analysis/zone-settings.ts";
@@ -126,6 +126,14 @@ describe("the window", () => {
     expect(measure({ context: null }, {}, measured).window).toBe(400_000);
     expect(measure({ context: null, model: "claude-haiku-4-5", size: 200_000 }, {}, measured).window).toBe(null);
     expect(measure({ window: 200_000 }, {}, measured).window).toBe(200_000);
+  });
+
+  it("is no longer measured once the session has gone on without the probe", () => {
+    const note = { ...measure({}), renderedAt: HOUR };
+    const windowAfter = (request, now) => measuredWindowIn(note, { lastRequest: { at: request } }, () => now)?.window;
+    expect(windowAfter(HOUR, 9 * HOUR)).toBe(400_000);
+    expect(windowAfter(2 * HOUR, 2 * HOUR + 1000)).toBe(400_000);
+    expect(windowAfter(2 * HOUR, 3 * HOUR)).toBeUndefined();
   });
 
   it("is called measured only if it gives the client's percentage", () => {

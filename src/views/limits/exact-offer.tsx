@@ -17,7 +17,7 @@ export default function ExactOffer(): JSX.Element {
     <>
       <CommandLine command="loadline exact on" />
       <button type="button" class="button quiet" onClick={() => setAnswered(true)}>
-        No thanks
+        Keep estimating
       </button>
     </>
   );
