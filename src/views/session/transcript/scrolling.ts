@@ -1,5 +1,5 @@
 // A transcript can have a million entries of any height, so the page holds a window of them and slides it.
-import { type Accessor, batch, createComputed, createEffect, createSignal, on } from "solid-js";
+import { type Accessor, batch, createComputed, createEffect, createSignal, on, onCleanup } from "solid-js";
 import type { EntryPlace } from "../../../explain/turns/conversation.ts";
 import type { TranscriptPage } from "../../../explain/turns/transcript-page.ts";
 
@@ -90,10 +90,14 @@ export function createScrolling(): Scrolling {
         setView({ agent, from: null });
       });
       toEnd();
+      shown?.element.scrollIntoView({ block: "nearest" });
     },
     attach(element, page) {
       shown = { element, page };
       element.addEventListener("scroll", () => onScroll(element, page()), { passive: true });
+      const resizing = new ResizeObserver(() => view().from === null && toEnd());
+      resizing.observe(element);
+      onCleanup(() => resizing.disconnect());
       // Runs before the window is drawn anew, and notes where the first entry in view is.
       let anchor: { entry: Element; top: number } | undefined;
       createComputed(
