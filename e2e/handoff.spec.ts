@@ -51,7 +51,9 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
   const main = app.page.getByRole("main");
   await expect(main).toContainText("pays ~$0.048 for its context, and would pay ~$0.007 after a handoff");
   await expect(main).toContainText("after ~3 requests with a warm cache, and on the first request with a cold one");
+  await app.page.setViewportSize({ width: 360, height: 700 });
   await press(app, "Hand off");
+  await expect(field(app, "Digest")).toBeInViewport();
   await expect(field(app, "Digest")).toHaveValue(/Never use floats/);
   await expectAccessible(app);
   await field(app, "Digest").fill("My own digest, with @notes.txt");

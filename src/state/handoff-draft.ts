@@ -4,7 +4,9 @@ import { documentTail } from "../handoff/document.ts";
 import type { SessionSummary } from "../model/session.ts";
 import { SECOND } from "../model/units.ts";
 import { digestOf } from "./digest.ts";
+import { sourceOf } from "./folders.ts";
 import { handoffSettings } from "./handoff-settings.ts";
+import { helperInfo } from "./helper.ts";
 import { createLatest } from "./latest.ts";
 import { isWatched } from "./reading.ts";
 
@@ -55,7 +57,8 @@ export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDr
   const buildAgain = (): void => void setRound((count) => count + 1);
   const latest = createLatest(round, async (): Promise<Built> => {
     const from = basis();
-    return { basis: from, digest: await digestOf(session(), options()) };
+    const configDir = sourceOf(session().folder)?.kind === "helper" ? helperInfo()?.configDir : undefined;
+    return { basis: from, digest: await digestOf(session(), { ...options(), configDir }) };
   });
   const built = createMemo((last?: Built) => own() ?? (isHeld() && last ? last : latest.value()));
 

@@ -18,7 +18,7 @@ export function ContinueControls(props: { handoff: HandoffFile }): JSX.Element {
       <textarea
         class="handoff-command"
         aria-label="Continue command"
-        rows={3}
+        rows={5}
         readOnly
         value={command()}
         onFocus={(event) => event.currentTarget.select()}

@@ -1,4 +1,4 @@
-import { createMemo, createSignal, type JSX, Show } from "solid-js";
+import { createMemo, createSignal, type JSX, onMount, Show } from "solid-js";
 import { handoffCostOf, NARRATIVE_TOKENS } from "../../analysis/payoff.ts";
 import type { Digest } from "../../handoff/digest-types.ts";
 import type { HandoffContent } from "../../handoff/shell/command.ts";
@@ -27,6 +27,13 @@ const NOTES = {
   instant: "The latest turns and the fact sheet, saved as they stand. You can edit them.",
 };
 
+/** In a narrow window the session's header fills the screen, and Hand off would seem to do nothing. */
+function revealIfLow(steps: HTMLElement): void {
+  onMount(() => {
+    if (steps.getBoundingClientRect().top > 0.7 * innerHeight) steps.scrollIntoView();
+  });
+}
+
 function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Digest }): JSX.Element {
   const [kind, setKind] = createSignal<keyof typeof KINDS>("written");
   const isInstant = (): boolean => kind() === "instant";
@@ -50,7 +57,7 @@ function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Di
   );
 
   return (
-    <div class="columns">
+    <div class="columns handoff-steps" ref={revealIfLow}>
       <Card title="1. Check what goes in" note={NOTES[kind()]}>
         <div class="row spread">
           <Segmented label="Kind of handoff" options={KINDS} value={kind()} onChange={setKind} />

@@ -35,6 +35,7 @@ function Outcome(props: { source: SessionSummary; next: SessionSummary }): JSX.E
     const terms = { handoffUsd: assumedHandoff(before).usd, ceiling: window.compactsAt ?? window.tokens };
     const savings = savingsOf(source, { facts: props.next, series: fresh.series }, terms, prices());
     const change = `Context went from ${formatTokens(before)} to ${formatTokens(after)} tokens.`;
+    if (after >= before) return `${change} It shed nothing, so it saves nothing on further requests.`;
     return savings ? `${change} ${savingsText(savings)}` : change;
   };
   return <p>{text()}</p>;

@@ -59,8 +59,7 @@ function Document(props: { handoff: SavedHandoff }): JSX.Element {
         <Show when={sessionById(source().session)} fallback={source().title}>
           <a href={sessionHref(source().session)}>{source().title}</a>
         </Show>
-        , {formatMoment(source().at)}. ~{formatTokens(estimateTokens(props.handoff.text))} tokens
-        <Show when={source().context}>{(context) => <>, in place of {formatTokens(context())}</>}</Show>.
+        · {formatMoment(source().at)} · ~{formatTokens(estimateTokens(props.handoff.text))} tokens
       </p>
       <article class="handoff-document" aria-label="Handoff" tabIndex={0}>
         <Markdown nodes={markdownTreeOf(props.handoff.narrative)} />
