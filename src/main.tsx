@@ -3,6 +3,7 @@ import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
 import "./state/helper-link.ts";
+import "./state/history-keeping.ts";
 import "./state/pace.ts";
 import "./state/prices.ts";
 import { render } from "solid-js/web";

@@ -5,12 +5,12 @@ import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { Engine } from "../../src/engine/engine.ts";
 import { type ScanThread, threadPool } from "../../src/engine/thread-pool.ts";
+import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
 import { fileStore } from "./file-store.ts";
 import { nodeSource } from "./node-source.ts";
 
-/** The id of the config folder in the helper's engine, and in a page that uses the helper as its source. */
-export const HELPER_FOLDER = "helper";
+export { HELPER_FOLDER };
 const MOST_THREADS = 8;
 const READS_PER_THREAD = 8;
 

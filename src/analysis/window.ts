@@ -35,6 +35,8 @@ export interface MeasuredWindow {
   modelWindow: Tokens;
   /** The window that reproduces the client's own percentage, or null if none was found. */
   window: Tokens | null;
+  /** Without one: the roundest window that fits that percentage, though others do too. */
+  estimate?: Tokens | null;
   /** The settings and variables that the client ran with. */
   client: ClientWindowSettings;
 }
@@ -133,6 +135,7 @@ export function resolveWindow(subject: WindowSubject, knowledge: WindowKnowledge
     ? { tokens: measured.modelWindow, source: "probe" }
     : modelWindowOf(subject, client);
   let autoCompact = autoCompactOf(subject, client, model.tokens);
+  if (measured?.estimate) autoCompact = { tokens: measured.estimate, source: "probe" };
 
   const override = overrideFor(subject, knowledge.overrides);
   const stated: KnownWindow | null = measured?.window

@@ -25,6 +25,8 @@ const NEWEST_POLLED = 6;
 const STAYS_HOT = 10 * MINUTE;
 /** Sweeps take at most this share of the time, so that an idle app stays under 1% of a core. */
 const SWEEP_SHARE = 1 / 400;
+/** A sweep that was slow because the machine was busy must not put off the next one. */
+const USUAL_TIME_PER_FILE = 0.4;
 const SHORTEST_SWEEP_GAP = 5 * SECOND;
 const NOT_JSON = "It is not valid JSON, so what it sets is not applied. Look for a stray comma or a comment.";
 const GONE = "The folder is gone. It may have been moved or renamed.";
@@ -137,9 +139,12 @@ export class FolderTracker implements Feed {
   #sweepAll(showProgress: boolean, thorough: boolean, alongside: Promise<void>[] = []): Promise<void> {
     const run = async (): Promise<void> => {
       const startedAt = Date.now();
+      this.#nextSweepAt = Infinity;
       if (showProgress) this.#tellStatus("listing", { filesRead: 0, filesFound: 0, problem: "" });
       const onListed = (changed: string[], filesFound: number): void => {
-        this.#nextSweepAt = Date.now() + Math.max(SHORTEST_SWEEP_GAP, (Date.now() - startedAt) / SWEEP_SHARE);
+        const work = Math.min(Date.now() - startedAt, filesFound * USUAL_TIME_PER_FILE);
+        // A hint that came during the listing may have asked for another.
+        if (this.#nextSweepAt > 0) this.#nextSweepAt = Date.now() + Math.max(SHORTEST_SWEEP_GAP, work / SWEEP_SHARE);
         if (this.#unread === null) this.#countUnread(changed);
         if (changed.length > 0) this.#tellStatus("reading", { filesFound, filesRead: filesFound - changed.length });
         else this.#status = { ...this.#status, filesFound, filesRead: filesFound };

@@ -57,6 +57,8 @@ export class HandleSource implements FileSource {
     // The system may be out of watches. Polling finds the changes then.
     this.#folder(path)
       .then((folder) => observer.observe(folder, { recursive: true }))
+      // Setting up takes seconds on a large tree, and what changed meanwhile gave no hint.
+      .then(() => onChange(path))
       .catch(() => undefined);
     return () => observer.disconnect();
   }

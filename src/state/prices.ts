@@ -12,9 +12,11 @@ export const [priceOverrides, setPriceOverrides] = createStored("prices", PriceO
 /** The prices in the helper's config.json, which outrank the page's model by model. */
 export const configPrices = (): PriceOverrides => v.parse(v.fallback(PriceOverridesSchema, {}), helperConfig().prices);
 
+export const allPriceOverrides = (): PriceOverrides => ({ ...priceOverrides(), ...configPrices() });
+
 /** List prices with the user's own on top. */
 export const prices = createRoot(() => {
-  const overrides = createMemo(() => ({ ...priceOverrides(), ...configPrices() }));
+  const overrides = createMemo(allPriceOverrides);
   createEffect(() => void engine().setPrices(overrides()));
   return createMemo(() => new PriceList(overrides()));
 });

@@ -10,7 +10,7 @@ import {
 import type { Fields } from "../model/events.ts";
 import { hashText } from "../model/hash.ts";
 import { countOf, fieldsOf, isFields, listOf, textOf, timeOf } from "./fields.ts";
-import type { TranscriptFile } from "./paths.ts";
+import type { KnownFile, TranscriptFile } from "./paths.ts";
 
 /** The agent of old clients' subagent lines, which sit in the main file with no id. */
 export const INLINE_AGENT = "sidechain";
@@ -82,10 +82,13 @@ function labelOf(line: Fields, origin: LineOrigin, kind: CallKind, model: string
   };
 }
 
+/** Clients before `calls.jsonl.record` ran a compaction as a subagent of this name. */
+export const isCompactionAgent = (file: KnownFile): boolean =>
+  file.role === "agent" && file.agent.startsWith("acompact-");
+
 function kindOf(line: Fields, file: TranscriptFile): CallKind {
   if (file.role === "helper-calls") return line.purpose === "handoff" ? "handoff" : "keep-warm";
-  // Clients before `calls.jsonl.record` ran a compaction as a subagent of this name.
-  return file.role === "agent" && file.agent.startsWith("acompact-") ? "compaction" : "response";
+  return isCompactionAgent(file) ? "compaction" : "response";
 }
 
 /** The calls on an assistant line: the response first, then any advisors. Errors and all-zero copies have none. */

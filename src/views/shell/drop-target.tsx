@@ -3,7 +3,14 @@ import { grantDropped } from "../../state/folders.ts";
 
 const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") === true;
 
-/** A folder dropped anywhere is granted. A view that takes a drop itself calls `preventDefault` on it first. */
+function take(item: DataTransferItem): void {
+  const file = item.webkitGetAsEntry()?.isDirectory ? null : item.getAsFile();
+  if (file?.name.endsWith(".md"))
+    void import("../../state/handoff-file.ts").then(({ openHandoffFile }) => openHandoffFile(file));
+  else void grantDropped(item);
+}
+
+/** A folder dropped anywhere is granted, and a handoff is opened. A view that takes a drop itself calls `preventDefault` on it first. */
 export function DropTarget(): JSX.Element {
   const [isOver, setOver] = createSignal(false);
   addEventListener("dragover", (event) => {
@@ -16,11 +23,11 @@ export function DropTarget(): JSX.Element {
     setOver(false);
     if (!holdsFiles(event) || event.defaultPrevented) return;
     event.preventDefault();
-    for (const item of event.dataTransfer?.items ?? []) if (item.kind === "file") void grantDropped(item);
+    for (const item of event.dataTransfer?.items ?? []) if (item.kind === "file") take(item);
   });
   return (
     <Show when={isOver()}>
-      <div class="drop-target">Drop the .claude folder to read it</div>
+      <div class="drop-target">Drop the .claude folder, or a saved handoff</div>
     </Show>
   );
 }
