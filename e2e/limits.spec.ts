@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { AxeBuilder } from "@axe-core/playwright";
 import { HOUR, MINUTE } from "../src/model/units.ts";
 import { Machine } from "../test/support/machine.ts";
 import { promptPayload, runAsClient, statusPayload } from "../test/support/payloads.ts";

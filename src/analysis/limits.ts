@@ -7,6 +7,8 @@ export const LIMIT_WARN_PERCENT = 80;
 export const LIMIT_CRITICAL_PERCENT = 90;
 /** Early in a window a short burst projects to full, which is not worth a warning. */
 const PACE_WARNS_FROM_PERCENT = 50;
+/** Nor is a pace taken over less than this share of the window: a busy hour says little about a week. */
+const PACE_WARNS_AFTER_SHARE = 1 / 20;
 const SHORTEST_HISTORY: Milliseconds = 10 * MINUTE;
 
 export type LimitPace =
@@ -36,9 +38,9 @@ export function paceOf({ samples, resetsAt }: LimitSeries, now: EpochMs): LimitP
     : { outlook: "lasts", percentAtReset };
 }
 
-function levelOfLimit(percent: number, pace: LimitPace): Level {
+function levelOfLimit(percent: number, isHeadingForFull: boolean): Level {
   if (percent >= LIMIT_CRITICAL_PERCENT) return "critical";
-  return percent >= (pace.outlook === "fills" ? PACE_WARNS_FROM_PERCENT : LIMIT_WARN_PERCENT) ? "warn" : "ok";
+  return percent >= (isHeadingForFull ? PACE_WARNS_FROM_PERCENT : LIMIT_WARN_PERCENT) ? "warn" : "ok";
 }
 
 /** The limits that have neither reset nor gone stale. */
@@ -50,7 +52,10 @@ export function limitsAt(known: ByLimit<LimitSeries>, now: EpochMs): Limit[] {
     if (now - series.measuredAt > LIMITS[kind].staleAfter) return [];
     const pace = paceOf(series, now);
     const startsAt = series.resetsAt - LIMITS[kind].length;
-    return [{ ...series, kind, percent, startsAt, pace, level: levelOfLimit(percent, pace) }];
+    const isSteady = now - series.samples[0]![0] >= LIMITS[kind].length * PACE_WARNS_AFTER_SHARE;
+    return [
+      { ...series, kind, percent, startsAt, pace, level: levelOfLimit(percent, pace.outlook === "fills" && isSteady) },
+    ];
   });
 }
 
@@ -64,4 +69,9 @@ export const formatTimeLeft = (left: Milliseconds): string => formatDuration(Mat
 export function paceText(pace: LimitPace): string {
   if (pace.outlook === "fills") return `full in ~${formatTimeLeft(pace.fullIn)}`;
   return { unknown: "", full: "full", lasts: "lasts until the reset" }[pace.outlook];
+}
+
+/** What matters most about a limit's future: when it fills, if that is a worry, and otherwise when it resets. */
+export function outlookText({ pace, level, resetsAt }: Limit, now: EpochMs): string {
+  return pace.outlook === "fills" && level !== "ok" ? paceText(pace) : `resets in ${formatTimeLeft(resetsAt - now)}`;
 }

@@ -5,7 +5,7 @@ import type { GitState } from "../model/probe-notes.ts";
 import { type Color, type NamedColor, type StatusPart, terminalCodeOf } from "../model/status-line.ts";
 import { type EpochMs, MINUTE, SECOND, type Tokens } from "../model/units.ts";
 import { type Level, levelMarks, levelOf } from "./level.ts";
-import { formatLimitPercent, formatTimeLeft, type Limit, paceText } from "./limits.ts";
+import { formatLimitPercent, type Limit, outlookText } from "./limits.ts";
 import { betaOf, formatMi, miLevelOf, miOf } from "./quality.ts";
 import type { SharedConfig } from "./shared-config.ts";
 import type { ContextWindow } from "./window.ts";
@@ -81,10 +81,10 @@ function contextSegments({ context, window, growth, model }: StatusFacts, config
   ];
 }
 
-function limitSegment({ kind, percent, resetsAt, pace, level }: Limit, now: EpochMs): Segment {
-  const outlook = pace.outlook === "fills" ? paceText(pace) : `resets in ${formatTimeLeft(resetsAt - now)}`;
+function limitSegment(limit: Limit, now: EpochMs): Segment {
+  const { kind, percent, level } = limit;
   const pressing = level !== "ok";
-  const text = `${LIMITS[kind].short} ${formatLimitPercent(percent)}${pressing ? ` (${outlook})` : ""}`;
+  const text = `${LIMITS[kind].short} ${formatLimitPercent(percent)}${pressing ? ` (${outlookText(limit, now)})` : ""}`;
   return { part: kind, text, color: LEVEL_COLORS[level], pressing };
 }
 

@@ -46,6 +46,11 @@ describe("limits on show", () => {
     expect(kindsAt(RESET, { fiveHour: seriesOf([239, 95]) })).toEqual([]);
   });
 
+  it("don't warn of a week from a busy hour", () => {
+    const sevenDay = { ...seriesOf([0, 55], [60, 58]), resetsAt: START + 3 * DAY };
+    expect(limitsAt({ sevenDay }, at(60))[0]).toMatchObject({ pace: { outlook: "fills" }, level: "ok" });
+  });
+
   it.each([
     [79, 79, "ok"],
     [80, 80, "warn"],

@@ -12,16 +12,17 @@ import { WindowSpenders } from "./window-spenders.tsx";
 
 const LEVEL_WORDS: Record<Level, string> = { ok: "", warn: "Running low", critical: "Nearly used up" };
 
-function paceLine({ pace, resetsAt }: Limit, at: EpochMs): string {
+function paceLine({ pace, resetsAt, samples }: Limit, at: EpochMs): string {
+  const basis = `At the pace of the last ${formatTimeLeft(at - samples[0]![0])},`;
   switch (pace.outlook) {
     case "unknown":
       return "The pace shows after ten minutes of history.";
     case "full":
       return "It is full until the reset.";
     case "lasts":
-      return `At this pace it ${paceText(pace)}, at ~${formatLimitPercent(pace.percentAtReset)}.`;
+      return `${basis} it ${paceText(pace)}, at ~${formatLimitPercent(pace.percentAtReset)}.`;
     case "fills":
-      return `At this pace it is ${paceText(pace)}, ~${formatTimeLeft(resetsAt - at - pace.fullIn)} before the reset.`;
+      return `${basis} it is ${paceText(pace)}, ~${formatTimeLeft(resetsAt - at - pace.fullIn)} before the reset.`;
   }
 }
 

@@ -19,8 +19,7 @@ export default function StatusLineSettings(): JSX.Element {
       title="Status line"
       note={
         <>
-          What <code>loadline exact on</code> prints in Claude Code if you have no line of your own. These options are
-          kept in <code>loadline/config.json</code>, so changing them here needs the helper.
+          What <code>loadline exact on</code> shows in Claude Code if you have no line of your own.
         </>
       }
       onReset={() => config.change(Object.fromEntries(Object.keys(DEFAULT_STATUS_LINE).map((key) => [key, undefined])))}
@@ -31,6 +30,10 @@ export default function StatusLineSettings(): JSX.Element {
         </Notice>
       </Show>
       <StatusLinePreview config={config.values()} />
+      <p class="muted small">
+        Choose the parts and their colours. They are kept in <code>loadline/config.json</code>, so changing them here
+        needs the helper.
+      </p>
       <StatusLineParts options={config.values()} onChange={change} />
       <div class="row">
         Tokens

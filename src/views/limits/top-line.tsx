@@ -1,8 +1,10 @@
 import { createMemo, Index, type JSX, Show } from "solid-js";
 import { type Level, rankOf } from "../../analysis/level.ts";
-import { formatLimitPercent, formatTimeLeft, type Limit, paceText } from "../../analysis/limits.ts";
+import { formatLimitPercent, type Limit, outlookText } from "../../analysis/limits.ts";
+import { formatAge } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { titleOf } from "../../model/session.ts";
+import { MINUTE } from "../../model/units.ts";
 import { now } from "../../state/clock.ts";
 import { sessionById } from "../../state/engine.ts";
 import { followedSession } from "../../state/follow.ts";
@@ -13,6 +15,7 @@ import { percentText } from "../meter/meter-text.ts";
 import { ToneIcon } from "../ui/notice.tsx";
 import "./top-line.css";
 
+const STILL_FRESH = 10 * MINUTE;
 const LEVEL_NAMES: Record<Level, string> = { ok: "", warn: "Warning:", critical: "Critical:" };
 
 interface Item {
@@ -24,14 +27,17 @@ interface Item {
   href: string;
 }
 
-const itemOf = ({ kind, percent, resetsAt, pace, level }: Limit): Item => ({
-  label: LIMITS[kind].short,
-  figure: formatLimitPercent(percent),
-  share: percent / 100,
-  detail: pace.outlook === "fills" ? paceText(pace) : `resets in ${formatTimeLeft(resetsAt - now())}`,
-  level,
-  href: "#/limits",
-});
+function itemOf(limit: Limit): Item {
+  const age = now() - limit.measuredAt;
+  return {
+    label: LIMITS[limit.kind].short,
+    figure: formatLimitPercent(limit.percent),
+    share: limit.percent / 100,
+    detail: outlookText(limit, now()) + (age > STILL_FRESH ? ` · as of ${formatAge(age)}` : ""),
+    level: limit.level,
+    href: "#/limits",
+  };
+}
 
 /** Context and the plan's limits, on every screen. Without limits it would only repeat the meter. */
 export default function TopLine(): JSX.Element {
