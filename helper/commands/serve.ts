@@ -37,7 +37,7 @@ async function serve(configDir: string, options: { port: number; open: boolean }
   );
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, server.stop);
 
-  const linkWith = (key: string): string => `http://${LOOPBACK}:${server.port}/${LINK_FRAGMENT}${key}`;
+  const linkWith = (key: string): string => `${server.origin}/${LINK_FRAGMENT}${key}`;
   print(`Loadline is at ${linkWith(keys.secret)}`);
   printNote(`That link opens ${configDir}, so keep it to yourself. Press Ctrl+C to stop.`);
   if (!options.open) return;

@@ -47,7 +47,7 @@ function checkUpgrade(request: IncomingMessage, keys: Keys): void {
 }
 
 /** Serves the app to anyone on this machine, and its API to a page that has the secret. */
-export async function startServer(options: ServerOptions): Promise<{ port: number; stop(): void }> {
+export async function startServer(options: ServerOptions): Promise<{ origin: string; stop(): void }> {
   const { configDir, appFolder, keys } = options;
   const stopping = new AbortController();
   const shared = new SharedEngine(configDir);
@@ -90,8 +90,9 @@ export async function startServer(options: ServerOptions): Promise<{ port: numbe
   });
 
   await once(server.listen(options.port, LOOPBACK), "listening");
+  const { address, port } = server.address() as AddressInfo;
   return {
-    port: (server.address() as AddressInfo).port,
+    origin: `http://${address}:${port}`,
     stop() {
       stopping.abort();
       for (const feed of feeds.clients) feed.terminate();

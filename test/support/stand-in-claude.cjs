@@ -5,7 +5,8 @@ const { join } = require("node:path");
 const home = process.env.HOME;
 const args = process.argv.slice(2);
 if (args[0] === "--version") {
-  console.log("2.1.358 (Claude Code)");
+  const chosen = join(home, "claude-version");
+  console.log(`${existsSync(chosen) ? readFileSync(chosen, "utf8") : "2.1.358"} (Claude Code)`);
 } else {
   const log = join(home, "claude-calls.jsonl");
   const earlier = existsSync(log) ? readFileSync(log, "utf8").split("\n").length - 1 : 0;

@@ -1,0 +1,164 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { documentTail, parseHandoff } from "../../src/handoff/document.ts";
+import { ask, isRunning, savedSession } from "../support/helper-client.ts";
+import { Machine } from "../support/machine.ts";
+
+const PATIENT = { timeout: 20_000 };
+let machine, session, folder;
+const saved = () => (existsSync(folder) ? readdirSync(folder).filter((name) => name !== ".gitignore") : []);
+const totals = async () => JSON.parse((await machine.run(["report", "--format", "json"])).stdout).totals;
+
+beforeEach(() => {
+  machine = new Machine();
+  session = savedSession(machine, { prompt: "Fix the cart total in @src/cart.js" });
+  folder = join(machine.project, ".loadline/handoffs");
+  machine.installClaude([{ text: "# Cart total\n\nMultiply by quantity." }]);
+});
+afterEach(() => machine.dispose());
+
+describe("loadline handoff", () => {
+  test("saves the narrative with the fact sheet, and counts its cost", async () => {
+    const { code, stdout, stderr } = await machine.run(["handoff"]);
+    expect(code).toBe(0);
+    expect(stdout).toBe(`${join(folder, saved()[0])}\n`);
+    expect(stderr).toContain("claude --prefill");
+    expect(parseHandoff(machine.read(stdout.trim()))).toMatchObject({
+      narrative: "# Cart total\n\nMultiply by quantity.",
+      factSheet: expect.stringContaining("Fix the cart total"),
+      source: { session: "abc-123" },
+    });
+    expect(machine.read(join(folder, ".gitignore"))).toBe("*\n");
+
+    const [call] = machine.claudeCalls;
+    expect(call.args).toEqual(expect.arrayContaining(["-p", "haiku", "--tools=", "--no-session-persistence"]));
+    expect([call.cwd, call.env.CLAUDE_CODE_DISABLE_ATTACHMENTS]).toEqual([machine.project, "1"]);
+    expect(call.stdin).toContain("\\@src/cart.js");
+    expect(await totals()).toMatchObject({ requests: 2, input: 1003, output: 300 });
+  });
+
+  test("spend recorded in version 1 is counted", async () => {
+    machine.write("loadline/calls.jsonl", readFileSync("test/fixtures/helper-v1/calls.jsonl"));
+    expect(await totals()).toMatchObject({ requests: 2, input: 1003, output: 300 });
+  });
+
+  test("never overwrites, and --instant calls no model", async () => {
+    await Promise.all([1, 2, 3].map(() => machine.run(["handoff", "--instant"])));
+    expect(saved().map((name) => parseHandoff(machine.read(join(folder, name))).source.session)).toEqual(Array(3).fill("abc-123"));
+    expect(machine.claudeCalls).toEqual([]);
+  });
+
+  test.each([
+    [{ isError: true, text: "Credit balance is too low" }, "Credit balance is too low"],
+    [{ stdout: "", stderr: "Not logged in", exitCode: 1 }, "Not logged in"],
+    [{ text: " " }, "claude wrote no handoff"],
+    [{ stdout: "", stderr: "error: unknown option '--tools='", exitCode: 1 }, "unknown option '--tools='"],
+  ])("a failure shows the client's message and leaves no file: %j", async (reply, message) => {
+    machine.installClaude([reply]);
+    expect(await machine.run(["handoff"])).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
+    expect([saved(), machine.claudeCalls.length]).toEqual([[], 1]);
+  });
+
+  test("an older client is asked again without the flag that it lacks", async () => {
+    machine.installClaude([{ stdout: "", stderr: "error: unknown option '--safe-mode'", exitCode: 1 }, { text: "# Done" }]);
+    expect((await machine.run(["handoff"])).code).toBe(0);
+    expect(machine.claudeCalls.map(({ args }) => args.includes("--safe-mode"))).toEqual([true, false]);
+  });
+
+  test("a time-out and Ctrl+C both end claude", async () => {
+    machine.installClaude([{ delay: 60_000 }]);
+    const { child, done } = machine.start(["handoff"]);
+    await expect.poll(() => machine.claudeCalls, PATIENT).toHaveLength(1);
+    child.kill("SIGINT");
+    expect((await done).code).toBe(130);
+    machine.write("loadline/config.json", { handoffTimeoutSeconds: 1 });
+    expect(await machine.run(["handoff"])).toMatchObject({ code: 1, stderr: expect.stringContaining("no answer within 1s") });
+    expect(machine.claudeCalls.filter(({ pid }) => isRunning(pid))).toEqual([]);
+    expect(saved()).toEqual([]);
+  });
+
+  test("claude is found in a usual place or by the setting, and never in the project", async () => {
+    rmSync(join(machine.bin, "claude"));
+    machine.installClaude([{}], join(machine.project, "claude"));
+    const run = () => machine.run(["handoff"], { env: { PATH: `.::${machine.bin}` } });
+    expect(await run()).toMatchObject({ code: 1, stderr: expect.stringContaining("Set claudePath") });
+    machine.installClaude([{}], join(machine.home, ".local/bin/claude"));
+    expect((await run()).code).toBe(0);
+    machine.write("loadline/config.json", { claudePath: "~/my tools/claude" });
+    expect((await run()).code).toBe(1);
+    machine.installClaude([{}], join(machine.home, "my tools/claude"));
+    expect((await run()).code).toBe(0);
+  });
+
+  test("claude is told of --config-dir, and not of the default folder", async () => {
+    const env = { CLAUDE_CONFIG_DIR: undefined };
+    await machine.run(["handoff"], { env });
+    await machine.run(["handoff", "--config-dir", machine.configDir], { env: { CLAUDE_CONFIG_DIR: machine.project } });
+    expect(machine.claudeCalls.map((call) => call.env.CLAUDE_CONFIG_DIR)).toEqual([undefined, machine.configDir]);
+  });
+
+  test("nothing is spent or written when the folder is a link, or the project is gone", async () => {
+    const elsewhere = join(machine.home, "elsewhere");
+    mkdirSync(elsewhere);
+    symlinkSync(elsewhere, join(machine.project, ".loadline"));
+    expect((await machine.run(["handoff"])).stderr).toContain("is a link");
+    savedSession(machine, { id: "far", cwd: join(machine.home, "gone") });
+    expect((await machine.run(["handoff", "far"])).stderr).toContain("is not on this machine");
+    expect([readdirSync(elsewhere), machine.claudeCalls]).toEqual([[], []]);
+  });
+});
+
+describe("through the server", () => {
+  const source = { session: "abc-123", transcript: "", project: "", title: "../Cart", at: 0, context: null };
+  const tail = documentTail(source, "Facts.");
+  const order = { session: "abc-123", model: "sonnet", digest: "Edited, with @notes.txt", tail };
+  let server;
+  beforeEach(async () => void (server = await machine.serve()));
+
+  test("a handoff is written, listed, read and edited", async () => {
+    const { problem, costUsd, ...file } = (await ask(server, "writeHandoff", order)).json;
+    expect([problem, costUsd, saved()]).toEqual(["", 0.002, [expect.stringMatching(/^\d{4}-\d\d-\d\d-cart\.md$/)]]);
+    expect(machine.claudeCalls[0].stdin).toBe("Edited, with \\@notes.txt");
+    machine.write(join(folder, "notes.md"), "Not a handoff.");
+    expect((await ask(server, "listHandoffs")).json).toMatchObject([{ fileName: file.fileName, title: "Cart total", session: session.id }]);
+
+    const edited = (await ask(server, "editHandoff", { ...file, text: `# Mine${tail}` })).json;
+    expect(machine.read(join(folder, file.fileName))).toBe(`# Mine${tail}`);
+    expect((await ask(server, "editHandoff", { ...edited, text: "No comment left." })).text).toContain("loadline-handoff");
+    expect((await ask(server, "editHandoff", { ...edited, modifiedAt: 1 })).text).toContain("has changed since");
+    expect(machine.read(join(folder, file.fileName))).toBe(`# Mine${tail}`);
+  });
+
+  test("only handoffs in a session's project are read or written", async () => {
+    const text = `# Private${tail}`;
+    const paths = [join(machine.project, "README.md"), join(machine.home, ".loadline/handoffs/a.md"), join(folder, "a.txt")];
+    for (const path of paths) machine.write(path, text);
+    symlinkSync(paths[0], join(folder, "link.md"));
+    const places = [
+      { project: machine.home, fileName: "a.md" },
+      ...["../../README.md", "link.md", "a.txt", "new.md"].map((fileName) => ({ project: machine.project, fileName })),
+    ];
+    for (const place of places) {
+      expect((await ask(server, "readHandoff", place)).status).toBeOneOf([403, 422]);
+      expect((await ask(server, "editHandoff", { ...place, text: tail, modifiedAt: 0 })).text).toMatch(/No session|not a handoff/);
+    }
+    expect((await ask(server, "saveHandoff", { session: "unknown", text })).status).toBe(404);
+    expect((await ask(server, "listHandoffs")).json).toEqual([]);
+  });
+
+  test("one runs at a time for a session, and cancelling or stopping the server ends claude", async () => {
+    machine.installClaude([{ delay: 60_000 }]);
+    const first = ask(server, "writeHandoff", order);
+    await expect.poll(() => machine.claudeCalls, PATIENT).toHaveLength(1);
+    expect((await ask(server, "writeHandoff", order)).status).toBe(409);
+    await ask(server, "cancelHandoff", { session: session.id });
+    expect((await first).text).toContain("Cancelled");
+
+    const second = ask(server, "writeHandoff", order).catch(() => "cut off");
+    await expect.poll(() => machine.claudeCalls, PATIENT).toHaveLength(2);
+    await server.stop();
+    expect(await second).toBe("cut off");
+    expect([machine.claudeCalls.filter(({ pid }) => isRunning(pid)), saved()]).toEqual([[], []]);
+  });
+});
