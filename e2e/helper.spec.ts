@@ -1,0 +1,150 @@
+import { appendFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { expect, test as base } from "@playwright/test";
+import { savedSession } from "../test/support/helper-client.ts";
+import { Machine } from "../test/support/machine.ts";
+import { App } from "./support/app.ts";
+
+/** A machine with one session, its helper running, and the page that the helper's link opens. */
+const test = base.extend({
+  // oxlint-disable-next-line no-empty-pattern -- Playwright reads the fixtures wanted from this pattern.
+  rig: async ({}, use) => {
+    const machine = new Machine();
+    const session = savedSession(machine);
+    const server = await machine.serve();
+    const app = await App.open({ url: server.link });
+    const grow = (context) => {
+      session.prompt("More").reply("Done", { input: 1, read: context - 1 });
+      appendFileSync(join(machine.configDir, session.path), session.takeNew());
+    };
+    await use({ machine, server, app, page: app.page, grow });
+    await app.close();
+    machine.dispose();
+    expect(app.problems).toEqual([]);
+  },
+});
+
+const shows = (meter, tokens) => expect(meter).toHaveAttribute("aria-valuenow", String(tokens));
+
+async function readThroughHelper(app) {
+  await app.button("Read through the helper").click();
+  await app.upToDate();
+}
+
+async function expectAccessible(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.filter(({ impact }) => ["serious", "critical"].includes(impact))).toEqual([]);
+}
+
+test("the helper is a live source, in more tabs than a browser has connections", async ({ rig }) => {
+  const { app, page, server, grow } = rig;
+  await readThroughHelper(app);
+  expect(page.url()).toBe(`${server.origin}/#/`);
+  await shows(app.meter, 100_003);
+
+  const tabs = [page];
+  while (tabs.length < 7) await tabs[tabs.push(await app.context.newPage()) - 1].goto(server.origin);
+  grow(120_000);
+  for (const tab of tabs) await shows(tab.getByRole("meter", { name: "Context", exact: true }), 120_000);
+  await app.goTo("#/session/abc-123/transcript");
+  await expect(page.getByText("The total ignores quantity.")).toBeVisible();
+});
+
+test("it says when the helper is gone, recovers by itself, and honours a pause", async ({ rig }) => {
+  const { app, page, machine, server, grow } = rig;
+  await readThroughHelper(app);
+  await server.stop();
+  await expect(app.index).toHaveText("Not live");
+  await expect(page.getByText("The helper is not running. Run loadline")).toBeVisible();
+  grow(110_000);
+  await machine.serve({ port: server.port });
+  await shows(app.meter, 110_000);
+  await app.upToDate();
+
+  await page.getByRole("button", { name: /^Pause/ }).click();
+  await expect(app.index).toHaveText("Paused");
+  grow(130_000);
+  await page.waitForTimeout(500);
+  await shows(app.meter, 110_000);
+  await page.getByRole("button", { name: /^Resume/ }).click();
+  await shows(app.meter, 130_000);
+});
+
+test("a wrong link doesn't replace the secret, and a new secret is taken from its link", async ({ rig }) => {
+  const { app, page, machine, server } = rig;
+  await readThroughHelper(app);
+  await page.goto(`${server.origin}/#connect=wrong`);
+  await page.reload();
+  await app.upToDate();
+
+  await server.stop();
+  machine.write("loadline/secret.json", { version: 1, secret: "n".repeat(43) });
+  const { link } = await machine.serve({ port: server.port });
+  await expect(page.getByText("doesn't know this page's secret")).toBeVisible();
+  await app.goTo("#/settings/helper");
+  await expectAccessible(page);
+  await page.getByLabel("The helper's link").fill(link);
+  await page.keyboard.press("Enter");
+  await app.upToDate();
+});
+
+test("a browser with no folder picker reads through the helper at once", async ({ rig }) => {
+  const { app, page, server } = rig;
+  await page.addInitScript(() => (window.showDirectoryPicker = undefined));
+  await page.goto("about:blank");
+  await page.goto(server.link);
+  await shows(app.meter, 100_003);
+});
+
+for (const way of ["a folder grant", "the helper"]) {
+  test(`one click writes a handoff, which is reviewed, edited and listed, with ${way} as the source`, async ({ rig }) => {
+    const { app, page, machine } = rig;
+    await (way === "the helper" ? readThroughHelper(app) : app.grant(machine.configDir));
+    machine.installClaude([{ delay: 60_000 }, { isError: true, text: "Credit is too low" }, { text: "# Cart total\n\nNext: tests." }]);
+    await app.button("Hand off").click();
+    await app.button("Write handoff").click();
+    await expect(page.getByRole("progressbar", { name: "Writing the handoff" })).toBeVisible();
+    await expect.poll(() => machine.claudeCalls).toHaveLength(1);
+    await app.button("Cancel").click();
+    await expect(page.getByText("Cancelled. Nothing was saved.")).toBeVisible();
+    await app.button("Write handoff").click();
+    await expect(page.getByRole("alert")).toContainText("Credit is too low");
+
+    await page.getByRole("textbox", { name: "Digest" }).fill("My own digest");
+    await app.button("Write handoff").click();
+    await expect(page.getByRole("article", { name: "Handoff" })).toContainText("Next: tests.");
+    expect(machine.claudeCalls[2].stdin).toBe("My own digest");
+
+    await app.button("Edit").click();
+    const editor = page.getByRole("textbox", { name: "Handoff" });
+    await editor.fill((await editor.inputValue()).replace("Cart total", "Cart sum"));
+    await app.button("Save").click();
+    await expect(page.getByRole("button", { name: /^Cart sum/ })).toBeVisible();
+    const folder = join(machine.project, ".loadline/handoffs");
+    const names = readdirSync(folder).filter((name) => name.endsWith(".md"));
+    expect(names.map((name) => machine.read(join(folder, name)))).toEqual([expect.stringMatching(/^# Cart sum/)]);
+    await expectAccessible(page);
+
+    await page.reload();
+    await page.getByRole("button", { name: /^Cart sum/ }).click();
+    await expect(page.getByRole("article", { name: "Handoff" })).toContainText("Next: tests.");
+    await app.goTo("#/history?range=all");
+    await expect.poll(async () => JSON.parse((await app.download("Export JSON")).text).totals.requests).toBe(3);
+  });
+}
+
+test("keep-warm shows its cost first, and starts and stops by its button", async ({ rig }) => {
+  const { app, page, machine } = rig;
+  machine.installClaude([{ costUsd: 0.05, usage: { cache_read_input_tokens: 100_000 } }]);
+  savedSession(machine, { id: "paused", age: 240_000 });
+  await app.grant(machine.configDir);
+  await app.goTo("#/session/paused/cache");
+  await expect(page.getByText(/Up to 8 pings for ~\$[\d.]+, against ~\$[\d.]+ to rebuild/)).toBeVisible();
+  expect(machine.claudeCalls).toEqual([]);
+  await app.button("Keep warm").click();
+  await expect(page.getByText(/Keeping it warm until .* 1 ping sent, for ~\$0\.05/)).toBeVisible();
+  await expectAccessible(page);
+  await app.button("Stop keeping warm").click();
+  await expect(page.getByText("You turned it off.")).toBeVisible();
+});
