@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test as base } from "@playwright/test";
 import { savedSession } from "../test/support/helper-client.ts";
 import { Machine } from "../test/support/machine.ts";
@@ -98,10 +98,16 @@ test("a browser with no folder picker reads through the helper at once", async (
 });
 
 for (const way of ["a folder grant", "the helper"]) {
-  test(`one click writes a handoff, which is reviewed, edited and listed, with ${way} as the source`, async ({ rig }) => {
+  test(`one click writes a handoff, which is reviewed, edited and listed, with ${way} as the source`, async ({
+    rig,
+  }) => {
     const { app, page, machine } = rig;
     await (way === "the helper" ? readThroughHelper(app) : app.grant(machine.configDir));
-    machine.installClaude([{ delay: 60_000 }, { isError: true, text: "Credit is too low" }, { text: "# Cart total\n\nNext: tests." }]);
+    machine.installClaude([
+      { delay: 60_000 },
+      { isError: true, text: "Credit is too low" },
+      { text: "# Cart total\n\nNext: tests." },
+    ]);
     await app.button("Hand off").click();
     await app.button("Write handoff").click();
     await expect(page.getByRole("progressbar", { name: "Writing the handoff" })).toBeVisible();
@@ -136,7 +142,7 @@ for (const way of ["a folder grant", "the helper"]) {
 
 test("keep-warm shows its cost first, and starts and stops by its button", async ({ rig }) => {
   const { app, page, machine } = rig;
-  machine.installClaude([{ costUsd: 0.05, usage: { cache_read_input_tokens: 100_000 } }]);
+  machine.installClaude([{ usage: { input_tokens: 0, cache_read_input_tokens: 100_000, output_tokens: 1 } }]);
   savedSession(machine, { id: "paused", age: 240_000 });
   await app.grant(machine.configDir);
   await app.goTo("#/session/paused/cache");

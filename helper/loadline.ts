@@ -1,6 +1,9 @@
 #!/usr/bin/env node
-// The status line runs after every response, so it starts without the argument parser.
+// The status line runs after every response, so it starts from its own bundle, without the argument parser.
 const [first, ...rest] = process.argv.slice(2);
 if (first === "statusline" && !rest.some((argument) => argument === "--help" || argument === "-h"))
-  void import("./commands/statusline.ts").then(({ runStatusLine }) => runStatusLine(rest));
+  process
+    .getBuiltinModule("node:module")
+    .createRequire(import.meta.url)("./probe.cjs")
+    .runStatusLine(rest);
 else void import("./cli.ts").then(({ runCli }) => runCli());

@@ -1,20 +1,29 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import * as v from "valibot";
+import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
+import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { PriceList } from "../../src/model/pricing.ts";
+import type { Usd } from "../../src/model/units.ts";
+import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
 import { type HelperCall, helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { HELPER_CALLS } from "../../src/transcript/paths.ts";
-import type { PrintResult } from "../../src/transcript/print-result.ts";
+import { readSettings } from "../settings.ts";
 
-/** The helper's requests are in no transcript. This puts them into History, failed ones too if they were billed. */
-export function recordSpend(
-  configDir: string,
-  call: Pick<HelperCall, "purpose" | "session" | "model">,
-  result: PrintResult | null,
-): void {
-  if (!result?.usage) return;
+export const pricesOf = (configDir: string): PriceList =>
+  new PriceList(readSettings(configDir, { prices: v.optional(PriceOverridesSchema, {}) }).prices);
+
+/**
+ * Puts a request that is in no transcript into History, and returns its cost there, or null if it is unpriced.
+ * The client's own total won't do: a resumed session's includes all that the session has spent.
+ */
+export function recordSpend(configDir: string, call: Omit<HelperCall, "id" | "at">, prices: PriceList): Usd | null {
   const path = join(configDir, HELPER_CALLS);
-  const model = result.model || call.model;
-  const line = helperCallLine({ ...call, model, id: `loadline_${randomUUID()}`, at: Date.now(), usage: result.usage });
+  const line = helperCallLine({ ...call, id: `loadline_${randomUUID()}`, at: Date.now() });
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   appendFileSync(path, line, { mode: 0o600 });
+  const origin = { folder: HELPER_FOLDER, file: { role: "helper-calls", session: "" } } as const;
+  const [recorded] = callsOnAssistantLine(JSON.parse(line), origin);
+  return recorded ? prices.costOf(recorded) : null;
 }

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
+import { measuredWindowIn } from "../../src/analysis/measure-window.ts";
 import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
 import { ZONE_FIELDS } from "../../src/analysis/zone-settings.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
@@ -27,7 +28,7 @@ function reportOf(configDir: string, id: string | undefined): Promise<string> {
     const session = engine.summaryOf(found.id)!;
     const { client, notes } = engine.folders.get(HELPER_FOLDER)!.signals;
     const note = readSessionNote(notes[sessionNotePath(session.id)]);
-    const measured = note?.modelWindow ? note : undefined;
+    const measured = measuredWindowIn(note, session, Date.now);
     const window = resolveWindow(windowSubjectOf(session), { overrides: settings, client, measured });
     const open = new OpenSession(session.id, HELPER_FOLDER, nodeSource(configDir), explainFolds);
     const context = open.contextFor(engine.filesOf(session.id)?.paths ?? [], engine.prices, engine);

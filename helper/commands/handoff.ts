@@ -30,7 +30,7 @@ async function write(configDir: string, session: SessionFacts, digest: Digest, m
   printNote(`${describeDigest(digest)}\nWriting the handoff with ${model}. Press Ctrl+C to cancel.`);
   const order = { model, digest: digest.text, tail: digest.tail };
   const written = await writeHandoff(configDir, session, order, interrupt.signal);
-  if (written.costUsd !== null) printNote(`It cost ${formatEstimate(written.costUsd)} at list prices.`);
+  if (written.costUsd !== null) printNote(`It cost ${formatEstimate(written.costUsd)}.`);
   if (!written.problem) return written;
   print(written.text);
   throw new Failure(`The handoff is printed above, since it could not be saved. ${written.problem}`);

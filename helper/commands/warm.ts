@@ -1,14 +1,11 @@
 import { type Command, InvalidArgumentError } from "commander";
-import * as v from "valibot";
 import { describeWarmEstimate, describeWarmNote, estimateWarm } from "../../src/analysis/keep-warm.ts";
 import { formatMoment } from "../../src/model/format.ts";
-import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
-import { PriceList } from "../../src/model/pricing.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { HOUR, type Milliseconds, MINUTE, SECOND } from "../../src/model/units.ts";
+import { pricesOf } from "../claude/spend.ts";
 import { existingConfigDirOf } from "../config-dir.ts";
 import { withSession } from "../named-session.ts";
-import { readSettings } from "../settings.ts";
 import { print } from "../terminal.ts";
 import { planWarm, startWarm, stopWarm } from "../warm/control.ts";
 import { WarmFiles } from "../warm/files.ts";
@@ -23,9 +20,8 @@ function parseWish(text: string): Wish {
 }
 
 async function start(configDir: string, session: SessionFacts, duration: Milliseconds, dryRun: boolean): Promise<void> {
-  const { prices } = readSettings(configDir, { prices: v.optional(PriceOverridesSchema, {}) });
   const plan = await planWarm(configDir, session, duration);
-  print(describeWarmEstimate(estimateWarm(session, new PriceList(prices), plan, Date.now())));
+  print(describeWarmEstimate(estimateWarm(session, pricesOf(configDir), plan, Date.now())));
   if (dryRun) return;
   await startWarm(configDir, session, plan);
   print(`Keeping it warm until ${formatMoment(plan.until)}. To stop: loadline warm ${session.id} off`);

@@ -4,9 +4,9 @@ import { parseHandoff } from "../../src/handoff/document.ts";
 import { messageOf } from "../../src/model/format.ts";
 import type { InputOf, WrittenHandoff } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
-import { SECOND } from "../../src/model/units.ts";
+import { SECOND, type Usd } from "../../src/model/units.ts";
 import { type ClaudeOutcome, type ClaudeRun, requireClaude, runClaude } from "../claude/run.ts";
-import { recordSpend } from "../claude/spend.ts";
+import { pricesOf, recordSpend } from "../claude/spend.ts";
 import { readConfig } from "../config-file.ts";
 import { Failure } from "../failure.ts";
 import { printNote } from "../terminal.ts";
@@ -33,6 +33,7 @@ export async function writeHandoff(
   if (!digest.trim()) throw new Failure("The digest is empty, so there is nothing to write a handoff from.");
   parseHandoff(tail);
   requireClaude(configDir);
+  const prices = pricesOf(configDir);
   await prepareHandoffFolder(session.cwd);
 
   const { succeeded, result, message } = await runOnAnyVersion(configDir, {
@@ -43,14 +44,21 @@ export async function writeHandoff(
     timeout: v.parse(TimeoutSeconds, readConfig(configDir).handoffTimeoutSeconds) * SECOND,
     signal,
   });
+  let costUsd: Usd | null = null;
   try {
-    recordSpend(configDir, { purpose: "handoff", session: session.id, model }, result);
+    const call = {
+      purpose: "handoff",
+      session: session.id,
+      model: result?.model || model,
+      usage: result?.usage,
+    } as const;
+    if (call.usage) costUsd = recordSpend(configDir, call, prices);
   } catch (error) {
     printNote(`The handoff's cost is missing from History: ${messageOf(error)}`);
   }
   if (!succeeded || !result?.text.trim()) throw new Failure(`claude wrote no handoff. ${message}`);
 
-  const [text, costUsd] = [result.text.trim() + tail, result.costUsd];
+  const text = result.text.trim() + tail;
   return saveHandoff(session, text).then(
     (file) => ({ ...file, costUsd, problem: "" }),
     (error: unknown) => ({

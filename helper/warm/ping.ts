@@ -8,6 +8,13 @@ import { type ClaudeOutcome, runClaude } from "../claude/run.ts";
 const TRUSTED_VERSION = "2.1.358";
 const BLOCKING_HOOK = { PreToolUse: [{ matcher: "*", hooks: [{ type: "command", command: "exit 2" }] }] };
 
+export interface PingTarget {
+  session: SessionFacts;
+  /** The client doesn't restore it on resuming, and another level would miss the cache. "" if unknown. */
+  effort: string;
+  silenceHooks: boolean;
+}
+
 /** Turning hooks off would turn off a hook that blocks tools too, so it is done only where the rule is enough. */
 export async function canSilenceHooks(configDir: string, cwd: string): Promise<boolean> {
   const { message } = await runClaude(configDir, { args: ["--version"], cwd, timeout: 30 * SECOND });
@@ -16,7 +23,7 @@ export async function canSilenceHooks(configDir: string, cwd: string): Promise<b
 }
 
 /** Repeats the session's prefix. Removing or denying a tool would change it, so each needs a consent that nobody gives. */
-export function ping(configDir: string, session: SessionFacts, silenceHooks: boolean): Promise<ClaudeOutcome> {
+export function ping(configDir: string, { session, effort, silenceHooks }: PingTarget): Promise<ClaudeOutcome> {
   const settings = {
     permissions: { ask: ["*"] },
     sandbox: { autoAllowBashIfSandboxed: false },
@@ -38,6 +45,7 @@ export function ping(configDir: string, session: SessionFacts, silenceHooks: boo
     cwd: session.cwd,
     env: {
       [session.cacheLifetime === "1h" ? "ENABLE_PROMPT_CACHING_1H" : "FORCE_PROMPT_CACHING_5M"]: "1",
+      ...(effort && { CLAUDE_CODE_EFFORT_LEVEL: effort }),
       DISABLE_AUTO_COMPACT: "1",
       // A retry could arrive after the expiry.
       CLAUDE_CODE_MAX_RETRIES: "1",

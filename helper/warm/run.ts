@@ -1,24 +1,29 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isWarmHit, nextWarmStep, WARM_ENDINGS } from "../../src/analysis/keep-warm.ts";
 import { formatCount, messageOf } from "../../src/model/format.ts";
-import type { SessionFacts } from "../../src/model/session.ts";
 import { SECOND } from "../../src/model/units.ts";
 import { WARM_HEARTBEAT, type WarmNote } from "../../src/model/warm-note.ts";
-import { recordSpend } from "../claude/spend.ts";
+import { pricesOf, recordSpend } from "../claude/spend.ts";
 import { Failure } from "../failure.ts";
 import { WarmFiles } from "./files.ts";
-import { canSilenceHooks, ping } from "./ping.ts";
+import { canSilenceHooks, ping, type PingTarget } from "./ping.ts";
 import { WatchedSession } from "./watched-session.ts";
 
 /** Adds the ping to `note`, and throws unless it hit the cache. */
-async function pingOnce(configDir: string, facts: SessionFacts, silenceHooks: boolean, note: WarmNote): Promise<void> {
-  const [startedAt, spentBefore, last] = [Date.now(), note.spentUsd, facts.lastRequest!];
+async function pingOnce(configDir: string, target: PingTarget, note: WarmNote): Promise<void> {
+  const [startedAt, spentBefore, prices] = [Date.now(), note.spentUsd, pricesOf(configDir)];
+  const { id, lastRequest } = target.session;
+  const last = lastRequest!;
   [note.pings, note.spentUsd] = [note.pings + 1, null];
-  const { result, message } = await ping(configDir, facts, silenceHooks);
-  if (spentBefore !== null && result?.costUsd != null) note.spentUsd = spentBefore + result.costUsd;
-  recordSpend(configDir, { purpose: "keep-warm", session: facts.id, model: last.model }, result);
+  const { result, message } = await ping(configDir, target);
   // A reply that asks for a tool ends in an error, and has refreshed the cache all the same.
   if (!result?.usage) throw new Failure(`A ping failed. ${message}`);
+  const cost = recordSpend(
+    configDir,
+    { purpose: "keep-warm", session: id, model: last.model, usage: result.usage },
+    prices,
+  );
+  if (spentBefore !== null && cost !== null) note.spentUsd = spentBefore + cost;
   if (!isWarmHit(last, result.cacheRead))
     throw new Failure(
       `A ping missed the cache: it read ${formatCount(result.cacheRead)} of ${formatCount(last.context)} tokens.`,
@@ -43,7 +48,7 @@ export async function keepWarm(configDir: string, session: string, run: string):
       const step = nextWarmStep(facts, isWorking, note, Date.now());
       if (step === "wait") continue;
       if (step !== "ping") return WARM_ENDINGS[step];
-      await pingOnce(configDir, facts, silenceHooks, note);
+      await pingOnce(configDir, { session: facts, effort: await watched.effort(), silenceHooks }, note);
       report();
     }
   };

@@ -1,12 +1,16 @@
 import { activityOf } from "../../src/analysis/activity.ts";
 import { type Cursor, scanFile } from "../../src/engine/scan-file.ts";
 import { SignalsReader } from "../../src/engine/signals-reader.ts";
-import type { FileSource } from "../../src/model/file-source.ts";
+import { type FileSource, readBytes } from "../../src/model/file-source.ts";
 import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
+import { type Bytes, MIB } from "../../src/model/units.ts";
+import { lastEffortIn } from "../../src/transcript/effort.ts";
 import { LIVE_STATUSES } from "../../src/transcript/paths.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { Failure } from "../failure.ts";
+
+const TAIL: Bytes = 8 * MIB;
 
 /** Follows one transcript, which is all that a process that runs for hours needs of the folder. */
 export class WatchedSession {
@@ -37,5 +41,10 @@ export class WatchedSession {
     // Subagents have caches of their own, so their work doesn't keep this one alive.
     const subject = { ...facts, activeAt: facts.lastAt, transcriptGone: false };
     return { facts, isWorking: activityOf(subject, live, Date.now()) === "working" };
+  }
+
+  async effort(): Promise<string> {
+    const file = await this.#source.open(this.#path);
+    return file ? lastEffortIn(await readBytes(file, Math.max(0, file.size - TAIL))) : "";
   }
 }

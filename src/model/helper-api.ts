@@ -40,7 +40,7 @@ export interface ListedHandoff extends HandoffPlace {
 }
 
 export interface WrittenHandoff extends HandoffFile {
-  /** As the client reported it. */
+  /** Null if the model has no price, or none was asked. */
   costUsd: Usd | null;
   /** Why the text, which has been paid for, could not be saved, or "". */
   problem: string;

@@ -13,7 +13,7 @@ const WarmNoteSchema = v.object({
   /** When the latest ping that hit the cache set out, or 0. */
   refreshedAt: v.number(),
   pings: v.number(),
-  /** As the client reported it. Null once a ping's cost is unknown. */
+  /** Null once a ping's cost is unknown. */
   spentUsd: v.nullable(v.number()),
   /** Why it stopped, or "". */
   ended: v.string(),

@@ -1,11 +1,10 @@
 // What `claude -p --output-format json` prints.
-import type { Tokens, Usd } from "../model/units.ts";
+import type { Tokens } from "../model/units.ts";
 import { countOf, fieldsOf, listOf, textOf } from "./fields.ts";
 
 export interface PrintResult {
   text: string;
   isError: boolean;
-  costUsd: Usd | null;
   /** The model that cost the most, or "". */
   model: string;
   /** In the API's own shape, for `helperCallLine`. Null if nothing was billed. */
@@ -32,7 +31,6 @@ export function readPrintResult(stdout: string): PrintResult | null {
   return {
     text: textOf(result.result) || listOf(result.errors).map(textOf).join("\n"),
     isError: result.is_error === true,
-    costUsd: typeof result.total_cost_usd === "number" ? result.total_cost_usd : null,
     model: dearest?.[0] ?? "",
     usage: Object.values(usage).some((count) => countOf(count) > 0) ? usage : null,
     cacheRead: countOf(usage.cache_read_input_tokens),

@@ -5,7 +5,16 @@ import { PriceList } from "../../src/model/pricing.ts";
 import { HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
 
 const AT = 1000 * HOUR;
-const lastRequest = { at: AT, model: "m", context: 100_000, input: 0, cacheRead: 100_000, cacheWrite5m: 0, cacheWrite1h: 0, output: 0 };
+const lastRequest = {
+  at: AT,
+  model: "m",
+  context: 100_000,
+  input: 0,
+  cacheRead: 100_000,
+  cacheWrite5m: 0,
+  cacheWrite1h: 0,
+  output: 0,
+};
 const sessionWith = (cacheLifetime, changedBy = null) => ({ lastRequest, cacheLifetime, changedBy });
 const prices = new PriceList({ m: { input: 10, cacheWrite5m: 12.5, cacheWrite1h: 20, cacheRead: 1, output: 0 } });
 
@@ -19,15 +28,24 @@ test.each([
   ["1h", 3300, false, "ping"],
   ["1h", 7200, true, "done"],
 ])("a %s cache after %i s (working: %s): %s", (lifetime, seconds, isWorking, step) => {
-  expect(nextWarmStep(sessionWith(lifetime), isWorking, { until: AT + 2 * HOUR, refreshedAt: 0 }, AT + seconds * SECOND)).toBe(step);
+  expect(
+    nextWarmStep(sessionWith(lifetime), isWorking, { until: AT + 2 * HOUR, refreshedAt: 0 }, AT + seconds * SECOND),
+  ).toBe(step);
 });
 
 test("a compaction leaves nothing to keep warm", () => {
-  expect(nextWarmStep(sessionWith("5m", "compaction"), false, { until: AT + HOUR, refreshedAt: 0 }, AT)).toBe("uncached");
+  expect(nextWarmStep(sessionWith("5m", "compaction"), false, { until: AT + HOUR, refreshedAt: 0 }, AT)).toBe(
+    "uncached",
+  );
 });
 
 test("half an hour takes seven reads, against one write", () => {
-  const { pings, costUsd, rebuildUsd } = estimateWarm(sessionWith("5m"), prices, { until: AT + 30 * MINUTE, refreshedAt: 0 }, AT);
+  const { pings, costUsd, rebuildUsd } = estimateWarm(
+    sessionWith("5m"),
+    prices,
+    { until: AT + 30 * MINUTE, refreshedAt: 0 },
+    AT,
+  );
   expect([pings, costUsd, rebuildUsd]).toEqual([7, expect.closeTo(0.7), expect.closeTo(1.15)]);
 });
 

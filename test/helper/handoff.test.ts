@@ -45,7 +45,9 @@ describe("loadline handoff", () => {
 
   test("never overwrites, and --instant calls no model", async () => {
     await Promise.all([1, 2, 3].map(() => machine.run(["handoff", "--instant"])));
-    expect(saved().map((name) => parseHandoff(machine.read(join(folder, name))).source.session)).toEqual(Array(3).fill("abc-123"));
+    expect(saved().map((name) => parseHandoff(machine.read(join(folder, name))).source.session)).toEqual(
+      Array(3).fill("abc-123"),
+    );
     expect(machine.claudeCalls).toEqual([]);
   });
 
@@ -56,12 +58,19 @@ describe("loadline handoff", () => {
     [{ stdout: "", stderr: "error: unknown option '--tools='", exitCode: 1 }, "unknown option '--tools='"],
   ])("a failure shows the client's message and leaves no file: %j", async (reply, message) => {
     machine.installClaude([reply]);
-    expect(await machine.run(["handoff"])).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining(message) });
+    expect(await machine.run(["handoff"])).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringContaining(message),
+    });
     expect([saved(), machine.claudeCalls.length]).toEqual([[], 1]);
   });
 
   test("an older client is asked again without the flag that it lacks", async () => {
-    machine.installClaude([{ stdout: "", stderr: "error: unknown option '--safe-mode'", exitCode: 1 }, { text: "# Done" }]);
+    machine.installClaude([
+      { stdout: "", stderr: "error: unknown option '--safe-mode'", exitCode: 1 },
+      { text: "# Done" },
+    ]);
     expect((await machine.run(["handoff"])).code).toBe(0);
     expect(machine.claudeCalls.map(({ args }) => args.includes("--safe-mode"))).toEqual([true, false]);
   });
@@ -73,7 +82,10 @@ describe("loadline handoff", () => {
     child.kill("SIGINT");
     expect((await done).code).toBe(130);
     machine.write("loadline/config.json", { handoffTimeoutSeconds: 1 });
-    expect(await machine.run(["handoff"])).toMatchObject({ code: 1, stderr: expect.stringContaining("no answer within 1s") });
+    expect(await machine.run(["handoff"])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no answer within 1s"),
+    });
     expect(machine.claudeCalls.filter(({ pid }) => isRunning(pid))).toEqual([]);
     expect(saved()).toEqual([]);
   });
@@ -118,21 +130,33 @@ describe("through the server", () => {
 
   test("a handoff is written, listed, read and edited", async () => {
     const { problem, costUsd, ...file } = (await ask(server, "writeHandoff", order)).json;
-    expect([problem, costUsd, saved()]).toEqual(["", 0.002, [expect.stringMatching(/^\d{4}-\d\d-\d\d-cart\.md$/)]]);
+    expect([problem, costUsd, saved()]).toEqual([
+      "",
+      expect.closeTo(0.002, 6),
+      [expect.stringMatching(/^\d{4}-\d\d-\d\d-cart\.md$/)],
+    ]);
     expect(machine.claudeCalls[0].stdin).toBe("Edited, with \\@notes.txt");
     machine.write(join(folder, "notes.md"), "Not a handoff.");
-    expect((await ask(server, "listHandoffs")).json).toMatchObject([{ fileName: file.fileName, title: "Cart total", session: session.id }]);
+    expect((await ask(server, "listHandoffs")).json).toMatchObject([
+      { fileName: file.fileName, title: "Cart total", session: session.id },
+    ]);
 
     const edited = (await ask(server, "editHandoff", { ...file, text: `# Mine${tail}` })).json;
     expect(machine.read(join(folder, file.fileName))).toBe(`# Mine${tail}`);
-    expect((await ask(server, "editHandoff", { ...edited, text: "No comment left." })).text).toContain("loadline-handoff");
+    expect((await ask(server, "editHandoff", { ...edited, text: "No comment left." })).text).toContain(
+      "loadline-handoff",
+    );
     expect((await ask(server, "editHandoff", { ...edited, modifiedAt: 1 })).text).toContain("has changed since");
     expect(machine.read(join(folder, file.fileName))).toBe(`# Mine${tail}`);
   });
 
   test("only handoffs in a session's project are read or written", async () => {
     const text = `# Private${tail}`;
-    const paths = [join(machine.project, "README.md"), join(machine.home, ".loadline/handoffs/a.md"), join(folder, "a.txt")];
+    const paths = [
+      join(machine.project, "README.md"),
+      join(machine.home, ".loadline/handoffs/a.md"),
+      join(folder, "a.txt"),
+    ];
     for (const path of paths) machine.write(path, text);
     symlinkSync(paths[0], join(folder, "link.md"));
     const places = [
@@ -141,7 +165,9 @@ describe("through the server", () => {
     ];
     for (const place of places) {
       expect((await ask(server, "readHandoff", place)).status).toBeOneOf([403, 422]);
-      expect((await ask(server, "editHandoff", { ...place, text: tail, modifiedAt: 0 })).text).toMatch(/No session|not a handoff/);
+      expect((await ask(server, "editHandoff", { ...place, text: tail, modifiedAt: 0 })).text).toMatch(
+        /No session|not a handoff/,
+      );
     }
     expect((await ask(server, "saveHandoff", { session: "unknown", text })).status).toBe(404);
     expect((await ask(server, "listHandoffs")).json).toEqual([]);

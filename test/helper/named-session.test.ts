@@ -17,14 +17,21 @@ afterEach(() => machine.dispose());
 test("the default is the current folder's latest, also from a subfolder", async () => {
   const cwd = join(machine.project, "src");
   mkdirSync(cwd);
-  for (const options of [{}, { cwd }]) expect((await machine.run(["digest"], options)).stdout).toContain("The newer work");
+  for (const options of [{}, { cwd }])
+    expect((await machine.run(["digest"], options)).stdout).toContain("The newer work");
   expect(await machine.run(["digest"], { cwd: join(machine.home, "..") })).toMatchObject({ code: 1, stdout: "" });
 });
 
 test("a prefix is enough, and a wrong one lists the choices", async () => {
   expect((await machine.run(["digest", "abc-o"])).stdout).toContain("The older work");
-  expect(await machine.run(["digest", "abc"])).toMatchObject({ code: 1, stderr: expect.stringMatching(/Several[^]*abc-new[^]*abc-old/) });
-  expect(await machine.run(["digest", "zzz"])).toMatchObject({ code: 1, stderr: expect.stringMatching(/No session[^]*other/) });
+  expect(await machine.run(["digest", "abc"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Several[^]*abc-new[^]*abc-old/),
+  });
+  expect(await machine.run(["digest", "zzz"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/No session[^]*other/),
+  });
 });
 
 test("a digest masks secrets unless told not to, and can't drive the terminal", async () => {

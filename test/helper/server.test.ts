@@ -6,17 +6,26 @@ import { ask, savedSession, send } from "../support/helper-client.ts";
 import { Machine } from "../support/machine.ts";
 
 const PRIVATE = "very-private";
-const UPGRADE = { connection: "Upgrade", upgrade: "websocket", "sec-websocket-version": "13", "sec-websocket-key": "dGhlIHNhbXBsZSBub25jZQ==" };
+const UPGRADE = {
+  connection: "Upgrade",
+  upgrade: "websocket",
+  "sec-websocket-version": "13",
+  "sec-websocket-key": "dGhlIHNhbXBsZSBub25jZQ==",
+};
 
 describe("guards", () => {
   let machine, server, session;
   const openFeed = (headers = {}) =>
-    send(server, "/api/feed", { method: "GET", headers: { ...UPGRADE, "sec-websocket-protocol": `loadline, ${server.secret}`, ...headers } });
+    send(server, "/api/feed", {
+      method: "GET",
+      headers: { ...UPGRADE, "sec-websocket-protocol": `loadline, ${server.secret}`, ...headers },
+    });
 
   beforeAll(async () => {
     machine = new Machine();
     session = savedSession(machine);
-    for (const path of ["settings.json", ".credentials.json", "sessions/1.json", "../outside.jsonl"]) machine.write(path, { env: { KEY: PRIVATE } });
+    for (const path of ["settings.json", ".credentials.json", "sessions/1.json", "../outside.jsonl"])
+      machine.write(path, { env: { KEY: PRIVATE } });
     server = await machine.serve();
   });
   afterAll(() => machine.dispose());
@@ -24,22 +33,38 @@ describe("guards", () => {
   test("it listens on loopback, and serves the app with security headers", async () => {
     expect(server.origin).toBe(`http://127.0.0.1:${server.port}`);
     const { status, headers, text } = await send(server, "/", { method: "GET", headers: { authorization: null } });
-    expect([status, headers["content-security-policy"], headers["cache-control"]]).toEqual([200, "frame-ancestors 'none'", "no-cache"]);
+    expect([status, headers["content-security-policy"], headers["cache-control"]]).toEqual([
+      200,
+      "frame-ancestors 'none'",
+      "no-cache",
+    ]);
     expect(headers["access-control-allow-origin"]).toBeUndefined();
     expect(text).toContain("Loadline");
     expect(text).not.toContain(server.secret);
   });
 
-  test.each(["/../package.json", "/%2e%2e/package.json", "/..%2fdist-helper/loadline.js", "/assets/../../LICENSE", "/%"])(
-    "%s is not part of the app",
-    async (path) => expect((await send(server, path, { method: "GET" })).status).toBe(404),
+  test.each([
+    "/../package.json",
+    "/%2e%2e/package.json",
+    "/..%2fdist-helper/loadline.js",
+    "/assets/../../LICENSE",
+    "/%",
+  ])("%s is not part of the app", async (path) =>
+    expect((await send(server, path, { method: "GET" })).status).toBe(404),
   );
 
-  test.each(["other.test", "127.0.0.1.other.test", "localhost.other.test:80"])("the Host %s is refused", async (host) => {
-    const headers = { host, origin: `http://${host}` };
-    const answers = [await send(server, "/", { method: "GET", headers }), await ask(server, "hello", {}, headers), await openFeed(headers)];
-    expect(answers.map(({ status }) => status)).toEqual([403, 403, 403]);
-  });
+  test.each(["other.test", "127.0.0.1.other.test", "localhost.other.test:80"])(
+    "the Host %s is refused",
+    async (host) => {
+      const headers = { host, origin: `http://${host}` };
+      const answers = [
+        await send(server, "/", { method: "GET", headers }),
+        await ask(server, "hello", {}, headers),
+        await openFeed(headers),
+      ];
+      expect(answers.map(({ status }) => status)).toEqual([403, 403, 403]);
+    },
+  );
 
   test("a tunnel on another port is let in", async () => {
     const headers = { host: "localhost:9999", origin: "http://localhost:9999" };
@@ -47,7 +72,9 @@ describe("guards", () => {
   });
 
   test.each([null, "null", "https://other.test", "http://127.0.0.1:1"])("the Origin %s is refused", async (origin) => {
-    expect([(await ask(server, "hello", {}, { origin })).status, (await openFeed({ origin })).status]).toEqual([403, 403]);
+    expect([(await ask(server, "hello", {}, { origin })).status, (await openFeed({ origin })).status]).toEqual([
+      403, 403,
+    ]);
   });
 
   test.each([null, "", "wrong"])("every request is refused with the secret %j", async (key) => {
@@ -59,7 +86,10 @@ describe("guards", () => {
   test("a transcript is served by range", async () => {
     expect((await ask(server, "stat", { path: session.path })).json.size).toBe(session.text.length);
     expect((await ask(server, "read", { path: session.path, start: 5, end: 40 })).text).toBe(session.text.slice(5, 40));
-    for (const [start, end] of [[0, 2 ** 30], [9, 1]])
+    for (const [start, end] of [
+      [0, 2 ** 30],
+      [9, 1],
+    ])
       expect((await ask(server, "read", { path: session.path, start, end })).status).toBe(416);
   });
 
@@ -101,7 +131,12 @@ describe("guards", () => {
 
   test.each([{}, { "transfer-encoding": "chunked" }])("a body over the limit is refused (%j)", async (headers) => {
     const text = "x".repeat(8 * 2 ** 20);
-    const { status } = await ask(server, "saveHandoff", { session: session.id, text }, { connection: "keep-alive", ...headers });
+    const { status } = await ask(
+      server,
+      "saveHandoff",
+      { session: session.id, text },
+      { connection: "keep-alive", ...headers },
+    );
     expect(status).toBe(413);
   });
 
@@ -135,7 +170,8 @@ describe("starting", () => {
 
   test("the browser is opened with a key that works once, and not with the secret", async () => {
     const log = join(machine.home, "opened");
-    for (const name of ["xdg-open", "open"]) writeFileSync(join(machine.bin, name), `#!/bin/sh\necho "$1" > ${log}\n`, { mode: 0o755 });
+    for (const name of ["xdg-open", "open"])
+      writeFileSync(join(machine.bin, name), `#!/bin/sh\necho "$1" > ${log}\n`, { mode: 0o755 });
     const { output } = machine.start(["--port", "0"]);
     await expect.poll(() => existsSync(log) && machine.read(log), { timeout: 20_000 }).toMatch(/\n$/);
     const url = new URL(machine.read(log));
@@ -157,8 +193,14 @@ describe("starting", () => {
     const { port } = await machine.serve();
     const run = (...args) => machine.run([...args, "--no-open", "--port", String(port)]);
     expect(await run()).toMatchObject({ code: 1, stderr: expect.stringMatching(/Port \d+ is in use[^]*--port/) });
-    expect(await run("--config-dir", "nowhere")).toMatchObject({ code: 1, stderr: expect.stringContaining("no folder") });
-    expect(await run("hnadoff")).toMatchObject({ code: 2, stderr: expect.stringContaining("unknown command 'hnadoff'") });
+    expect(await run("--config-dir", "nowhere")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("no folder"),
+    });
+    expect(await run("hnadoff")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("unknown command 'hnadoff'"),
+    });
   });
 
   test("it indexes nothing until something needs the index", async () => {

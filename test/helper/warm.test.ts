@@ -5,7 +5,11 @@ import { savedSession } from "../support/helper-client.ts";
 import { Machine } from "../support/machine.ts";
 
 const NOTE = "loadline/notes/warm-abc-123.json";
-const HIT = { model: "claude-opus-5", costUsd: 0.05, usage: { input_tokens: 3, cache_read_input_tokens: 100_000, output_tokens: 4 } };
+const HIT = {
+  model: "claude-opus-5",
+  costUsd: 9,
+  usage: { input_tokens: 3, cache_read_input_tokens: 100_000, output_tokens: 4 },
+};
 const DUE = 240_000;
 let machine;
 const note = () => JSON.parse(machine.read(NOTE));
@@ -20,18 +24,33 @@ afterEach(() => machine.dispose());
 
 test("a detached process pings when due, records the spend, and stops when told", async () => {
   const session = savedSession(machine, { age: DUE });
+  session.lines.at(-1).effort = "low";
+  machine.write(session.path, session.text);
   const { code, stdout } = await machine.run(["warm", "abc", "30m"]);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/Up to 8 pings for ~\$0\.4\d, against ~\$0\.5\d[^]*Experimental/)]);
-  await until({ pings: 1, spentUsd: 0.05, ended: "" });
+  expect([code, stdout]).toEqual([
+    0,
+    expect.stringMatching(/Up to 8 pings for ~\$0\.4\d, against ~\$0\.5\d[^]*Experimental/),
+  ]);
+  await until({ pings: 1, spentUsd: expect.closeTo(0.050115, 6), ended: "" });
 
   const [call] = machine.claudeCalls;
-  expect([call.cwd, optionOf(call, "--resume"), optionOf(call, "--model")]).toEqual([machine.project, "abc-123", "claude-opus-5"]);
+  expect([call.cwd, optionOf(call, "--resume"), optionOf(call, "--model")]).toEqual([
+    machine.project,
+    "abc-123",
+    "claude-opus-5",
+  ]);
   expect(call.args).toEqual(expect.arrayContaining(["--fork-session", "--no-session-persistence"]));
-  expect(JSON.parse(optionOf(call, "--settings"))).toMatchObject({ disableAllHooks: true, permissions: { ask: ["*"] } });
+  expect(JSON.parse(optionOf(call, "--settings"))).toMatchObject({
+    disableAllHooks: true,
+    permissions: { ask: ["*"] },
+  });
+  expect(call.env.CLAUDE_CODE_EFFORT_LEVEL).toBe("low");
   expect(machine.read(session.path)).toBe(session.text);
   expect(JSON.parse((await machine.run(["report", "--format", "json"])).stdout).totals.cacheRead).toBe(180_000);
 
-  expect((await machine.run(["warm", "abc", "off"])).stdout).toBe("Stopped. You turned it off. 1 ping sent, for ~$0.05.\n");
+  expect((await machine.run(["warm", "abc", "off"])).stdout).toBe(
+    "Stopped. You turned it off. 1 ping sent, for ~$0.050.\n",
+  );
   expect(existsSync(join(machine.configDir, "loadline/warm/abc-123.json"))).toBe(false);
   expect(machine.claudeCalls).toHaveLength(1);
 });
@@ -48,7 +67,10 @@ test("an older client gets a hook that blocks every tool", async () => {
 });
 
 test.each([
-  [{ usage: { cache_read_input_tokens: 14_000, cache_creation_input_tokens: 86_000 } }, "missed the cache: it read 14,000"],
+  [
+    { usage: { cache_read_input_tokens: 14_000, cache_creation_input_tokens: 86_000 } },
+    "missed the cache: it read 14,000",
+  ],
   [{ stdout: "Not logged in", exitCode: 1 }, "Not logged in"],
 ])("it stops at the first miss or failure: %j", async (reply, message) => {
   machine.installClaude([reply]);
@@ -78,8 +100,13 @@ test("it ends at its deadline", async () => {
 test("nothing starts on an expired cache, a dry run or a bad time", async () => {
   savedSession(machine, { age: 301_000 });
   savedSession(machine, { id: "fresh" });
-  expect(await machine.run(["warm", "abc", "30m"])).toMatchObject({ code: 1, stderr: expect.stringContaining("has expired") });
-  expect((await machine.run(["warm", "fresh", "2h", "--dry-run"])).stdout).toContain("Letting the cache expire is cheaper");
+  expect(await machine.run(["warm", "abc", "30m"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("has expired"),
+  });
+  expect((await machine.run(["warm", "fresh", "2h", "--dry-run"])).stdout).toContain(
+    "Letting the cache expire is cheaper",
+  );
   for (const time of ["30", "9h", "0m", ""]) expect((await machine.run(["warm", "fresh", time])).code).toBe(2);
   expect(existsSync(join(machine.configDir, "loadline/warm"))).toBe(false);
 });
