@@ -12,7 +12,14 @@ const OPEN_QUESTION = 8 * HOUR;
 const LIVE_UNREPORTED = 30 * MINUTE;
 const LIVE_REPORTED = 8 * HOUR;
 
-type Subject = Pick<SessionSummary, "activeAt" | "lastAt" | "turnOpen" | "headless" | "transcriptGone">;
+type Subject = Pick<
+  SessionSummary,
+  "activeAt" | "lastAt" | "turnOpen" | "headless" | "transcriptGone" | "clientCostUsd"
+>;
+
+/** The client writes its own total on leaving a session, by exit or by `/clear`. */
+const hasEnded = (session: Subject, live: LiveStatus | undefined): boolean =>
+  session.transcriptGone || (!live && (session.clientCostUsd !== null || (session.headless && !session.turnOpen)));
 
 const silenceOf = (session: Subject, live: LiveStatus | undefined, now: EpochMs): number =>
   now - Math.max(session.activeAt, live?.statusAt ?? 0);
@@ -20,7 +27,7 @@ const silenceOf = (session: Subject, live: LiveStatus | undefined, now: EpochMs)
 export function activityOf(session: Subject, live: LiveStatus | undefined, now: EpochMs): Activity {
   const silence = silenceOf(session, live, now);
   const reported = live?.statusAt ? live.status : null;
-  if (session.transcriptGone) return "idle";
+  if (hasEnded(session, live)) return "idle";
   if (reported === "waiting") return silence < OPEN_QUESTION ? "waiting" : "idle";
   if (reported ? reported === "busy" : session.turnOpen) return silence < SILENT_WORK ? "working" : "idle";
   // A subagent may work on in the background after the turn has ended.
@@ -30,5 +37,5 @@ export function activityOf(session: Subject, live: LiveStatus | undefined, now: 
 
 /** Whether the user is likely to go on with this session, so that advice is of use. */
 export function isLive(session: Subject, live: LiveStatus | undefined, now: EpochMs): boolean {
-  return !session.transcriptGone && silenceOf(session, live, now) < (live ? LIVE_REPORTED : LIVE_UNREPORTED);
+  return !hasEnded(session, live) && silenceOf(session, live, now) < (live ? LIVE_REPORTED : LIVE_UNREPORTED);
 }

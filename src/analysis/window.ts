@@ -11,6 +11,8 @@ const OUTPUT_RESERVE: Tokens = 20_000;
 const COMPACTION_MARGIN: Tokens = 13_000;
 /** A compaction misses its threshold by up to one large tool result, so the window it implies is rounded to this. */
 const WINDOW_STEP: Tokens = 50_000;
+/** Several large results can arrive in one step. */
+const LARGEST_OVERSHOOT: Tokens = 100_000;
 
 /** How a window is known, most trusted first. */
 export type WindowSource = "probe" | "user" | "transcript" | "settings" | "default";
@@ -87,8 +89,9 @@ function configuredAutoCompact(
   if (set) return { tokens: Math.min(modelWindow, Math.max(SMALLEST_AUTO_COMPACT_WINDOW, set)), source: "settings" };
   if (client.autoCompactPercent) return { tokens: modelWindow, source: "settings" };
   const known = findModel(subject.model);
+  if (!known) return { tokens: modelWindow, source: "default" };
   // A 200k model that runs with `[1m]` has no auto-compact window.
-  if (!known?.autoCompactWindow || modelWindow > known.window) return null;
+  if (!known.autoCompactWindow || modelWindow > known.window) return null;
   return { tokens: Math.min(modelWindow, known.autoCompactWindow), source: "default" };
 }
 
@@ -98,12 +101,11 @@ function thresholdOf(window: Tokens, client: ClientWindowSettings): Tokens {
 }
 
 function autoCompactOf(subject: WindowSubject, client: ClientWindowSettings, modelWindow: Tokens): KnownWindow | null {
-  const { autoCompactedAt, peakSinceAutoCompaction } = subject.windowEvidence;
+  const { autoCompactedAt, peak, peakSinceAutoCompaction } = subject.windowEvidence;
   let window = configuredAutoCompact(subject, client, modelWindow);
-  if (
-    autoCompactedAt &&
-    !(window && Math.abs(autoCompactedAt - thresholdOf(window.tokens, client)) < WINDOW_STEP / 2)
-  ) {
+  const overshoot = window && autoCompactedAt ? autoCompactedAt - thresholdOf(window.tokens, client) : Infinity;
+  const fits = window && peak <= window.tokens && overshoot > -WINDOW_STEP / 2 && overshoot < LARGEST_OVERSHOOT;
+  if (autoCompactedAt && !fits) {
     const implied = Math.round((autoCompactedAt + OUTPUT_RESERVE + COMPACTION_MARGIN) / WINDOW_STEP) * WINDOW_STEP;
     // Below the client's smallest window, the compaction answered a rejected prompt and says nothing.
     const tokens = Math.min(modelWindow, implied);

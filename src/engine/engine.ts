@@ -211,7 +211,7 @@ export class Engine implements Knowledge {
 
   #receive(id: string, folder: FolderState, news: FolderNews): void {
     const isLive = this.#apply(folder, news);
-    for (const mirror of this.#mirrors) if (mirror.folder === id) mirror.listener(news);
+    for (const mirror of this.#mirrors) if (mirror.folder === id && news.kind !== "gone") mirror.listener(news);
     const isBulk = this.#isBulk();
     this.#publisher.send(isLive || !isBulk);
     if (!isBulk) for (const resolve of this.#waiting.splice(0)) resolve();
@@ -251,10 +251,16 @@ export class Engine implements Knowledge {
         folder.signals = news.signals;
         this.#publisher.signalsChanged();
         return true;
-      case "status":
+      case "gone":
+        this.#journal.dropCursor(news.cursor);
+        return false;
+      case "status": {
+        const phases = [folder.status.phase, news.status.phase];
         folder.status = news.status;
+        if (phases[0] !== phases[1] && phases.includes("unreachable")) this.#publisher.allSessionsChanged();
         if (news.status.phase === "current" && !folder.listed) this.#noteListed(folder);
         return false;
+      }
     }
   }
 

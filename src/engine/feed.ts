@@ -9,6 +9,7 @@ export type FolderNews =
   | { kind: "history"; segment: Segment; cursor?: Cursor }
   /** A session as its last lines show it, ahead of the full read. */
   | { kind: "preview"; facts: SessionFacts }
+  | { kind: "gone"; cursor: Cursor }
   | { kind: "files"; files: SessionFiles[] }
   | { kind: "signals"; signals: FolderSignals }
   | { kind: "status"; status: FolderStatus };

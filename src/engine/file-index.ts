@@ -26,6 +26,8 @@ export class FileIndex {
   /** Of files that exist, as far as is known. */
   readonly cursors = new Map<string, Cursor>();
   readonly failures = new Map<string, string>();
+  /** By session. */
+  readonly grewAt = new Map<string, EpochMs>();
   /** Called with each session whose files have changed. */
   onChange: (session: string) => void = () => undefined;
   readonly #options: FileIndexOptions;
@@ -150,6 +152,7 @@ export class FileIndex {
         })
       : await this.#readSideFile(path, known, file);
     if (result.failure && result.cursor.offset === (cursor?.offset ?? 0)) return result.failure;
+    if (cursor && file.size > cursor.offset) this.grewAt.set(cursor.session, Math.min(Date.now(), file.modifiedAt));
     this.#keep(result.cursor);
     tell({ kind: "history", segment: result.segment, cursor: result.cursor });
     this.onChange(result.cursor.session);
@@ -191,9 +194,11 @@ export class FileIndex {
   }
 
   #drop(path: string): void {
-    const session = this.cursors.get(path)?.session;
+    const cursor = this.cursors.get(path);
+    if (!cursor) return;
     this.cursors.delete(path);
-    if (session && this.#pathsBySession.get(session)?.delete(path)) this.onChange(session);
+    this.#options.tell({ kind: "gone", cursor });
+    if (this.#pathsBySession.get(cursor.session)?.delete(path)) this.onChange(cursor.session);
   }
 
   /** A later read of a file must have a later time, even within one millisecond or after the clock was set back. */

@@ -51,8 +51,9 @@ export class FolderTracker implements Feed {
   /** A tree that was just created can gain files before it is watched. */
   readonly #newFolders = new Set<string>();
   readonly #watches = new Map<string, (() => void) | undefined>();
-  /** On a first index, the files of each session that are still unread. Null until the listing is done. */
-  #unread: Map<string, number> | null = new Map();
+  /** How many files are left to read of each session that has one never read before. Null until the first listing. */
+  #unread: Map<string, number> | null = null;
+  #storedSessions = new Set<string>();
   #newest: string[] = [];
   #status: FolderStatus = { phase: "listing", filesRead: 0, filesFound: 0, filesFailed: 0, problem: "" };
   #pace: Pace;
@@ -105,7 +106,7 @@ export class FolderTracker implements Feed {
     const live = this.#options.keepWatching ? this.#liveSessions().map((status) => this.#pathOf(status)) : [];
     await Promise.all(live.map((path) => this.#index.preview(path)));
     this.#index.resume(await this.#options.loadCursors());
-    if (this.#index.cursors.size === 0) this.#unread = null;
+    this.#storedSessions = new Set(this.#index.sessions());
     this.#tellFiles([...this.#index.sessions()]);
     this.#schedulePoll();
     if (!root) return;
@@ -211,7 +212,12 @@ export class FolderTracker implements Feed {
     const before = this.#index.cursors.get(path);
     await this.#index.check(path);
     const after = this.#index.cursors.get(path);
-    if (after && after !== before) this.#hot.set(path, Date.now());
+    if (after && after !== before) {
+      this.#hot.set(path, Date.now());
+      // A status that has been quiet for long is not polled, and outranks the transcript.
+      const statuses = this.#signals.signals.live.filter(({ sessionId }) => sessionId === after.session);
+      if (await this.#signals.read(statuses.map(({ pid }) => `${LIVE_STATUSES}/${pid}.json`))) this.#tellSignals();
+    }
     // It may have been moved, as happens on entering a worktree.
     if (before && !after) this.#nextSweepAt = 0;
     if (this.#index.failures.size !== this.#status.filesFailed) this.#tellStatus(this.#status.phase);
@@ -258,8 +264,10 @@ export class FolderTracker implements Feed {
 
   #countUnread(paths: string[]): void {
     const unread = (this.#unread = new Map<string, number>());
-    for (const session of paths.map(sessionAt)) unread.set(session, (unread.get(session) ?? 0) + 1);
-    this.#tellFiles([...this.#index.sessions()]);
+    const incomplete = new Set(paths.filter((path) => !this.#index.cursors.has(path)).map(sessionAt));
+    for (const session of paths.map(sessionAt))
+      if (incomplete.has(session)) unread.set(session, (unread.get(session) ?? 0) + 1);
+    this.#tellFiles([...this.#index.sessions()].filter((id) => unread.has(id) === this.#storedSessions.has(id)));
   }
 
   #noteRead(session: string): void {
@@ -274,7 +282,13 @@ export class FolderTracker implements Feed {
     const { folder, tell } = this.#options;
     const files = sessions
       .filter(Boolean)
-      .map((id) => ({ id, folder, paths: this.#index.pathsOf(id), pending: this.#unread?.has(id) ?? true }));
+      .map((id) => ({
+        id,
+        folder,
+        paths: this.#index.pathsOf(id),
+        pending: this.#unread?.has(id) ?? !this.#storedSessions.has(id),
+        grewAt: this.#index.grewAt.get(id),
+      }));
     if (files.length > 0) tell({ kind: "files", files });
   }
 

@@ -56,6 +56,7 @@ export class Journal {
   #saving: Promise<void> | null = null;
   #retry: Timer;
   #readOnly = false;
+  #droppedCursors = 0;
 
   constructor(store: Store, onChange: () => void) {
     this.#store = store;
@@ -105,6 +106,12 @@ export class Journal {
       cursors.add(keyOf(cursor));
     }
     if (this.#wanted === "nothing") this.#wanted = "changes";
+  }
+
+  /** Its file was deleted. The store is rewritten without such cursors once they are a good part of it. */
+  dropCursor(cursor: Cursor): void {
+    if (this.cursors.delete(keyOf(cursor))) this.#droppedCursors += 1;
+    if (this.#droppedCursors > Math.max(HEAD_CURSORS, this.cursors.size / 4)) this.#wanted = "everything";
   }
 
   /** Adds a backup, which brings back any of its sessions that were forgotten. */
@@ -189,7 +196,7 @@ export class Journal {
     const isFull = head.changes.rows.size > HEAD_ROWS || head.cursors.size > HEAD_CURSORS;
     if (isFull) this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
     const replaced = head.id ? [CURSORS + head.id, LEDGER + head.id] : [];
-    const cursors = [...head.cursors].map((key) => this.cursors.get(key)!);
+    const cursors = [...head.cursors].flatMap((key) => this.cursors.get(key) ?? []);
     head.id = await this.#write([], this.ledger.toSegment(head.changes), cursors, replaced).catch((error: unknown) => {
       this.#putBack(head, isFull);
       throw error;
@@ -213,6 +220,7 @@ export class Journal {
     const replaced = [...this.#owned].toSorted();
     const first = this.#forgottenChanged ? [forgotten] : [];
     this.#forgottenChanged = false;
+    this.#droppedCursors = 0;
     await this.#write(first, this.ledger.toSegment(), [...this.cursors.values()], replaced).catch((error: unknown) => {
       this.#wanted = "everything";
       this.#forgottenChanged ||= first.length > 0;

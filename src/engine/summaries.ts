@@ -37,7 +37,10 @@ export interface Knowledge {
 export function filesOfSession({ ledger, folders, previews }: Knowledge, id: string): SessionFiles | null {
   const preview = previews.get(id);
   const home = folders.get(ledger.sessions.get(id)?.facts?.folder ?? "");
-  for (const folder of [home, ...folders.values()]) {
+  const isReachable = (folder: FolderState | undefined): boolean => folder?.status.phase !== "unreachable";
+  for (const folder of [home, ...folders.values()].toSorted(
+    (a, b) => Number(isReachable(b)) - Number(isReachable(a)),
+  )) {
     const files = folder?.files.get(id);
     if (files?.paths[0] && classifyPath(files.paths[0])?.role === "session") return files;
   }
@@ -52,11 +55,14 @@ export function summarize(knowledge: Knowledge, id: string, revision: number): S
   if (!facts) return null;
   const files = filesOfSession(knowledge, id);
   const counted = session && !preview && !files?.pending ? totalsOfSession(ledger, session, prices) : null;
+  const home = folders.get(facts.folder);
   return {
     ...facts,
+    folder: files?.folder ?? facts.folder,
     totals: counted?.totals ?? null,
-    activeAt: Math.max(facts.lastAt, counted?.lastCallAt ?? 0),
+    // The index skips tool results, but one that has just arrived shows that the turn goes on.
+    activeAt: Math.max(facts.lastAt, counted?.lastCallAt ?? 0, (facts.turnOpen && files?.grewAt) || 0),
     revision,
-    transcriptGone: !files && (folders.get(facts.folder)?.listed ?? true),
+    transcriptGone: !files && home !== undefined && home.listed && home.status.phase !== "unreachable",
   };
 }

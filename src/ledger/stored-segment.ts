@@ -37,6 +37,7 @@ const Facts = v.object({
       model: Text,
       fast: Flag,
       usGeo: Flag,
+      webSearches: v.optional(Count),
     }),
   ),
   changedBy: v.nullable(v.picklist(["compaction", "rewind"])),

@@ -1,6 +1,6 @@
 import type { SessionSummary } from "./session.ts";
 import type { FolderSignals } from "./signals.ts";
-import type { Bytes } from "./units.ts";
+import type { Bytes, EpochMs } from "./units.ts";
 
 /** `unreachable`: permission lapsed, the folder is gone, or the helper doesn't answer. */
 export type FolderPhase = "listing" | "reading" | "current" | "unreachable";
@@ -60,6 +60,8 @@ export interface SessionFiles {
   paths: string[];
   /** Whether some of its files may never have been read, so that its totals are not known yet. */
   pending: boolean;
+  /** When one of them was last seen to grow. */
+  grewAt?: EpochMs;
 }
 
 /** What the engine sends to the page. `status` comes after the sessions that it covers. */

@@ -15,6 +15,7 @@ export interface LastRequest extends Usage {
   context: Tokens;
   fast: boolean;
   usGeo: boolean;
+  webSearches?: number;
 }
 
 /** What a transcript shows about the window of its latest model. A change of model starts it afresh. */

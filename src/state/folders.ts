@@ -60,33 +60,29 @@ export async function removeFolder(id: string): Promise<void> {
   await Promise.all([engine().removeFolder(id), deleteGrantedFolder(id)]);
 }
 
-/** The id of a granted folder that this one is, holds or lies in, and whether that one already covers more. */
-async function relativeOf(
-  handle: FileSystemDirectoryHandle,
-): Promise<{ folder: GrantedFolder; covers: boolean } | null> {
-  for (const folder of granted() ?? []) {
-    if (folder.source.kind !== "handle") continue;
-    const known = folder.source.handle;
-    if (await handle.resolve(known).catch(() => null)) return { folder, covers: false };
-    if ((await known.resolve(handle).catch(() => null)) && (await known.queryPermission(READ)) === "granted")
-      return { folder, covers: true };
+/** The granted folders that this one is or holds, and whether a readable one holds it in turn. */
+async function relativesOf(handle: FileSystemDirectoryHandle): Promise<{ inside: string[]; isCovered: boolean }> {
+  const relatives = { inside: [] as string[], isCovered: false };
+  for (const { id, source } of granted() ?? []) {
+    if (source.kind !== "handle") continue;
+    if (await handle.resolve(source.handle).catch(() => null)) relatives.inside.push(id);
+    else if (await source.handle.resolve(handle).catch(() => null))
+      relatives.isCovered ||= (await source.handle.queryPermission(READ)) === "granted";
   }
-  return null;
+  return relatives;
 }
 
 async function grantHandle(handle: FileSystemDirectoryHandle): Promise<void> {
   await restored;
-  const [mount, relative] = await Promise.all([
+  const [mount, { inside, isCovered }] = await Promise.all([
     engine().locate({ kind: "handle", handle, mount: "" }, handle.name),
-    relativeOf(handle),
+    relativesOf(handle),
   ]);
   if (mount === null) throw new Error(WRONG_FOLDER);
-  if (relative?.covers) return void setGrantProblem("");
-  await addFolder({
-    id: relative?.folder.id ?? crypto.randomUUID(),
-    name: handle.name,
-    source: { kind: "handle", handle, mount },
-  });
+  if (isCovered) return void setGrantProblem("");
+  const [id = crypto.randomUUID(), ...absorbed] = inside;
+  await addFolder({ id, name: handle.name, source: { kind: "handle", handle, mount } });
+  await Promise.all(absorbed.map(removeFolder));
 }
 
 /** Reads a folder for as long as this tab lives. */

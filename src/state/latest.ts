@@ -1,5 +1,6 @@
 import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
 import { messageOf } from "../model/format.ts";
+import { engine } from "./engine.ts";
 
 export interface Latest<T> {
   /** Undefined until the first answer for the current subject. */
@@ -19,9 +20,9 @@ export function createLatest<Input, T>(
 ): Latest<T> {
   const [answer, setAnswer] = createSignal<{ subject: unknown; value?: T; problem: string }>();
   let waiting: { input: Input } | null = null;
-  let isAsking = false;
+  let asking: object | null = null;
   const drain = async (): Promise<void> => {
-    isAsking = true;
+    const turn = (asking = {});
     for (let next = waiting; next; next = waiting) {
       waiting = null;
       const subject = subjectOf(next.input);
@@ -29,14 +30,16 @@ export function createLatest<Input, T>(
         (value) => ({ value, problem: "" }),
         (error: unknown) => ({ problem: messageOf(error) }),
       );
+      if (asking !== turn) return;
       setAnswer({ subject, ...outcome });
     }
-    isAsking = false;
+    asking = null;
   };
   createEffect(
-    on(input, (current) => {
+    on([input, engine], ([current, worker], before) => {
       waiting = { input: current };
-      if (!isAsking) void drain();
+      // A question to an engine that has since been restarted is never answered.
+      if (!asking || worker !== before?.[1]) void drain();
     }),
   );
   onCleanup(() => (waiting = null));

@@ -42,6 +42,7 @@ export class SessionFactsReader {
     if (previous !== model && canonicalModelId(previous) !== canonicalModelId(model)) this.#forgetWindow();
     this.#requestModel(textOf(line.requestedModel));
     facts.lastRequest = { at, model, context, input, cacheWrite5m, cacheWrite1h, cacheRead, output, fast, usGeo };
+    if (response.webSearches > 0) facts.lastRequest.webSearches = response.webSearches;
     facts.startContext ??= context;
     facts.changedBy = null;
     facts.clientCostUsd = null;
@@ -113,6 +114,7 @@ export class SessionFactsReader {
       facts.opening ||= asTitle(said.text);
       facts.promptedAt = Math.max(facts.promptedAt, at);
       facts.turnOpen = true;
+      facts.clientCostUsd = null;
     }
     if (said.kind !== "injected" || said.source === "meta") return;
     facts.turnOpen = said.source === "task-notification";

@@ -23,6 +23,8 @@ it.each([
   ["a crashed client's last word", { activeAt: ago(30) }, { status: "busy", statusAt: ago(31) }, "idle"],
   ["a permission prompt", { turnOpen: true, activeAt: ago(30) }, { status: "waiting", statusAt: ago(30) }, "waiting"],
   ["a fresh answer", {}, undefined, "waiting"],
+  ["a session that was cleared or left", { clientCostUsd: 1.5 }, undefined, "idle"],
+  ["one that was then resumed", { clientCostUsd: 1.5 }, { status: "idle", statusAt: NOW }, "waiting"],
   ["a finished headless run", { headless: true }, undefined, "idle"],
   ["a background subagent", { activeAt: ago(0.5), lastAt: ago(5) }, undefined, "working"],
 ])("tells activity from %s", (_, facts, live, expected) => {

@@ -37,6 +37,19 @@ it.each([
   ["a context past the default", "claude-sonnet-4-5", { peak: 210_000 }, [1_000_000, "transcript", true, null]],
   ["where it compacted", "claude-opus-5", { autoCompactedAt: 570_000 }, [600_000, "transcript", true, 567_000]],
   [
+    "a compaction that overshot",
+    "claude-opus-5",
+    { peak: 360_000, autoCompactedAt: 401_950 },
+    [400_000, "default", true, 367_000],
+  ],
+  [
+    "a compaction just past the default",
+    "claude-opus-5",
+    { peak: 415_000, autoCompactedAt: 419_000 },
+    [450_000, "transcript", true, 417_000],
+  ],
+  ["an unknown model", "glm-4.6", {}, [1_000_000, "default", true, 967_000]],
+  [
     "settings.json",
     "claude-opus-5",
     { settings: { autoCompactWindow: 300_000 } },

@@ -91,6 +91,16 @@ describe("stored history", () => {
     expect((await storedBill(store)).requests).toBe(requests());
   });
 
+  it("lets go of the cursors of deleted files, and keeps their requests", async () => {
+    const sessions = Array.from({ length: 100 }, (_, id) => new Transcript({ id: `s${id}` }).reply("Done"));
+    const [source, store] = [new MemorySource(filesOf(...sessions)), new MemoryStore()];
+    await indexed(source, store);
+    for (const { path } of sessions.slice(1)) source.remove(path);
+    await indexed(source, store);
+    expect([...store.entries.values()].flatMap(({ cursors = [] }) => cursors).length).toBeLessThan(50);
+    expect((await storedBill(store)).requests).toBe(100);
+  });
+
   it("is rebuilt from the transcripts when a segment is damaged", async () => {
     const { source, store } = oneSession();
     await indexed(source, store);

@@ -60,6 +60,40 @@ describe("a file that changes", () => {
     expect(engine.summaryOf(session.id)).toMatchObject({ transcriptGone: true, totals: { requests: 2 } });
   });
 
+  it("is not called deleted just because its folder is no longer connected", async () => {
+    const session = started();
+    const engine = await indexed(filesOf(session));
+    engine.removeFolder("home");
+    expect(engine.summaryOf(session.id).transcriptGone).toBe(false);
+  });
+
+  it("counts a tool's result as activity", async () => {
+    const session = started({ at: Date.now() - 900_000 }).tool("Bash", { command: "make" });
+    const result = JSON.stringify(session.lines.pop());
+    const source = new MemorySource(filesOf(session));
+    const engine = await indexed(source);
+    source.append(session.path, `${result}\n`, session.at + 600_000);
+    await engine.refresh();
+    expect(engine.summaryOf(session.id).activeAt).toBe(session.at + 600_000);
+  });
+
+  it("gives a session that is new since the last run no totals until all its files are read", async () => {
+    const [source, store] = [new MemorySource(filesOf(started({ id: "old" }))), new MemoryStore()];
+    await indexed(source, store);
+    for (const part of [started(), started({ agent: "a" })]) source.write(part.path, part.text, part.agent ? 1 : 2);
+    const slow = spied(source, async function* (file, start, end, path) {
+      if (path.includes("agent-")) await new Promise((resolve) => setTimeout(resolve, 300));
+      yield* file.read(start, end);
+    });
+    const [engine, counts] = [new Engine(store), new Set()];
+    engine.subscribe(({ sessions }) =>
+      sessions.forEach(({ id, totals }) => id !== "old" && totals && counts.add(totals.requests)),
+    );
+    engine.addFolder("home", slow, { keepWatching: false });
+    await engine.settled();
+    expect([...counts]).toEqual([2]);
+  });
+
   it("is read to its end although every read is cut short", async () => {
     const session = started();
     for (let turn = 0; turn < 40; turn += 1) session.reply("More", { input: 2000 + turn });

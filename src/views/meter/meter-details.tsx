@@ -2,7 +2,7 @@ import { For, type JSX, Show } from "solid-js";
 import type { KnownWindow } from "../../analysis/window.ts";
 import { cacheWriteOf, promptSizeOf } from "../../model/call.ts";
 import { formatCost, formatCount, formatEstimate, UNKNOWN } from "../../model/format.ts";
-import { costAt } from "../../model/pricing.ts";
+import { costAt, WEB_SEARCH_USD } from "../../model/pricing.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { prices } from "../../state/prices.ts";
 import type { Reading } from "../../state/reading.ts";
@@ -23,8 +23,9 @@ export function MeterDetails(props: { session: SessionSummary; reading: Reading 
     props.session.lastRequest && { ...props.session.lastRequest, cacheWrite: cacheWriteOf(props.session.lastRequest) };
   const lastCost = (): string => {
     const request = last();
-    const rates = request && prices().ratesFor(request, promptSizeOf(request));
-    return request ? formatEstimate(rates && costAt(rates, request)) : UNKNOWN;
+    if (!request) return UNKNOWN;
+    const rates = prices().ratesFor(request, promptSizeOf(request));
+    return formatEstimate(rates && costAt(rates, request) + (request.webSearches ?? 0) * WEB_SEARCH_USD);
   };
   return (
     <>
@@ -46,7 +47,10 @@ export function MeterDetails(props: { session: SessionSummary; reading: Reading 
               <tr>
                 <th scope="row">{label}</th>
                 <td class="number">{count(last()?.[kind])}</td>
-                <td class="number">{count(props.session.totals?.[kind])}</td>
+                <td class="number">
+                  {kind === "output" && props.session.totals?.unfinishedRequests ? "≥" : ""}
+                  {count(props.session.totals?.[kind])}
+                </td>
               </tr>
             )}
           </For>

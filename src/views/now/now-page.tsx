@@ -1,5 +1,7 @@
 import { createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
 import type { FollowRule } from "../../analysis/follow.ts";
+import { rankOf } from "../../analysis/level.ts";
+import { readingOf } from "../../state/reading.ts";
 import { hasAdvice } from "../../state/advice.ts";
 import { allSessions, indexStatus, sessionById } from "../../state/engine.ts";
 import { followed, followedSession } from "../../state/follow.ts";
@@ -42,6 +44,7 @@ export function NowPage(): JSX.Element {
   const advised = createMemo(() =>
     allSessions()
       .filter((session) => session.id !== followed()?.id && hasAdvice(session))
+      .toSorted((a, b) => rankOf(readingOf(b).level) - rankOf(readingOf(a).level) || b.promptedAt - a.promptedAt)
       .map(({ id }) => id)
       .slice(0, MOST_OTHER_ADVICE),
   );

@@ -9,10 +9,10 @@ import { sessionHref } from "../../state/route.ts";
 import { GaugeBar } from "../meter/gauge.tsx";
 import { meterAttributes, percentText } from "../meter/meter-text.ts";
 import { ActivityBadge } from "../session/activity-badge.tsx";
+import { outputText } from "../session/spenders.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 
-const tokensText = (tokens: number | null | undefined): string =>
-  typeof tokens === "number" ? formatTokens(tokens) : UNKNOWN;
+const tokensText = (tokens: number | null): string => (typeof tokens === "number" ? formatTokens(tokens) : UNKNOWN);
 
 export function SessionRow(props: { session: SessionSummary }): JSX.Element {
   const reading = createMemo(() => readingOf(props.session));
@@ -50,7 +50,7 @@ export function SessionRow(props: { session: SessionSummary }): JSX.Element {
       </span>
       <span class="session-row-figures muted small">
         <span title="Latest context, and all output so far">
-          ↑{tokensText(reading().context)} ↓{tokensText(props.session.totals?.output)}
+          ↑{tokensText(reading().context)} ↓{props.session.totals ? outputText(props.session.totals) : UNKNOWN}
         </span>
         <span class="truncate">{props.session.totals ? formatCost(props.session.totals) : UNKNOWN}</span>
       </span>

@@ -9,7 +9,7 @@ export function Card(props: {
   const id = createUniqueId();
   return (
     <section class="card stack" aria-labelledby={id}>
-      <div class="row spread">
+      <div class="row spread card-head">
         <div>
           <h2 id={id}>{props.title}</h2>
           <Show when={props.note}>{(note) => <p class="muted small">{note()}</p>}</Show>
