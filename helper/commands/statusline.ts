@@ -1,8 +1,6 @@
 import type { Command } from "commander";
 import { runStatusLine, STATUS_LINE_USE } from "../probe/command.ts";
 
-export { runStatusLine };
-
 export function define(command: Command): void {
   command
     .addHelpText(

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { LIFETIME_MS } from "../../src/analysis/cache.ts";
 import { limitsAt } from "../../src/analysis/limits.ts";
 import { windowOfNote } from "../../src/analysis/measure-window.ts";
-import { readSharedConfig } from "../../src/analysis/shared-config.ts";
+import { readSharedConfig, type SharedConfig } from "../../src/analysis/shared-config.ts";
 import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/analysis/status-line.ts";
 import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/model/helper-files.ts";
 import { modelName } from "../../src/model/models.ts";
@@ -9,14 +10,23 @@ import type { CacheState } from "../../src/model/probe-notes.ts";
 import { projectNameOf } from "../../src/model/project.ts";
 import type { EpochMs } from "../../src/model/units.ts";
 import { timeOf } from "../../src/transcript/fields.ts";
+import { NOTES } from "../../src/transcript/paths.ts";
 import { readStatusInput } from "../../src/transcript/payloads.ts";
 import { parseSavedFields } from "../../src/transcript/saved-text.ts";
-import { attempt } from "./files.ts";
+import { attempt, readSmallFile } from "./files.ts";
 import { NoteFiles } from "./note-files.ts";
 import { observe } from "./observe.ts";
 
 /** The client keeps two columns free on each side. */
 const MARGINS = 4;
+
+/** The line goes on with defaults, and says why. */
+function readConfig(configDir: string): { config: SharedConfig; problem: string } {
+  const bytes = readSmallFile(join(configDir, NOTES, CONFIG_FILE));
+  const fields = bytes?.toString().trim() ? parseSavedFields(bytes) : {};
+  const { values, refused } = readSharedConfig(fields ?? {});
+  return { config: values, problem: fields ? (refused[0] ? `bad ${refused[0]}` : "") : "not valid JSON" };
+}
 
 /** The client doesn't hear of keep-warm requests. */
 function cacheExpiryOf({ lifetime, expiresAt }: CacheState, files: NoteFiles, session: string): EpochMs {
@@ -28,7 +38,7 @@ function cacheExpiryOf({ lifetime, expiresAt }: CacheState, files: NoteFiles, se
 export function renderStatusLine(configDir: string, payload: Uint8Array): string {
   const input = readStatusInput(parseSavedFields(payload) ?? {});
   const files = new NoteFiles(configDir);
-  const config = readSharedConfig(files.read(CONFIG_FILE) ?? {}).values;
+  const { config, problem } = readConfig(configDir);
   const now = Date.now();
   const { note, limits } = observe(configDir, input, { now, withGit: !config.statusLineHide.includes("branch") });
   const segments = statusSegments(
@@ -44,6 +54,7 @@ export function renderStatusLine(configDir: string, payload: Uint8Array): string
     },
     config,
   );
+  if (problem) segments.push({ part: "problem", text: `${CONFIG_FILE}: ${problem}`, color: "yellow" });
   const columns = Number(process.env.COLUMNS) > 0 ? Number(process.env.COLUMNS) - MARGINS : Infinity;
   const fitted = fitSegments(segments, columns);
   return `${process.env.NO_COLOR ? plainLine(fitted) : coloredLine(fitted)}\n`;

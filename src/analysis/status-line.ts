@@ -23,7 +23,8 @@ const ZONE_COLORS: Record<Zone["id"], NamedColor> = {
   dead: "bright_red",
 };
 /** The least important first. The project is never dropped. */
-const DROP_ORDER: StatusPart[] = [
+const DROP_ORDER: Segment["part"][] = [
+  "problem",
   "session",
   "model",
   "growth",
@@ -50,8 +51,8 @@ export interface StatusFacts {
   now: EpochMs;
 }
 
-export interface Segment {
-  part: StatusPart;
+export interface Segment<Part = StatusPart | "problem"> {
+  part: Part;
   text: string;
   color: Color;
   /** It outlasts every part but the free context on a narrow terminal. */
@@ -63,7 +64,7 @@ const printable = (text: string): string =>
   // oxlint-disable-next-line no-control-regex -- these are what it removes.
   text.slice(0, LONGEST_TEXT).replace(/[\u0000-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g, "");
 
-function contextSegments({ context, window, growth, model }: StatusFacts, config: SharedConfig): Segment[] {
+function contextSegments({ context, window, growth, model }: StatusFacts, config: SharedConfig): Segment<StatusPart>[] {
   if (context === null) return [{ part: "free", text: `${UNKNOWN} free`, color: "dim" }];
   const count = config.statusLineTokens === "short" ? formatTokens : formatCount;
   const [free, mark] = [Math.max(0, window.tokens - context), window.assumed ? "~" : ""];
@@ -81,14 +82,14 @@ function contextSegments({ context, window, growth, model }: StatusFacts, config
   ];
 }
 
-function limitSegment(limit: Limit, now: EpochMs): Segment {
+function limitSegment(limit: Limit, now: EpochMs): Segment<StatusPart> {
   const { kind, percent, level } = limit;
   const pressing = level !== "ok";
   const text = `${LIMITS[kind].short} ${formatLimitPercent(percent)}${pressing ? ` (${outlookText(limit, now)})` : ""}`;
   return { part: kind, text, color: LEVEL_COLORS[level], pressing };
 }
 
-function cacheSegment({ cacheExpiresAt, context, now }: StatusFacts): Segment[] {
+function cacheSegment({ cacheExpiresAt, context, now }: StatusFacts): Segment<StatusPart>[] {
   if (!cacheExpiresAt || context === null) return [];
   const left = cacheExpiresAt - now;
   if (left < SECOND) return [{ part: "cache", text: "cache cold", color: "dim" }];
@@ -99,7 +100,7 @@ function cacheSegment({ cacheExpiresAt, context, now }: StatusFacts): Segment[] 
 export function statusSegments(facts: StatusFacts, config: SharedConfig): Segment[] {
   const { git } = facts;
   const changes = git?.changes === 0 ? "" : ` [${git?.changes ? formatCount(git.changes) : "?"}]`;
-  const all: Segment[] = [
+  const all: Segment<StatusPart>[] = [
     { part: "project", text: printable(facts.project), color: "cyan" },
     { part: "branch", text: git?.branch ? printable(git.branch) + changes : "", color: "magenta" },
     ...contextSegments(facts, config),

@@ -116,7 +116,10 @@ describe("the window", () => {
   it("stays assumed until the percentages leave one round window", () => {
     const first = measure({ context: 333_000, window: 600_000 });
     expect(first).toMatchObject({ window: null, estimate: 600_000 });
-    expect(windowOfNote("", { ...first, context: 333_000 }, DEFAULT_SHARED_CONFIG).assumed).toBe(true);
+    expect(windowOfNote("", { ...first, context: 333_000 }, DEFAULT_SHARED_CONFIG)).toMatchObject({
+      tokens: 600_000,
+      assumed: true,
+    });
     expect(measure({ context: 362_000, window: 600_000 }, {}, first).window).toBe(600_000);
   });
 

@@ -64,7 +64,9 @@ describe("the status line", () => {
       expect(await line()).toContain("300k free");
     }
     machine.write("loadline/config.json", "{");
-    expect(await line()).toContain("300,000 free");
+    expect(await line()).toMatch(/300,000 free.* \| config.json: not valid JSON$/);
+    machine.write("loadline/config.json", { statusLineTokens: "Short" });
+    expect(await line()).toMatch(/300,000 free.* \| config.json: bad statusLineTokens$/);
   });
 
   it("takes the window from the environment and from a project's settings", async () => {

@@ -14,7 +14,7 @@ const MARGIN = { top: 16, right: 6, bottom: 20, left: 38 };
 const BOTTOM = HEIGHT - MARGIN.bottom;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 const TICK_FORMATS = {
-  fiveHour: new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" }),
+  fiveHour: new Intl.DateTimeFormat(undefined, { hour: "numeric" }),
   sevenDay: new Intl.DateTimeFormat(undefined, { weekday: "short" }),
 };
 
@@ -46,7 +46,7 @@ export function LimitChart(props: { limit: Limit; now: EpochMs }): JSX.Element {
   // The last tick's label would run off the edge.
   const ticks = (): Date[] =>
     x()
-      .ticks(props.limit.kind === "sevenDay" ? 7 : Math.min(5, width() / 120))
+      .ticks(props.limit.kind === "sevenDay" ? 7 : 5)
       .filter((tick) => x()(tick) < width() - 26);
 
   return (
