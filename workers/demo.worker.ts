@@ -1,10 +1,10 @@
 // The demo's folder, held in memory. It moves on whenever the engine polls it, so it needs no timer.
 import { expose } from "comlink";
 import { openDemoFolder } from "../src/demo/demo-folder.ts";
-import type { EpochMs } from "../src/model/units.ts";
+import { type EpochMs, MIB } from "../src/model/units.ts";
 import type { FileTree } from "../src/sources/file-tree.ts";
 
-const files = new Map<string, { parts: (string | File)[]; lastModified: EpochMs }>();
+const files = new Map<string, { parts: (string | Blob)[]; lastModified: EpochMs; built?: Promise<File> }>();
 /** The names in each folder. */
 const folders = new Map<string, Set<string>>();
 
@@ -21,6 +21,12 @@ function append(path: string, text: string, at: EpochMs): void {
   if (!file) return replace(path, text, at);
   file.parts.push(text);
   file.lastModified = at;
+  file.built = undefined;
+}
+
+async function fileOf(blob: Blob, name: string, lastModified: EpochMs): Promise<File> {
+  // In Firefox 153, reading the end of a large blob from another thread never finishes, unless it came from a response.
+  return new File([blob.size < MIB ? blob : await new Response(blob).blob()], name, { lastModified });
 }
 
 const advanceTo = openDemoFolder(Date.now(), { append, replace });
@@ -34,8 +40,11 @@ expose({
   async file(path) {
     const known = files.get(path);
     if (!known) return null;
-    const file = new File(known.parts, path, { lastModified: known.lastModified });
-    known.parts = [file];
-    return file;
+    if (!known.built) {
+      const blob = new Blob(known.parts);
+      known.parts = [blob];
+      known.built = fileOf(blob, path, known.lastModified);
+    }
+    return known.built;
   },
 } satisfies FileTree);

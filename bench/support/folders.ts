@@ -116,6 +116,7 @@ export function writeFolder(shape, { root, seed = "bench", now = Date.now() } = 
     sessions: sessions.toReversed(),
     /** Appends one request to the newest session, and returns its new context. `totals` stays as it was. */
     appendRequest() {
+      newest.prompt(0);
       newest.step(1);
       output.flush();
       return newest.main.context;

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, For, type JSX, onCleanup, Show } from "solid-js";
 import { render } from "solid-js/web";
-import { cacheExpiryOf, formatCountdown } from "../../analysis/cache.ts";
+import { cacheExpiryOf, formatCountdown, LIFETIME_MS } from "../../analysis/cache.ts";
 import { formatLimitPercent, formatTimeLeft, type Limit } from "../../analysis/limits.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
@@ -25,6 +25,8 @@ function CacheFigure(props: { session: SessionSummary; home: Window }): JSX.Elem
   const expiresAt = createMemo(() => cacheExpiryOf(props.session, warmRefreshedAt(props.session)) ?? 0);
   const [time, setTime] = createSignal(Date.now());
   const isWarm = createMemo(() => expiresAt() > time());
+  // A transcript may come from a machine whose clock is ahead.
+  const left = (): number => Math.min(expiresAt() - time(), LIFETIME_MS[props.session.cacheLifetime ?? "5m"]);
   createEffect(() => {
     if (expiresAt() <= setTime(Date.now()) || !isWarm()) return;
     // The small window's own timer, since the page's are throttled while it is hidden.
@@ -37,7 +39,7 @@ function CacheFigure(props: { session: SessionSummary; home: Window }): JSX.Elem
         <dt>Cache</dt>
         <dd>
           <Show when={isWarm()} fallback={<strong>Expired</strong>}>
-            <strong>{formatCountdown(expiresAt() - time())}</strong> left
+            <strong>{formatCountdown(left())}</strong> left
           </Show>
         </dd>
       </div>
