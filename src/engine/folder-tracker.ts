@@ -280,15 +280,13 @@ export class FolderTracker implements Feed {
 
   #tellFiles(sessions: string[]): void {
     const { folder, tell } = this.#options;
-    const files = sessions
-      .filter(Boolean)
-      .map((id) => ({
-        id,
-        folder,
-        paths: this.#index.pathsOf(id),
-        pending: this.#unread?.has(id) ?? !this.#storedSessions.has(id),
-        grewAt: this.#index.grewAt.get(id),
-      }));
+    const files = sessions.filter(Boolean).map((id) => ({
+      id,
+      folder,
+      paths: this.#index.pathsOf(id),
+      pending: this.#unread?.has(id) ?? !this.#storedSessions.has(id),
+      grewAt: this.#index.grewAt.get(id),
+    }));
     if (files.length > 0) tell({ kind: "files", files });
   }
 

@@ -1,0 +1,183 @@
+// Opening the page and leaving it open: first screen, index, huge files, idle cost and a flood of appends.
+// Usage: tsx bench/page.ts [WORD]. WORD picks parts by name.
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+import { max, median, range, sum } from "d3-array";
+import { App } from "../e2e/support/app.ts";
+import { ConfigFolder } from "../e2e/support/folder.ts";
+import { Transcript } from "../test/support/transcript.ts";
+import { clock, cpuSeconds, mainThreadTasks, meterShownAt, pageMemory, stampMeter } from "./support/browser.ts";
+import { SHAPES, writeFolder } from "./support/folders.ts";
+import { formatMegabytes, printFigure, printHeading } from "./support/measure.ts";
+
+const PATIENCE = 300_000;
+
+async function withApp(folder, job, options) {
+  const app = await App.open(options);
+  try {
+    await app.button("Choose folder").waitFor();
+    await stampMeter(app);
+    await job(app);
+  } finally {
+    await app.close();
+    folder.dispose();
+  }
+}
+
+async function firstScreen() {
+  const folder = writeFolder("small");
+  await withApp(
+    folder,
+    async (app) => {
+      const scripts = new Set();
+      app.server.on("request", ({ url }) => url.endsWith(".js") && scripts.add(url));
+      const size = () =>
+        `${(sum(scripts, (url) => gzipSync(readFileSync(join("dist", url))).length) / 1000).toFixed(0)} KB`;
+      await app.cdp.send("Network.clearBrowserCache");
+      await app.page.reload({ waitUntil: "networkidle" });
+      printHeading("Script loaded, gzipped, workers included");
+      printFigure("welcome screen", size());
+      await app.grant(folder.root);
+      await sleep(1000);
+      printFigure("and on to the Now screen", size());
+    },
+    { serviceWorkers: "block" },
+  );
+}
+
+async function opening() {
+  for (const shape of Object.keys(SHAPES)) {
+    const folder = writeFolder(shape);
+    await withApp(folder, async (app) => {
+      printHeading(`Opening, ${shape}: ${formatMegabytes(folder.bytes)} in ${folder.files} files`);
+      await app.install();
+      await app.page.evaluate(() => navigator.serviceWorker.ready);
+      const [before, droppedAt] = [await pageMemory(app), clock()];
+      await app.drop(folder.root);
+      await app.upToDate(PATIENCE);
+      printFigure(
+        "first index",
+        clock() - droppedAt,
+        `peak memory +${formatMegabytes((await pageMemory(app)) - before)}`,
+      );
+      await app.restart();
+      await app.upToDate(PATIENCE);
+      printFigure("next open, up to date", await app.page.evaluate(() => performance.now()));
+    });
+  }
+}
+
+async function oneHugeSession() {
+  for (const megabytes of [90, 1000]) {
+    const folder = writeFolder({ megabytes });
+    await withApp(folder, async (app) => {
+      printHeading(`One session of ${formatMegabytes(folder.bytes)}`);
+      await sleep(1500);
+      const before = await pageMemory(app);
+      let droppedAt, doneAt;
+      const open = async () => {
+        droppedAt = clock();
+        await app.drop(folder.root);
+        await app.page.waitForFunction(
+          () => document.querySelector('[aria-label="Index"]')?.textContent === "Up to date",
+          null,
+          { polling: 20, timeout: PATIENCE },
+        );
+        doneAt = clock();
+      };
+      const tasks = megabytes < 1000 ? await mainThreadTasks(app, open) : await open();
+      printFigure("the meter", (await meterShownAt(app, folder.sessions[0].context)) - droppedAt);
+      printFigure(
+        "read through",
+        doneAt - droppedAt,
+        `peak memory +${formatMegabytes((await pageMemory(app)) - before)}`,
+      );
+      if (tasks)
+        printFigure(
+          "longest main-thread task, drawing included",
+          max(tasks, ({ ms }) => ms),
+          `${tasks.filter(({ ms }) => ms > 4.6).length} over 4.6 ms`,
+        );
+    });
+  }
+}
+
+async function shareOfCore(app, seconds) {
+  const before = await cpuSeconds(app);
+  await sleep(seconds * 1000);
+  return (100 * ((await cpuSeconds(app)) - before)) / seconds;
+}
+
+async function idle() {
+  const [folder, seconds] = [writeFolder("many small files"), Number(process.env.IDLE_SECONDS ?? 40)];
+  await withApp(folder, async (app) => {
+    printHeading(`Idle for ${seconds} s with ${folder.files} files, all browser processes, as a share of one core`);
+    await app.grant(folder.root);
+    await sleep(20_000);
+    const open = await shareOfCore(app, seconds);
+    const startedAt = await cpuSeconds(app);
+    await app.button("Refresh").click();
+    await sleep(300);
+    await app.upToDate();
+    const sweep = (await cpuSeconds(app)) - startedAt;
+    await app.page.goto("about:blank");
+    await sleep(10_000);
+    const blank = await shareOfCore(app, seconds);
+    printFigure("between sweeps, over a blank page", `${(open - blank).toFixed(2)}%`, `blank ${blank.toFixed(2)}%`);
+    printFigure("processor time of one full sweep", sweep * 1000);
+  });
+}
+
+async function flood() {
+  const [folder, writers, appends] = [new ConfigFolder(), 20, 100_000];
+  const sessions = range(writers).map((id) =>
+    new Transcript({ id: `writer-${id}`, at: Date.now() - 3_600_000 + id * 1000 }).prompt("Go").reply("Done"),
+  );
+  folder.save(...sessions);
+  const append = (session, input) => {
+    session.lines = [];
+    session.wait(-900).reply("Working on it. ".repeat(30), { input, output: 40 });
+    appendFileSync(folder.pathOf(session.path), session.text);
+  };
+  await withApp(folder, async (app) => {
+    printHeading(`${writers} sessions writing at once, ${appends} appends, 200 a second between bursts`);
+    await app.grant(folder.root);
+    const watched = sessions.at(-1);
+    let tokens = 10_000;
+    const writeRound = () => sessions.slice(0, -1).forEach((session) => append(session, (tokens += 1)));
+    const latency = async () => {
+      const delays = [];
+      const others = setInterval(writeRound, 100);
+      for (let sample = 0; sample < 25; sample += 1) {
+        await sleep(60 + Math.random() * 100);
+        const [writtenAt, wanted] = [clock(), (tokens += 1)];
+        append(watched, wanted);
+        delays.push((await meterShownAt(app, wanted)) - writtenAt);
+      }
+      clearInterval(others);
+      await app.upToDate();
+      return median(delays);
+    };
+    const report = async (when) =>
+      printFigure(
+        `append to meter, ${when}`,
+        await latency(),
+        `memory ${formatMegabytes(await pageMemory(app, "VmRSS"))}`,
+      );
+    await report("at first");
+    for (const when of ["after half", "after all"]) {
+      for (let round = 0; round < appends / 2 / writers; round += 1) {
+        writeRound();
+        append(watched, (tokens += 1));
+        await sleep(5);
+      }
+      await meterShownAt(app, tokens);
+      await report(when);
+    }
+  });
+}
+
+for (const part of [firstScreen, opening, oneHugeSession, idle, flood])
+  if (part.name.includes(process.argv[2] ?? "")) await part();

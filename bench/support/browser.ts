@@ -1,0 +1,47 @@
+// What a running browser uses, and when its page changes. Memory is read from /proc, so it needs Linux.
+import { readFileSync } from "node:fs";
+
+export const clock = () => performance.timeOrigin + performance.now();
+
+async function processesOf(app) {
+  app.browserCdp ??= await app.context.browser().newBrowserCDPSession();
+  return (await app.browserCdp.send("SystemInfo.getProcessInfo")).processInfo;
+}
+
+export const cpuSeconds = async (app) => (await processesOf(app)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+
+/** In bytes, of the largest page process, workers included. `field` is VmHWM for the peak, or VmRSS for now. */
+export async function pageMemory(app, field = "VmHWM") {
+  const sizeOf = ({ id }) =>
+    1024 * new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${id}/status`, "utf8"))[1];
+  return Math.max(...(await processesOf(app)).filter(({ type }) => type === "renderer").map(sizeOf));
+}
+
+/** Makes the page note when its meter shows each value. */
+export const stampMeter = (app) =>
+  app.page.evaluate(`{
+    window.stamps = new Map();
+    new MutationObserver(() => {
+      const tokens = Number(document.querySelector('[role=meter][aria-label="Context"]')?.getAttribute("aria-valuenow"));
+      if (!stamps.has(tokens)) stamps.set(tokens, performance.timeOrigin + performance.now());
+    }).observe(document, { subtree: true, childList: true, attributes: true });
+  }`);
+
+export async function meterShownAt(app, tokens) {
+  return (
+    await app.page.waitForFunction((wanted) => window.stamps.get(wanted), tokens, { polling: 20, timeout: 120_000 })
+  ).jsonValue();
+}
+
+/** The main thread's tasks during `job`. */
+export async function mainThreadTasks(app, job) {
+  const browser = app.context.browser();
+  await browser.startTracing(app.page, { categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"] });
+  await job();
+  const { traceEvents } = JSON.parse(await browser.stopTracing());
+  const mains = traceEvents.filter(({ name, args }) => name === "thread_name" && args.name === "CrRendererMain");
+  const events = traceEvents.filter(({ pid, tid }) => mains.some((main) => main.pid === pid && main.tid === tid));
+  return events
+    .filter(({ name, dur }) => name === "RunTask" && dur)
+    .map(({ ts, dur }) => ({ at: ts / 1000, ms: dur / 1000 }));
+}
