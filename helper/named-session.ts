@@ -1,4 +1,5 @@
 // Finds the session that a command is about.
+import { homedir } from "node:os";
 import type { Engine } from "../src/engine/engine.ts";
 import { formatMoment } from "../src/model/format.ts";
 import { HELPER_FOLDER } from "../src/model/helper-api.ts";
@@ -30,9 +31,11 @@ function byId(sessions: SessionFacts[], start: string): SessionFacts {
 
 /** From a subfolder it is the nearest folder above that has any. A script's `claude -p` run is only a last resort. */
 function latestIn(sessions: SessionFacts[], folder: string): SessionFacts {
+  // Nearly every project lies under the home folder, and has nothing to do with a session that ran there.
+  const isHere = (cwd: string): boolean => cwd === folder || (cwd !== "" && isWithin(folder, cwd) && !isWithin(homedir(), cwd));
   const rank = (session: SessionFacts): number =>
     4 * session.cwd.length + 2 * Number(session.lastRequest !== null) + Number(!session.headless);
-  const [found] = sessions.filter(({ cwd }) => cwd && isWithin(folder, cwd)).toSorted((a, b) => rank(b) - rank(a));
+  const [found] = sessions.filter(({ cwd }) => isHere(cwd)).toSorted((a, b) => rank(b) - rank(a));
   if (!found) throw new Failure(`No session has run in ${folder}. Name one of the latest:${listed(sessions)}`);
   printNote(`Session ${describe(found)}`);
   return found;

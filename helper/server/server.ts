@@ -52,8 +52,9 @@ export async function startServer(options: ServerOptions): Promise<{ origin: str
   const stopping = new AbortController();
   const shared = new SharedEngine(configDir);
   const handlers = createHandlers(configDir, keys.secret, shared, stopping.signal);
-  // It lists the folder once, and looks every address up in that list.
   const serveApp = sirv(appFolder, {
+    // Looks each file up when asked. A list made at the start would crash the server after an update or a rebuild.
+    dev: true,
     etag: true,
     setHeaders: (response, path) =>
       response.setHeader("cache-control", path.startsWith("/assets/") ? "max-age=31536000, immutable" : "no-cache"),

@@ -19,7 +19,7 @@ test("the default is the current folder's latest, also from a subfolder", async 
   mkdirSync(cwd);
   for (const options of [{}, { cwd }])
     expect((await machine.run(["digest"], options)).stdout).toContain("The newer work");
-  expect(await machine.run(["digest"], { cwd: join(machine.home, "..") })).toMatchObject({ code: 1, stdout: "" });
+  expect(await machine.run(["digest"], { cwd: machine.bin })).toMatchObject({ code: 1, stdout: "" });
 });
 
 test("a prefix is enough, and a wrong one lists the choices", async () => {

@@ -57,7 +57,7 @@ function Connected(props: { helper: Hello }): JSX.Element {
             Stop reading through the helper
           </button>
         </Show>
-        <span class="muted small">Reading through it takes the place of a chosen folder, while it runs.</span>
+        <span class="muted small">You don't need this if you have chosen that folder.</span>
       </div>
     </>
   );

@@ -45,7 +45,7 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
   return (
     <Card
       title="Keep the cache warm"
-      note="Sends a small real request before each expiry, on your own login. It stops at the first miss, which costs one rebuild."
+      note="A real request, on your own login, reads the context before each expiry. This is not verified against the real API, so it stops at the first miss, which costs one rebuild."
       actions={<span class="badge">Experimental</span>}
     >
       <Show when={note()}>
