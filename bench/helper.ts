@@ -24,7 +24,10 @@ async function measurePage() {
   printFigure("loadline, until it listens", ms);
   const app = await App.open({ url: server.link });
   const meterShows = (context) =>
-    app.page.waitForFunction((wanted) => document.querySelector(`[aria-label=Context][aria-valuenow="${wanted}"]`), context);
+    app.page.waitForFunction(
+      (wanted) => document.querySelector(`[aria-label=Context][aria-valuenow="${wanted}"]`),
+      context,
+    );
   try {
     const button = app.button("Read through the helper");
     await button.waitFor();

@@ -32,7 +32,8 @@ function byId(sessions: SessionFacts[], start: string): SessionFacts {
 /** From a subfolder it is the nearest folder above that has any. A script's `claude -p` run is only a last resort. */
 function latestIn(sessions: SessionFacts[], folder: string): SessionFacts {
   // Nearly every project lies under the home folder, and has nothing to do with a session that ran there.
-  const isHere = (cwd: string): boolean => cwd === folder || (cwd !== "" && isWithin(folder, cwd) && !isWithin(homedir(), cwd));
+  const isHere = (cwd: string): boolean =>
+    cwd === folder || (cwd !== "" && isWithin(folder, cwd) && !isWithin(homedir(), cwd));
   const rank = (session: SessionFacts): number =>
     4 * session.cwd.length + 2 * Number(session.lastRequest !== null) + Number(!session.headless);
   const [found] = sessions.filter(({ cwd }) => isHere(cwd)).toSorted((a, b) => rank(b) - rank(a));

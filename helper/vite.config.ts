@@ -9,7 +9,13 @@ const nodeBundle = (
 ): EnvironmentOptions => ({
   consumer: "server",
   resolve: { noExternal: true, mainFields: ["module", "main"] },
-  build: { outDir: "dist-helper", emptyOutDir: isFirst, target: "node20", rolldownOptions: { input, output } },
+  build: {
+    outDir: "dist-helper",
+    emptyOutDir: isFirst,
+    license: isFirst && { fileName: "licenses.md" },
+    target: "node20",
+    rolldownOptions: { input, output },
+  },
 });
 
 export default defineConfig({
