@@ -12,9 +12,9 @@ import { formatCounted, messageOf } from "../../src/model/format.ts";
 import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
 import { SETTING_FIELDS } from "../../src/model/settings.ts";
 import { existingConfigDirOf } from "../config-dir.ts";
-import { configPathOf, readConfig } from "../config-file.ts";
 import { HELPER_FOLDER, openEngine } from "../engine/open-engine.ts";
 import { Failure } from "../failure.ts";
+import { readSettings } from "../settings.ts";
 import { printNote } from "../terminal.ts";
 
 const WIDTH_OFF_TERMINAL = 120;
@@ -42,18 +42,11 @@ interface Options {
   output?: string;
 }
 
-const Config = v.object({ ...SETTING_FIELDS, prices: v.optional(PriceOverridesSchema, {}) });
+const CONFIG = { ...SETTING_FIELDS, prices: v.optional(PriceOverridesSchema, {}) };
 
 function parseDays(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_DAYS) return Number(text);
   throw new InvalidArgumentError(`Give a whole number of days from 1 to ${MOST_DAYS}.`);
-}
-
-/** A price or threshold that can't be read stops the report, since its figures would be wrong without a sign. */
-function configOf(configDir: string): v.InferOutput<typeof Config> {
-  const { success, output, issues } = v.safeParse(Config, readConfig(configDir));
-  if (success) return output;
-  throw new Failure(`${v.getDotPath(issues[0])} in ${configPathOf(configDir)} can't be used. ${issues[0].message}`);
 }
 
 function noteGaps(engine: Engine): void {
@@ -76,7 +69,7 @@ async function write(pieces: Iterable<string>, output: string | undefined): Prom
 
 async function report({ sinceDays, format, output }: Options, command: Command): Promise<void> {
   const configDir = existingConfigDirOf(command);
-  const { prices, ...settings } = configOf(configDir);
+  const { prices, ...settings } = readSettings(configDir, CONFIG);
   const { engine, close } = openEngine(configDir, { keepWatching: false });
   try {
     engine.setPrices(prices);

@@ -1,6 +1,6 @@
 // The bill by cause, and the changes that would have lowered it, in words.
 import { CAUSE_NAMES, REBUILD_CAUSES } from "../analysis/rebuilds.ts";
-import { formatTokens, formatUsd } from "../model/format.ts";
+import { formatEstimate, formatTokens, formatUsd } from "../model/format.ts";
 import { modelName } from "../model/models.ts";
 import type { Usd } from "../model/units.ts";
 import { rebuildMeasureOf } from "./costing.ts";
@@ -43,10 +43,10 @@ const CAUSES: [Measure, string][] = [
   ["helping", "Handoffs and keep-warm"],
 ];
 
-const FRESH = `A fresh session starts as large as the old one did, plus ${formatTokens(CATCH_UP)} tokens to catch up, and a handoff costs ${formatUsd(HANDOFF_USD)}.`;
+const FRESH = `A fresh session starts as large as the old one did, plus ${formatTokens(CATCH_UP)} tokens to catch up, and a handoff costs $${HANDOFF_USD}.`;
 
 const CHANGES: [Measure, name: string, assumption: string][] = [
-  ["handoffSaving", "Hand off at the warning", `The same work takes the same requests. ${FRESH}`],
+  ["handoffSaving", "Hand off when the meter warns", `The same work takes the same requests. ${FRESH}`],
   ["breakSaving", "Start afresh after a long break", `Only the rewrite of the expired cache is counted. ${FRESH}`],
   [
     "hourCacheSaving",
@@ -112,7 +112,7 @@ export function savingsOf(selection: Selection): Saving[] {
 /** Rounds the parts to the digits that their total is shown with, so that they still add up to it. */
 export function roundedToAddUp(parts: Usd[], total: Usd): string[] {
   const shown = formatUsd(total);
-  if (shown.includes("<")) return parts.map(formatUsd);
+  if (shown.includes("<")) return parts.map(formatEstimate);
   const digits = shown.length - shown.indexOf(".") - 1;
   const units = parts.map((part) => Math.floor(part * 10 ** digits + 1e-6));
   const missing = Number(shown.replace(/\D/g, "")) - units.reduce((sum, unit) => sum + unit, 0);
@@ -122,6 +122,6 @@ export function roundedToAddUp(parts: Usd[], total: Usd): string[] {
   return units.map((unit, place) => {
     if (unit === 0 && parts[place]! > 0) return `<$${(10 ** -digits).toFixed(digits)}`;
     const text = formatUsd(unit / 10 ** digits);
-    return text.slice(0, text.indexOf(".") + 1 + digits);
+    return `~${text.slice(0, text.indexOf(".") + 1 + digits)}`;
   });
 }

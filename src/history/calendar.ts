@@ -30,12 +30,14 @@ export const daysAfter = (at: EpochMs, days: number): EpochMs =>
 export interface Slot {
   start: EpochMs;
   day: EpochMs;
+  week: EpochMs;
+  month: EpochMs;
   /** From 0, Monday at midnight, to 167. */
   hourOfWeek: number;
 }
 
 /** For calls whose line has no time. Only all of history holds them. */
-export const NO_SLOT: Slot = { start: 0, day: 0, hourOfWeek: -1 };
+export const NO_SLOT: Slot = { start: 0, day: 0, week: 0, month: 0, hourOfWeek: -1 };
 
 /** Gives the slot of a time. It remembers its answers, so make a new one when the zone changes. */
 export function slotFinder(): (at: EpochMs) => Slot {
@@ -49,7 +51,13 @@ export function slotFinder(): (at: EpochMs) => Slot {
     slot =
       start > 0 && start < quarter * QUARTER
         ? slotOf(start)
-        : { start, day: startOfDay(at), hourOfWeek: ((date.getDay() + 6) % 7) * 24 + date.getHours() };
+        : {
+            start,
+            day: startOfDay(at),
+            week: +timeMonday.floor(date),
+            month: +timeMonth.floor(date),
+            hourOfWeek: ((date.getDay() + 6) % 7) * 24 + date.getHours(),
+          };
     slots.set(quarter, slot);
     return slot;
   };

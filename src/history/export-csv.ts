@@ -21,13 +21,16 @@ const BYTE_ORDER_MARK = "\uFEFF";
 const ROWS_PER_PIECE = 2000;
 /** Where the list separator is a semicolon, a spreadsheet starts a cell after each. */
 const FORMULA_START = /(^|;)(?=[ "]*[=+\-@＝＋－＠])/g;
-const READ_AS_VALUE =
-  /^(?:'|(?:[\s$€£(]*\.?\d[\d\s.,:/%)e+-]*(?:[ap]m)?|true|false|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ /-]\d+)$)/i;
+const NUMBER_OR_TIME = /^[\s$€£(]*\.?\d[\d\s.,:/%)e+-]*(?:[ap]m)?$/i;
+const MONTH_AND_DAY =
+  /^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?[ /-]?\d+$/i;
+/** A leading apostrophe gets one too, so that a reader can always take the first away. */
+const READ_AS_VALUE = [NUMBER_OR_TIME, MONTH_AND_DAY, /^(?:true|false)$/i, /^'/];
 
 /** An apostrophe goes before whatever a spreadsheet would run as a formula, or turn into a number or a date. */
 export function asSpreadsheetText(text: string): string {
   const line = text.replace(/\p{Cc}/gu, " ");
-  return `${READ_AS_VALUE.test(line) ? "'" : ""}${line.replace(FORMULA_START, "$1'")}`;
+  return `${READ_AS_VALUE.some((pattern) => pattern.test(line)) ? "'" : ""}${line.replace(FORMULA_START, "$1'")}`;
 }
 
 /** The columns that a label decides, or null if the filter leaves it out. */

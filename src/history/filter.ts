@@ -34,7 +34,7 @@ export interface Spans {
 
 function wholeDays(from: EpochMs, to: EpochMs, name: string): Spans {
   const days = timeDay.count(new Date(from), new Date(to));
-  const before = days === 1 ? "the day before" : `the ${formatCounted(days, "day")} before`;
+  const before = days === 1 ? "the day before" : `in the ${formatCounted(days, "day")} before`;
   return { current: { from, to, name }, previous: { from: daysAfter(from, -days), to: from, name: before } };
 }
 

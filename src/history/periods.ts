@@ -43,12 +43,7 @@ function periodFinder({ snapshot, filter }: Selection, unit: Unit): (cell: Cell)
     const blocks = blocksOf(times);
     return ({ slot }) => blocks.get(slot.start)!;
   }
-  const starts = new Map<EpochMs, EpochMs>();
-  return ({ slot: { day } }) => {
-    let start = starts.get(day);
-    if (start === undefined) starts.set(day, (start = INTERVALS[unit].floor(new Date(day)).getTime()));
-    return start;
-  };
+  return unit === "week" ? ({ slot }) => slot.week : ({ slot }) => slot.month;
 }
 
 export function endOfPeriod(start: EpochMs, unit: Unit): EpochMs {
@@ -110,7 +105,11 @@ export function seriesOf(selection: Selection, unit: Unit, stacking: Stacking, m
     Object.assign(period, { values: parts.map(() => 0) }),
   );
   const byStart = new Map(periods.map(({ start, values }) => [start, values]));
-  for (const cell of datedCells(selection)) add(byStart.get(startOf(cell))!, cell);
+  let [start, values] = [Number.NaN, [0]];
+  for (const cell of datedCells(selection)) {
+    if (startOf(cell) !== start) values = byStart.get((start = startOf(cell)))!;
+    add(values, cell);
+  }
   if (metric === "cost") for (const period of periods) period.values = period.values.map(usdOf);
   return { parts, periods };
 }

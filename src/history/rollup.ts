@@ -27,10 +27,12 @@ export interface Rollup {
   session: LedgerSession;
   project: string;
   slices: Slice[];
+  /** The start of its latest slot. */
+  lastSlot: EpochMs;
 }
 
 export function rollUp(ledger: Ledger, session: LedgerSession, terms: Terms, slotOf: (at: EpochMs) => Slot): Rollup {
-  const rollup: Rollup = { session, project: projectOf(session), slices: [] };
+  const rollup: Rollup = { session, project: projectOf(session), slices: [], lastSlot: 0 };
   const costing = new SessionCosting(session, terms);
   const [byLabel, byPlace] = [new Map<CallLabel, Slice>(), new Map<string, Slice>()];
   const sliceOf = (label: CallLabel): Slice => {
@@ -53,6 +55,7 @@ export function rollUp(ledger: Ledger, session: LedgerSession, terms: Terms, slo
     const { place, cells } = byLabel.get(call.label) ?? sliceOf(call.label);
     const slot = slotOf(call.at);
     if (cells.at(-1)?.slot !== slot) cells.push({ rollup, place, slot, sums: emptySums() });
+    rollup.lastSlot = slot.start;
     costing.add(call, cells.at(-1)!.sums);
   }
   return rollup;

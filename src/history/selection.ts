@@ -37,7 +37,8 @@ export interface Selection extends Question {
 export function cellsIn(rollups: Rollup[], filter: Filter, span: Span): Cell[] {
   const [isHere, isNow] = [placeMatcher(filter), slotMatcher(filter, span)];
   const found: Cell[] = [];
-  for (const { slices } of rollups) {
+  for (const { slices, lastSlot } of rollups) {
+    if (lastSlot < span.from) continue;
     for (const { place, cells } of slices) {
       if (!isHere(place)) continue;
       for (const cell of cells) if (isNow(cell.slot)) found.push(cell);
@@ -91,23 +92,23 @@ export function withIdleSessions({ sessions, snapshot }: Selection): SessionSums
 
 export interface Group<Key> {
   key: Key;
-  /** One of its cells. */
-  first: Cell;
+  last: Cell;
   sums: Sums;
   sessions: number;
 }
 
 /** The totals of each key, in no order. */
 export function groupCells<Key>(cells: Cell[], keyOf: (cell: Cell) => Key): Group<Key>[] {
-  const groups = new Map<Key, Group<Key> & { counted: Rollup | null }>();
+  const groups = new Map<Key, Group<Key>>();
+  let group: Group<Key> | undefined;
   for (const cell of cells) {
     const key = keyOf(cell);
-    let group = groups.get(key);
-    if (!group)
-      groups.set(key, (group = { key, first: cell, sums: emptySums(TOTALS_LENGTH), sessions: 0, counted: null }));
+    // Neighbours mostly share their key, and the look-up is the dearest step.
+    if (group?.key !== key) group = groups.get(key);
+    if (!group) groups.set(key, (group = { key, last: cell, sums: emptySums(TOTALS_LENGTH), sessions: 1 }));
     addSums(group.sums, cell.sums);
-    if (group.counted !== cell.rollup) group.sessions += 1;
-    group.counted = cell.rollup;
+    if (group.last.rollup !== cell.rollup) group.sessions += 1;
+    group.last = cell;
   }
   return [...groups.values()];
 }

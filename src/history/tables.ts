@@ -35,7 +35,7 @@ export function groupRowsOf({ cells, nameOf }: Selection, dimension: Dimension):
   const isBranch = dimension === "branch";
   return groupCells(cells, ({ place }) => (isBranch ? place.projectBranch : place[dimension]))
     .toSorted((a, b) => dearestFirst(a, b) || (a.key < b.key ? -1 : 1))
-    .map(({ first: { place }, sums, sessions }) => ({
+    .map(({ last: { place }, sums, sessions }) => ({
       key: place[dimension],
       name: nameOf(dimension, place[dimension]),
       ...(isBranch && { project: place.project, projectName: nameOf("project", place.project) }),

@@ -23,6 +23,10 @@ export function historyApi(): Promise<Remote<HistoryApi>> {
   return known;
 }
 
+/** Whether a folder is still being read for the first time, so that history may be incomplete. */
+export const isReading = (): boolean =>
+  Object.values(indexStatus().folders).some(({ phase }) => phase === "listing" || phase === "reading");
+
 export function pageTerms(): PageTerms {
   const { pollSeconds: _poll, listDays: _days, listCount: _count, ...used } = settings();
   return { settings: used, labels: folderLabels() };

@@ -2,7 +2,7 @@ import { createMemo, Index, type JSX, Show } from "solid-js";
 import { roundedToAddUp } from "../../history/bill.ts";
 import type { HistoryView } from "../../history/view.ts";
 import { formatShare } from "../../history/wording.ts";
-import { formatCounted, formatEstimate, formatUsd } from "../../model/format.ts";
+import { formatCounted, formatEstimate } from "../../model/format.ts";
 import { Card, Empty } from "../ui/card.tsx";
 import { drillHref } from "./address.ts";
 
@@ -60,7 +60,7 @@ export function BillCard(props: { view: HistoryView }): JSX.Element {
               <th scope="row" colSpan={2}>
                 Total
               </th>
-              <td class="number">{formatUsd(total())}</td>
+              <td class="number">{formatEstimate(total())}</td>
             </tr>
           </tfoot>
         </table>

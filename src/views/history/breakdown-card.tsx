@@ -142,7 +142,9 @@ function Sessions(props: { view: HistoryView; focus: Measure | undefined }): JSX
       cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
       sortKey: (row) => row.lastHour,
     },
-    ...figureColumns(() => props.view.totals).filter(({ id }) => id !== "share"),
+    ...figureColumns(() => props.view.totals)
+      .filter(({ id }) => id !== "share")
+      .map((column) => Object.assign(column, props.focus && { wideOnly: true })),
     ...(props.focus ? [part] : []),
   ];
   return (

@@ -32,15 +32,9 @@ export default function DataSettings(): JSX.Element {
         <StorageCard inventory={inventory.value()} />
       </Show>
       <PricesCard models={inventory.value()?.models ?? []} />
-      <SettingsCard title="Budget" onReset={() => budgetSettings.reset()}>
+      <SettingsCard title="Budget" note="History shows your pace against it." onReset={() => budgetSettings.reset()}>
         <div class="fields">
-          <NumberSetting
-            group={budgetSettings}
-            name="monthlyBudgetUsd"
-            label="Monthly budget ($)"
-            placeholder="None"
-            hint="History shows your pace against it."
-          />
+          <NumberSetting group={budgetSettings} name="monthlyBudgetUsd" label="Monthly budget ($)" placeholder="None" />
         </div>
       </SettingsCard>
       <Show when={!isDemo}>

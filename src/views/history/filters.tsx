@@ -82,7 +82,7 @@ export function Filters(props: { view: HistoryView | undefined }): JSX.Element {
   };
   const chips = () => narrowingsOf(props.view).filter(([key]) => !PICKERS.some(([dimension]) => dimension === key));
   return (
-    <div class="stack tight" role="search" aria-label="History filters">
+    <div class="stack tight history-filters" role="search" aria-label="History filters">
       <div class="row spread">
         <Segmented label="Range" options={RANGES} value={range()} onChange={chooseRange} />
         <div class="history-pickers">

@@ -27,8 +27,11 @@ export function CalendarCard(props: { view: HistoryView }): JSX.Element {
     const value = day ? amountOf(day, metric()) : null;
     return { value, text: value && isWall() ? formatBrief(value, metric()) : undefined };
   };
-  const monthAt = (week: number): string =>
-    new Date(startAt(7 * week)).getDate() <= 7 ? shortMonth(startAt(7 * week)) : "";
+  const monthAt = (week: number): string => {
+    const date = new Date(startAt(7 * week));
+    if (date.getDate() > 7) return "";
+    return date.getMonth() === 0 ? String(date.getFullYear()) : shortMonth(+date);
+  };
   return (
     <Card title="Calendar">
       <HeatGrid

@@ -4,8 +4,7 @@ import type { ExportFormat } from "../../../workers/history-api.ts";
 import { dateOf } from "../../history/calendar.ts";
 import type { HistoryView } from "../../history/view.ts";
 import { LIST_PRICES } from "../../history/wording.ts";
-import { indexStatus } from "../../state/engine.ts";
-import { createHistoryRevision, historyApi, pageTerms } from "../../state/history.ts";
+import { createHistoryRevision, historyApi, isReading, pageTerms } from "../../state/history.ts";
 import { createLatest } from "../../state/latest.ts";
 import { now } from "../../state/clock.ts";
 import { changeQuery, route } from "../../state/route.ts";
@@ -29,9 +28,6 @@ const EXPORTS: [ExportFormat, string][] = [
   ["json", "JSON"],
   ["csv", "CSV"],
 ];
-
-const isReading = (): boolean =>
-  Object.values(indexStatus().folders).some(({ phase }) => phase === "listing" || phase === "reading");
 
 async function save(format: ExportFormat): Promise<void> {
   const [filter, terms] = [currentFilter(), pageTerms()];
@@ -79,14 +75,14 @@ function NoRequests(props: { view: HistoryView }): JSX.Element {
 }
 
 function Figures(props: { view: HistoryView; address: string }): JSX.Element {
-  let breakdown!: HTMLDivElement;
+  let breakdown: HTMLDivElement | undefined;
   // Following a figure's link, unlike using a control, fires this. The table is shown once its rows have come.
   let drilledTo: string | null = null;
   const reveal = (): void => {
     if (drilledTo !== props.address) return;
     drilledTo = null;
-    breakdown.focus({ preventScroll: true });
-    breakdown.scrollIntoView();
+    breakdown?.focus({ preventScroll: true });
+    breakdown?.scrollIntoView();
   };
   const onDrill = (): void => {
     drilledTo = route().query.has("table") ? route().query.toString() : null;
@@ -105,16 +101,16 @@ function Figures(props: { view: HistoryView; address: string }): JSX.Element {
           <TokensCard view={props.view} />
         </div>
         <SavingsCard view={props.view} />
-        <div ref={breakdown} class="history-breakdown" tabIndex={-1}>
-          <BreakdownCard view={props.view} />
-        </div>
-        <TopSessionsCard view={props.view} />
         <Show when={props.view.days.length > 0}>
           <div class="columns">
             <CalendarCard view={props.view} />
             <HoursCard view={props.view} />
           </div>
         </Show>
+        <TopSessionsCard view={props.view} />
+        <div ref={breakdown} class="history-breakdown" tabIndex={-1}>
+          <BreakdownCard view={props.view} />
+        </div>
       </Show>
     </div>
   );

@@ -31,7 +31,7 @@ export function TokensCard(props: { view: HistoryView }): JSX.Element {
   const priced = (usd: number): string => pricedOr(totals())(usd);
   return (
     <Card title="Tokens and cache">
-      <dl class="stats">
+      <dl class="stats history-cache">
         <Stat label="Cache hits" note="of prompt tokens">
           <a href={drillHref({ focus: "cacheReadCost" })}>{formatHitRate(totals())}</a>
         </Stat>

@@ -71,7 +71,7 @@ export function TotalsCard(props: { view: HistoryView }): JSX.Element {
   const comparison = (): string => {
     const { previous } = props.view;
     if (!previous) return "";
-    if (previous.totals.requests === 0) return `Nothing ${previous.name.replace(/^the (?=\d)/, "in the ")}`;
+    if (previous.totals.requests === 0) return `Nothing ${previous.name}`;
     const change = formatCostChange(totals(), previous.totals);
     return `${change === UNKNOWN ? "Against" : `${change} from`} ${formatCost(previous.totals)} ${previous.name}`;
   };

@@ -25,7 +25,7 @@ function FolderRow(props: { id: string; requests: number }): JSX.Element {
   const granted = () => folders()?.find(({ id }) => id === props.id);
   const state = (): string => {
     if (!granted()) return "History only";
-    return indexStatus().folders[props.id]?.phase === "unreachable" ? "Out of reach" : "Being read";
+    return indexStatus().folders[props.id]?.phase === "unreachable" ? "Out of reach" : "Connected";
   };
   return (
     <li class="data-folder">

@@ -2,6 +2,7 @@ import { createMemo, createSignal, createUniqueId, type JSX, Show } from "solid-
 import type { Inventory } from "../../../history/inventory.ts";
 import { formatCounted, UNKNOWN } from "../../../model/format.ts";
 import { forget, forgetEverything } from "../../../state/history-data.ts";
+import { isReading } from "../../../state/history.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
@@ -12,11 +13,13 @@ const KINDS = { session: "A session", project: "A project", everything: "Everyth
 const STAYS_OUT =
   "Loadline won't read that work in again, and only a backup brings it back. Later work counts as usual.";
 
+const STILL_READING = "Some of its sessions may not have been found yet. Try again once the index is up to date.";
+
 interface Request {
   name: string;
   /** What goes. */
   loss: string;
-  /** Resolves to why it is not stored yet, or "". */
+  /** Resolves to why it is not done, or "". */
   run(): Promise<string | void>;
 }
 
@@ -32,7 +35,7 @@ const forSession = (session: Session): Request => ({
 const forProject = (project: Project): Request => ({
   name: `the project “${project.name}”`,
   loss: `The titles, paths and requests of ${formatCounted(project.sessions, "session")} leave history. ${STAYS_OUT}`,
-  run: () => forget({ project: project.key }),
+  run: async () => (isReading() ? STILL_READING : forget({ project: project.key })),
 });
 
 const forEverything = (inventory: Inventory | undefined): Request => ({

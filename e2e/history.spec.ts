@@ -1,0 +1,223 @@
+import { readFileSync, rmSync } from "node:fs";
+import { AxeBuilder } from "@axe-core/playwright";
+import { csvParse } from "d3-dsv";
+import { DAY, MINUTE } from "../src/model/units.ts";
+import { Transcript } from "../test/support/transcript.ts";
+import { App } from "./support/app.ts";
+import { expect, test } from "./support/test.ts";
+
+/** Noon, so that no session runs into another day. */
+const daysAgo = (days) => (Math.floor(Date.now() / DAY) - days + 0.5) * DAY;
+
+function sessions() {
+  const shop = new Transcript({ id: "shop", at: daysAgo(2) })
+    .prompt("Fix the checkout")
+    .reply("a", { write: 160_000, output: 40_000 });
+  shop
+    .wait(20 * MINUTE)
+    .reply("b", { write: 160_000 })
+    .bookkeeping({ type: "cost-state", totalCostUSD: 3.05 });
+  const blog = new Transcript({ id: "blog", cwd: "/home/dev/blog", at: daysAgo(10) })
+    .prompt("Secret plan")
+    .reply("a", { output: 80_000 });
+  const odd = new Transcript({ id: "odd", model: "mystery", at: daysAgo(50) })
+    .prompt("Try a gateway")
+    .reply("a", { output: 1e6 });
+  return { shop, blog, odd };
+}
+
+async function grantSessions(app, folder) {
+  const made = sessions();
+  folder.save(...Object.values(made));
+  await app.grant(folder.root);
+  return made;
+}
+
+const costIn = (page) => page.getByRole("region", { name: "Totals" }).getByRole("link").first();
+const rowsOf = (app, name) => app.page.getByRole("table", { name, exact: true }).locator("tbody tr");
+const restore = (app, name, buffer) =>
+  app.page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
+
+async function expectAllTime(app, cost) {
+  await app.goTo("#/history?range=all");
+  await expect(costIn(app.page)).toHaveText(cost);
+}
+
+async function forget(app, kind, button) {
+  await app.goTo("#/settings/data");
+  await app.button(kind).click();
+  await app.button(button).click();
+  await app.page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
+}
+
+/** Everything in the history store, as text. */
+const storedText = (page) =>
+  page.evaluate(async () => {
+    const resultOf = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await resultOf(indexedDB.open("loadline-history"));
+    return JSON.stringify(await resultOf(database.transaction("entries").objectStore("entries").getAll()));
+  });
+
+test("filters, drills down and exports by the address, and keeps up with new requests", async ({ app, folder }) => {
+  const { shop } = await grantSessions(app, folder);
+  const { page } = app;
+  await app.goTo("#/history");
+  await expect(costIn(page)).toHaveText("~$5.00");
+  await app.button("7 days").click();
+  await expect(page.getByText("+50% from ~$2.00 in the 7 days before")).toBeVisible();
+
+  await page.getByRole("link", { name: "Cache rebuild: idle past expiry" }).click();
+  await expect(rowsOf(app, "Sessions")).toHaveText([/Fix the checkout.*~\$0\.92$/]);
+  await expect(rowsOf(app, "Sessions")).toBeInViewport();
+  await page.goBack();
+
+  await app.button("All").click();
+  await page.getByRole("combobox", { name: "Project" }).selectOption({ label: "blog" });
+  await expect(costIn(page)).toHaveText("~$2.00");
+  expect(csvParse((await app.download("Export CSV")).text.slice(1))).toMatchObject([{ session_title: "Secret plan" }]);
+  expect((await app.download("Export Markdown")).text).toContain("Only project blog.");
+  await page.reload();
+  await expect(page.getByRole("combobox", { name: "Project" })).toHaveValue("/home/dev/blog");
+  expect(JSON.parse((await app.download("Export JSON")).text).totals.costUsd).toBe(2);
+
+  await app.grant(folder.root);
+  await app.goTo("#/history?range=7d");
+  const chart = page.getByRole("slider", { name: /^Cost by day/ });
+  await expect(costIn(page)).toHaveText("~$3.00");
+  for (const key of ["ArrowLeft", "ArrowLeft"]) await chart.press(key);
+  await expect(chart).toHaveAttribute("aria-valuetext", /~\$3\.00.*2 requests in 1 session/);
+  await chart.press("Enter");
+  await expect(page.getByLabel("From", { exact: true })).toHaveValue(new Date(daysAgo(2)).toISOString().slice(0, 10));
+  folder.save(shop.reply("c", { output: 40_000 }));
+  await expect(rowsOf(app, "Sessions")).toHaveText([/Fix the checkout.*~\$4\.00$/]);
+
+  await app.goTo("#/history?range=custom&from=2026-02-30");
+  await expect(page.getByRole("alert")).toContainText("is not a date");
+});
+
+test("prices an unknown model, shows a budget and checks costs, with no serious accessibility finding", async ({
+  app,
+  folder,
+}) => {
+  await grantSessions(app, folder);
+  const { page } = app;
+  const expectAccessible = async () => {
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+  };
+  await expectAllTime(app, "~$5.00");
+  await page.getByRole("link", { name: "Set a price" }).click();
+  await page.getByLabel("Monthly budget").fill("250");
+  await app.button("Set price of mystery").click();
+  for (const name of ["Input", "5-minute write", "1-hour write", "Cache read", "Output"])
+    await page.getByRole("textbox", { name, exact: true }).fill("1,5");
+  await app.button("Save price").click();
+  await expect(page.getByRole("alert")).toContainText("numbers such as 3 or 0.25");
+  await expectAccessible();
+  for (const field of await page.getByRole("form").getByRole("textbox").all()) await field.fill("1.5");
+  await app.button("Save price").click();
+
+  await expectAllTime(app, "~$6.50");
+  await expect(page.getByRole("group", { name: "Monthly budget" })).toContainText("$250.00 budget");
+  await expectAccessible();
+  await page.setViewportSize({ width: 360, height: 800 });
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  await expectAccessible();
+
+  await app.goTo("#/diagnostics");
+  await expect(rowsOf(app, "Largest cost differences")).toHaveText([/Fix the checkout.*\$3\.05−\$0\.050/]);
+});
+
+test("a backup carries history and settings to another browser, once", async ({ app, folder }) => {
+  await grantSessions(app, folder);
+  await app.goTo("#/settings/data");
+  await app.page.getByLabel("Label for .claude").fill("Laptop");
+  await app.page.getByLabel("Monthly budget").fill("250");
+  const backup = readFileSync((await app.download("Back up")).path);
+
+  const other = await App.open();
+  try {
+    await other.goTo("#/settings/data");
+    await restore(other, "cut.loadline", backup.subarray(0, -20));
+    await expect(other.page.getByRole("alert")).toContainText("Nothing was restored from cut.loadline. It is damaged");
+    await restore(other, "a.loadline", backup);
+    await expect(other.page.getByRole("alert")).toContainText("added 4 requests and 3 sessions");
+    await expect(other.page.getByLabel("Monthly budget")).toHaveValue("250");
+    await restore(other, "a.loadline", backup);
+    await expect(other.page.getByRole("alert")).toContainText(
+      "holds no request, session or setting that is not here already",
+    );
+    await other.page.reload();
+    await expectAllTime(other, "~$5.00");
+    await expect(other.page.getByRole("combobox", { name: "Machine" })).toContainText("Laptop");
+    expect(other.problems).toEqual([]);
+  } finally {
+    await other.close();
+  }
+});
+
+test("what is forgotten leaves every tab and the store, and is not read in again", async ({ app, folder }) => {
+  const { odd } = await grantSessions(app, folder);
+  const second = await app.context.newPage();
+  await second.goto(`${app.url}#/history?range=all`);
+  await expect(costIn(second)).toHaveText("~$5.00");
+  expect(await storedText(app.page)).toContain("Secret plan");
+
+  await app.page.bringToFront();
+  await forget(app, "A project", "Forget the project “blog”");
+  await expect(app.page.getByRole("alert")).toContainText("Forgot the project");
+  await expect(costIn(second)).toHaveText("~$3.00");
+  await expect.poll(() => storedText(app.page)).not.toContain("Secret plan");
+
+  await forget(app, "A session", "Forget “Fix the checkout”");
+  await expect(costIn(second)).toHaveText("unpriced");
+  await second.close();
+  rmSync(folder.pathOf(odd.path));
+  await app.page.reload();
+  await app.grant(folder.root);
+  await app.goTo("#/history?range=all");
+  expect(JSON.parse((await app.download("Export JSON")).text).sessions).toMatchObject([{ id: "odd" }]);
+});
+
+test("forgetting everything asks first, and leaves nothing in any tab", async ({ app, folder }) => {
+  await grantSessions(app, folder);
+  const second = await app.context.newPage();
+  await second.goto(`${app.url}#/history?range=all`);
+  await expect(costIn(second)).toHaveText("~$5.00");
+  await app.page.bringToFront();
+  await app.page.evaluate(() => localStorage.setItem("another-app", "stays"));
+
+  await app.goTo("#/settings/data");
+  await app.button("Everything").click();
+  await app.button("Forget everything").click();
+  await expect(app.page.getByRole("dialog")).toContainText("all history (4 requests)");
+  await app.page.keyboard.press("Enter");
+  await expect(app.page.getByRole("dialog")).toBeHidden();
+  expect(await storedText(app.page)).toContain("Secret plan");
+
+  await forget(app, "Everything", "Forget everything");
+  await expect(app.page.getByRole("navigation", { name: "Settings" })).toBeHidden();
+  await expect(app.button("Choose folder").first()).toBeVisible();
+  await expect(second.getByText("No history yet")).toBeVisible();
+  expect(await storedText(app.page)).toBe("[]");
+  expect(await app.page.evaluate(() => Object.keys(localStorage))).toEqual(["another-app"]);
+});
+
+test("asks for persistent storage once a folder is granted, and says what the browser answered", async ({
+  app,
+  folder,
+}) => {
+  await app.page.evaluate(() => {
+    const persist = navigator.storage.persist.bind(navigator.storage);
+    navigator.storage.persist = () => ((window.asked = true), persist());
+  });
+  await grantSessions(app, folder);
+  expect(await app.page.evaluate(() => window.asked)).toBe(true);
+  await app.goTo("#/settings/data");
+  await expect(app.page.getByText("Not granted")).toBeVisible();
+  await app.cdp.send("Browser.grantPermissions", { origin: new URL(app.url).origin, permissions: ["durableStorage"] });
+  await app.button("Ask to keep it").click();
+  await expect(app.page.getByText("Granted", { exact: true })).toBeVisible();
+});

@@ -1,0 +1,204 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { roundedToAddUp } from "../../src/history/bill.ts";
+import { budgetPaceOf } from "../../src/history/budget.ts";
+import { checkCosts } from "../../src/history/cost-check.ts";
+import { noPause } from "../../src/history/steps.ts";
+import { formatUsd } from "../../src/model/format.ts";
+import { DAY, HOUR, MINUTE } from "../../src/model/units.ts";
+import { helperCallLine } from "../../src/transcript/helper-calls.ts";
+import { billOf, indexed } from "../support/engine.ts";
+import { causesOf, engineOf, exported } from "../support/history.ts";
+import { filesOf, START, Transcript, usage } from "../support/transcript.ts";
+
+// Opus 5, per million tokens: input 5, write 6.25 or 10, read 0.5, output 25.
+const figures = async (...transcripts) => exported(await engineOf(...transcripts));
+const savingOf = ({ savings }, wanted) => savings.find(({ change }) => change === wanted);
+
+function forkOf(parent, id) {
+  const fork = new Transcript({ id, at: parent.at });
+  fork.lines = parent.lines.map((line) => ({ ...line, sessionId: id, requestSessionId: parent.id }));
+  return fork;
+}
+
+describe("the bill by cause", () => {
+  it("charges a rebuild what it cost beyond a hit, and a first write to new input", async () => {
+    const session = new Transcript().reply("a", { input: 1000, write: 100_000, output: 2000 });
+    session
+      .reply("b", { write: 4000, read: 100_000 })
+      .wait(20 * MINUTE)
+      .reply("c", { write: 110_000 });
+    const found = await figures(session);
+    expect(causesOf(found)).toEqual({ writing: 0.05, newInput: 0.6925, rereading: 0.102, idleRebuild: 0.598 });
+    expect(found.totals.costUsd).toBe(1.4425);
+    expect(found.cache).toMatchObject({ rebuilds: 1, rebuiltTokens: 104_000, lostUsd: 0.598, savedUsd: 0.1825 });
+  });
+
+  it("names model switches, compaction, searches and the helper's calls", async () => {
+    const session = new Transcript({ model: "claude-sonnet-4-6" }).reply("a", { write: 100_000 });
+    session.model = "claude-opus-5";
+    session
+      .reply("b", { write: 100_000, server_tool_use: { web_search_requests: 3 } })
+      .compact()
+      .reply("c", { write: 20_000 });
+    const compaction = new Transcript({ agent: "acompact-1" }).reply("summary", { input: 10_000 });
+    const ping = {
+      purpose: "keep-warm",
+      session: session.id,
+      id: "ping",
+      at: START,
+      model: "claude-opus-5",
+      usage: usage({ read: 20_000 }),
+    };
+    const engine = await indexed({ ...filesOf(session, compaction), "loadline/calls.jsonl": helperCallLine(ping) });
+    expect(causesOf(await exported(engine))).toEqual({
+      newInput: 0.375,
+      rereading: 0.06,
+      modelRebuild: 0.575,
+      compactionRebuild: 0.115,
+      compacting: 0.05,
+      searching: 0.03,
+      helping: 0.01,
+    });
+  });
+
+  it("counts the main thread's re-reading above the threshold of its own window", async () => {
+    const large = new Transcript().reply("a", { read: 190_000 });
+    const small = new Transcript({ id: "small", model: "claude-opus-4-5" }).reply("a", { read: 130_000 });
+    const agent = new Transcript({ agent: "a1" }).reply("a", { read: 300_000 });
+    const engine = await engineOf(large, small, agent);
+    expect((await exported(engine)).aboveThresholdUsd).toBe(0.025);
+    expect((await exported(engine, {}, { settings: { warnTokens: 100_000 } })).aboveThresholdUsd).toBe(0.06);
+  });
+
+  it("sees a fork's rebuild of the cache that its parent paid for", async () => {
+    const parent = new Transcript().reply("a", { write: 100_000 });
+    const found = await figures(parent, forkOf(parent, "fork").wait(HOUR).reply("b", { write: 100_000 }));
+    expect(causesOf(found)).toEqual({ newInput: 0.625, rereading: 0.05, idleRebuild: 0.575 });
+  });
+
+  it("adds up to the ledger's own total, whatever the calls", async () => {
+    const tokens = fc.oneof(fc.constant(0), fc.nat(300_000));
+    const call = fc.record({
+      counts: fc.record({
+        input: tokens,
+        write: tokens,
+        write1h: tokens,
+        read: tokens,
+        output: tokens,
+        speed: fc.constantFrom("fast", "standard"),
+        inference_geo: fc.constantFrom("us", ""),
+      }),
+      model: fc.constantFrom("claude-opus-5", "claude-haiku-5-5", "mystery"),
+      pause: fc.nat(2 * HOUR),
+      inAgent: fc.boolean(),
+    });
+    const money = (list) => list.reduce((sum, { costUsd }) => sum + Math.round(costUsd * 1e9), 0);
+    await fc.assert(
+      fc.asyncProperty(fc.array(call, { maxLength: 12 }), async (calls) => {
+        const threads = [new Transcript(), new Transcript({ agent: "a1" })];
+        for (const { counts, model, pause, inAgent } of calls)
+          Object.assign(threads[+inAgent], { model }).wait(pause).reply("x", counts);
+        const engine = await engineOf(...threads);
+        const [found, truth] = [await exported(engine), billOf(engine)];
+        expect(found.totals).toMatchObject({ ...truth, costUsd: expect.closeTo(truth.costUsd, 6) });
+        for (const list of [
+          "bill",
+          "composition",
+          "days",
+          "weeks",
+          "months",
+          "blocks",
+          "hours",
+          "projects",
+          "branches",
+          "models",
+          "agents",
+          "machines",
+          "sessions",
+        ])
+          expect(money(found[list]), list).toBe(money([found.totals]));
+        expect(found.bill.filter(({ costUsd }) => costUsd < 0)).toEqual([]);
+        expect(found.aboveThresholdUsd).toBeLessThanOrEqual(causesOf(found).rereading ?? 0);
+      }),
+      { numRuns: 60 },
+    );
+  });
+
+  it("shows parts that add up to the total that it shows", () => {
+    expect(roundedToAddUp([0.334, 0.333, 0.333], 1)).toEqual(["~$0.34", "~$0.33", "~$0.33"]);
+    const digitsOf = (text) => (text.includes("<") ? 0 : Number(text.replace(/\D/g, "")));
+    fc.assert(
+      fc.property(fc.array(fc.integer({ min: 1e6, max: 1e12 }), { minLength: 1 }), (money) => {
+        const total = money.reduce((sum, part) => sum + part) / 1e9;
+        const shown = roundedToAddUp(
+          money.map((part) => part / 1e9),
+          total,
+        );
+        expect(shown.reduce((sum, text) => sum + digitsOf(text), 0)).toBe(digitsOf(formatUsd(total)));
+      }),
+    );
+  });
+});
+
+describe("savings", () => {
+  it("replays a long session with a handoff, and deducts what that costs", async () => {
+    const session = new Transcript().reply("a", { write: 20_000 }).reply("b", { read: 20_000, write: 215_000 });
+    for (let turn = 0; turn < 10; turn += 1) session.reply("c", { read: 235_000 });
+    // Ten reads of 200k fewer tokens, less the handoff and the write of a fresh 35k.
+    expect(savingOf(await figures(session), "handoffSaving")).toMatchObject({
+      savedUsd: 0.77875,
+      sessions: 1,
+      topSessions: [{ id: "session-1", savedUsd: 0.77875 }],
+    });
+  });
+
+  it("advises the 1-hour cache only where breaks outweigh its dearer writes", async () => {
+    const withBreaks = (count, pause) => {
+      const session = new Transcript().reply("a", { write: 100_000 });
+      for (let turn = 0; turn < count; turn += 1) session.wait(pause).reply("b", { write: 100_000 });
+      return figures(session);
+    };
+    expect(savingOf(await withBreaks(2, 20 * MINUTE), "hourCacheSaving").savedUsd).toBe(0.775);
+    expect(savingOf(await withBreaks(2, 2 * HOUR), "hourCacheSaving")).toBeUndefined();
+  });
+
+  it("prices a fresh start after a break, standard speed and cheaper subagents, the largest first", async () => {
+    const session = new Transcript().reply("a", { write: 20_000 }).reply("b", { read: 20_000, write: 115_000 });
+    session.wait(DAY).reply("c", { write: 135_000 });
+    const fast = new Transcript({ id: "fast" }).reply("a", { output: 10_000, speed: "fast" });
+    const agent = new Transcript({ agent: "a1" }).reply("a", { output: 100_000 });
+    const cheap = new Transcript({ agent: "a2", model: "claude-haiku-4-5" }).reply("a", { output: 100_000 });
+    const { savings } = await figures(session, fast, agent, cheap);
+    expect(savings.map(({ change, savedUsd }) => [change, savedUsd])).toEqual([
+      ["subagentSaving", 1.5],
+      ["breakSaving", 0.605],
+      ["speedSaving", 0.25],
+    ]);
+  });
+});
+
+it("projects a month's cost from its second day on", () => {
+  const month = new Date(2026, 10, 1).getTime();
+  expect(budgetPaceOf(100, { costUsd: 20 }, month + HOUR)).toMatchObject({ state: "within", projectedUsd: null });
+  expect(budgetPaceOf(100, { costUsd: 101 }, month + HOUR).state).toBe("over");
+  expect(budgetPaceOf(100, { costUsd: 50 }, month + 10 * DAY)).toMatchObject({
+    state: "ahead",
+    projectedUsd: expect.closeTo(150, 0),
+    runsOutAt: month + 20 * DAY,
+  });
+});
+
+it("compares with the client's own cost at list prices, and leaves forks out", async () => {
+  const parent = new Transcript().reply("a", { output: 40_000 });
+  const fork = forkOf(parent, "fork")
+    .reply("b", { output: 40_000 })
+    .bookkeeping({ type: "cost-state", totalCostUSD: 2.01 });
+  parent.bookkeeping({ type: "cost-state", totalCostUSD: 1.01 });
+  const engine = await engineOf(parent, fork, new Transcript({ id: "open" }).reply("a"));
+  engine.setPrices({ "claude-opus-5": { input: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 } });
+  expect(await checkCosts(engine.ledger, noPause)).toMatchObject({
+    sessions: [{ id: "session-1", oursUsd: 1, clientUsd: 1.01 }],
+    leftOut: 1,
+  });
+});

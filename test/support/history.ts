@@ -1,0 +1,25 @@
+import { csvParse } from "d3-dsv";
+import { csvPieces } from "../../src/history/export-csv.ts";
+import { jsonPieces } from "../../src/history/export-json.ts";
+import { HistoryIndex } from "../../src/history/history-index.ts";
+import { select } from "../../src/history/selection.ts";
+import { PriceList } from "../../src/model/pricing.ts";
+import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
+import { indexed } from "./engine.ts";
+import { filesOf, START } from "./transcript.ts";
+
+export const engineOf = (...transcripts) => indexed(filesOf(...transcripts));
+export const engineOn = (ledger) => ({ ledger, prices: new PriceList(), folders: new Map() });
+
+export async function selected(engine, filter = {}, { now = START, settings = {}, labels = {} } = {}) {
+  const snapshot = await new HistoryIndex(engine).snapshot({ ...DEFAULT_SETTINGS, ...settings });
+  return select(snapshot, { filter: { range: "all", ...filter }, now, labels });
+}
+
+export const jsonOf = (selection) => JSON.parse([...jsonPieces(selection)].join(""));
+export const exported = async (...question) => jsonOf(await selected(...question));
+export const csvOf = (selection) => csvParse([...csvPieces(selection)].join("").slice(1));
+
+/** The causes that cost anything. */
+export const causesOf = ({ bill }) =>
+  Object.fromEntries(bill.filter(({ costUsd }) => costUsd).map(({ cause, costUsd }) => [cause, costUsd]));
