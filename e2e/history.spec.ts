@@ -75,7 +75,7 @@ test("filters, drills down and exports by the address, and keeps up with new req
   await app.button("All").click();
   await page.getByRole("combobox", { name: "Project" }).selectOption({ label: "blog" });
   await expect(costIn(page)).toHaveText("~$2.00");
-  expect(csvParse((await app.download("Export CSV")).text.slice(1))).toMatchObject([{ session_title: "Secret plan" }]);
+  expect(csvParse((await app.download("Export CSV")).text).map((row) => row.session_title)).toEqual(["Secret plan"]);
   expect((await app.download("Export Markdown")).text).toContain("Only project blog.");
   await page.reload();
   await expect(page.getByRole("combobox", { name: "Project" })).toHaveValue("/home/dev/blog");
@@ -216,8 +216,9 @@ test("asks for persistent storage once a folder is granted, and says what the br
   await grantSessions(app, folder);
   expect(await app.page.evaluate(() => window.asked)).toBe(true);
   await app.goTo("#/settings/data");
-  await expect(app.page.getByText("Not granted")).toBeVisible();
-  await app.cdp.send("Browser.grantPermissions", { origin: new URL(app.url).origin, permissions: ["durableStorage"] });
   await app.button("Ask to keep it").click();
+  await expect(app.page.getByText("The browser declined.")).toBeVisible();
+  await app.cdp.send("Browser.grantPermissions", { origin: new URL(app.url).origin, permissions: ["durableStorage"] });
+  await app.page.reload();
   await expect(app.page.getByText("Granted", { exact: true })).toBeVisible();
 });

@@ -1,0 +1,148 @@
+// History in a real browser, and `loadline report`. Build first. Usage: tsx bench/history.ts [page|report] [REQUESTS...]
+// Set CCUSAGE to ccusage's binary to time it on the same folder.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { median } from "d3-array";
+import { App } from "../e2e/support/app.ts";
+import { fileStore } from "../helper/engine/file-store.ts";
+import { Engine } from "../src/engine/engine.ts";
+import { backupLines } from "../src/history/backup/write.ts";
+import { noPause } from "../src/history/steps.ts";
+import { formatCount } from "../src/model/format.ts";
+import { Machine } from "../test/support/machine.ts";
+import { packBackup } from "../workers/backup-file.ts";
+import { writeFolder } from "./support/folders.ts";
+import { longHistory, MACHINES } from "./support/long-history.ts";
+import { formatMegabytes, medianMs, printFigure, printHeading, timed } from "./support/measure.ts";
+
+const words = process.argv.slice(2);
+const [counts, parts] = [words.map(Number).filter(Boolean), words.filter((word) => !Number(word))];
+const SIZES = counts.length > 0 ? counts : [100_000, 1_000_000];
+const isWanted = (part) => parts.length === 0 || parts.includes(part);
+const REQUESTS_PER_SESSION = 100;
+const TOTALS = '[aria-label="Totals"]';
+const ALL = "#/history?range=all";
+/** Each changes the text of the element named. */
+const FILTERS = [
+  ["Range: 7 days", "#/history?range=7d", TOTALS],
+  ["Range: 30 days", "#/history?range=30d", TOTALS],
+  ["Project", `${ALL}&project=/home/dev/project-0`, TOTALS],
+  ["Branch", `${ALL}&branch=main`, TOTALS],
+  ["Model", `${ALL}&model=claude-opus-5`, TOTALS],
+  ["Machine", `${ALL}&machine=${Object.keys(MACHINES)[0]}`, TOTALS],
+  ["Five-hour blocks, stacked by project", `${ALL}&by=block&stack=project`, ".history-legend"],
+  ["Table of branches", `${ALL}&table=branch`, ".history-breakdown thead"],
+  ["Table of every session", `${ALL}&table=session`, ".history-breakdown thead"],
+];
+
+/** From a change of address until the page holds the answer, timed inside the page. */
+const timeTo = (page, hash, selector) =>
+  page.evaluate(`new Promise((resolve) => {
+    const text = () => document.querySelector(${JSON.stringify(selector)})?.textContent;
+    const [before, start] = [text(), performance.now()];
+    const observer = new MutationObserver(() => {
+      if (text() === before || text() === undefined) return;
+      observer.disconnect();
+      resolve(performance.now() - start);
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    location.hash = ${JSON.stringify(hash)};
+  })`);
+
+async function timeDownload(app, button) {
+  const { ms, result } = await timed(async () => {
+    const [download] = await Promise.all([app.page.waitForEvent("download"), app.button(button).click()]);
+    return download.path();
+  });
+  printFigure(button, ms, formatMegabytes(statSync(result).size));
+}
+
+async function timePage(ledger) {
+  const scratch = mkdtempSync(join(tmpdir(), "loadline-bench-"));
+  const app = await App.open();
+  const { page } = app;
+  try {
+    page.setDefaultTimeout(300_000);
+    const settings = new Map([["folder-labels", { version: 1, value: MACHINES }]]);
+    const backup = await packBackup(backupLines(ledger, settings, { createdAt: Date.now(), origin: "bench" }), noPause);
+    writeFileSync(join(scratch, "backup"), Buffer.from(await backup.arrayBuffer()));
+    await app.goTo("#/settings/data");
+    await app.button("Restore").waitFor();
+    const restoring = await timed(async () => {
+      await page.locator("input[type=file]").setInputFiles(join(scratch, "backup"));
+      await page.getByText(`added ${formatCount(ledger.table.length)} requests`).waitFor();
+    });
+    printFigure("Restore", restoring.ms);
+    await timeDownload(app, "Back up");
+
+    await app.goTo("#/");
+    await page.reload();
+    await page.getByText("Task number").first().waitFor();
+    await page.waitForTimeout(3000);
+    printFigure("Open History, all time, in a running app", await timeTo(page, ALL, TOTALS), "goal: 1 s");
+    const backToAll = [];
+    for (const [name, hash, selector] of FILTERS) {
+      const times = [];
+      for (let run = 0; run < 5; run += 1) {
+        times.push(await timeTo(page, hash, selector));
+        await page.waitForTimeout(100);
+        backToAll.push(await timeTo(page, ALL, selector));
+        await page.waitForTimeout(100);
+      }
+      printFigure(name, median(times), "goal: 100 ms");
+    }
+    printFigure("Range: all", median(backToAll), "goal: 100 ms");
+    for (const format of ["Markdown", "JSON", "CSV"]) await timeDownload(app, `Export ${format}`);
+    await page.reload();
+    await page.locator(TOTALS).waitFor();
+    printFigure("Start the app on History, loading the store", await page.evaluate("performance.now()"));
+  } finally {
+    await app.close();
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+function run(machine, program, args) {
+  const { status, stderr } = spawnSync(program, args, { env: machine.env, stdio: ["ignore", "ignore", "pipe"] });
+  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
+}
+const report = (machine, format) => run(machine, process.execPath, [machine.cli, "report", "--format", format]);
+
+async function timeStoredReport(ledger) {
+  const machine = new Machine();
+  mkdirSync(join(machine.configDir, "projects"));
+  await new Engine(fileStore(join(machine.configDir, "loadline", "index"))).restore(ledger.toSegment());
+  printFigure("report, from the index alone", await medianMs(() => report(machine, "text"), { runs: 3, warmUps: 0 }));
+  machine.dispose();
+}
+
+async function timeReport() {
+  const folder = writeFolder("usual");
+  const machine = new Machine({ configDir: folder.root });
+  printHeading(`loadline report on ${formatMegabytes(folder.bytes)}, ${formatCount(folder.totals.requests)} requests`);
+  const { CCUSAGE } = process.env;
+  const peer = CCUSAGE && (await medianMs(() => run(machine, CCUSAGE, ["claude", "daily", "--offline", "--json"])));
+  const print = (name, ms) => printFigure(name, ms, peer ? `${(peer / ms).toFixed(1)}x ccusage` : "");
+  if (peer) printFigure("ccusage", peer);
+  const withoutIndex = [];
+  for (let turn = 0; turn < 5; turn += 1) {
+    rmSync(join(folder.root, "loadline", "index"), { recursive: true, force: true });
+    withoutIndex.push((await timed(() => report(machine, "json"))).ms);
+  }
+  print("No index yet, json", median(withoutIndex));
+  for (const format of ["text", "md", "json", "csv"])
+    print(`With an index, ${format}`, await medianMs(() => report(machine, format)));
+  machine.dispose();
+  folder.dispose();
+}
+
+for (const requests of SIZES) {
+  const sessions = Math.ceil(requests / REQUESTS_PER_SESSION);
+  printHeading(`History of ${formatCount(requests)} requests in ${formatCount(sessions)} sessions`);
+  const ledger = longHistory(requests, sessions);
+  if (isWanted("page")) await timePage(ledger);
+  if (isWanted("report")) await timeStoredReport(ledger);
+}
+if (isWanted("report")) await timeReport();
