@@ -4,6 +4,7 @@ import * as v from "valibot";
 import type { AlertKind } from "../../analysis/alerts.ts";
 import { folders } from "../../state/folders.ts";
 import { canInstall, install } from "../../state/install.ts";
+import { isDemo } from "../../state/mode.ts";
 import { askToNotify, missedAlert, notificationPermission } from "../../state/notifications.ts";
 import { createStored } from "../../state/stored.ts";
 import { Notice } from "../ui/notice.tsx";
@@ -42,6 +43,9 @@ function Offer(props: { name: string; action: string; onAccept(): unknown; child
   );
 }
 
+/** The helper needs none. */
+const needsPermission = (): boolean => !isDemo && !folders()?.some(({ source }) => source.kind === "helper");
+
 export function Offers(): JSX.Element {
   return (
     <Switch>
@@ -52,9 +56,9 @@ export function Offers(): JSX.Element {
           </Offer>
         )}
       </Match>
-      <Match when={!answered().install && canInstall() && folders()?.some(({ source }) => source.kind === "handle")}>
+      <Match when={!answered().install && canInstall() && needsPermission()}>
         <Offer name="install" action="Install" onAccept={install}>
-          Installed, Loadline has a window of its own and can keep your folder when the browser restarts.
+          Once installed, Loadline keeps the folder that you choose, even when the browser restarts.
         </Offer>
       </Match>
     </Switch>
