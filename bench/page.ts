@@ -74,12 +74,16 @@ async function oneHugeSession() {
     const folder = writeFolder({ megabytes });
     await withApp(folder, async (app) => {
       printHeading(`One session of ${formatMegabytes(folder.bytes)}`);
+      // With the Now screen already drawn once, the main thread's tasks are those that the reading causes.
+      const earlier = writeFolder({ requests: 20 }, { seed: "earlier", now: Date.now() - 86_400_000 * 30 });
+      await app.grant(earlier.root);
       await sleep(1500);
       const before = await pageMemory(app);
       let droppedAt, doneAt;
       const open = async () => {
         droppedAt = clock();
         await app.drop(folder.root);
+        await meterShownAt(app, folder.sessions[0].context);
         await app.page.waitForFunction(
           () => document.querySelector('[aria-label="Index"]')?.textContent === "Up to date",
           null,
@@ -88,6 +92,7 @@ async function oneHugeSession() {
         doneAt = clock();
       };
       const tasks = megabytes < 1000 ? await mainThreadTasks(app, open) : await open();
+      earlier.dispose();
       printFigure("the meter", (await meterShownAt(app, folder.sessions[0].context)) - droppedAt);
       printFigure(
         "read through",

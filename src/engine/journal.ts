@@ -17,6 +17,8 @@ const MOST_SEGMENTS = 48;
 /** Small saves replace the one before, up to this size, so that a day of appends doesn't leave thousands. */
 const HEAD_ROWS = 1000;
 const HEAD_CURSORS = 40;
+/** When changes come faster than they are stored, they are gathered for this long. */
+const BUSY_GAP: Milliseconds = 150;
 const RETRY_AFTER: Milliseconds = 5 * SECOND;
 const NEWER = "History was stored by a newer Loadline, and this one leaves it alone. Update Loadline to see it.";
 
@@ -32,9 +34,11 @@ const StoredCursors = v.object({
   ),
 });
 
+type Wanted = "nothing" | "changes" | "everything";
+
 const keyOf = ({ folder, path }: Cursor): string => `${folder}/${path}`;
 const newId = (): string => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
-const nextTask = (): Promise<void> => new Promise((resolve) => setTimeout(resolve));
+const pause = (duration: Milliseconds): Promise<void> => new Promise((resolve) => setTimeout(resolve, duration));
 
 /** The ledger and the cursors, kept in a store. */
 export class Journal {
@@ -52,7 +56,7 @@ export class Journal {
   /** The keys whose content this journal holds, and so may replace. */
   #owned = new Set<string>();
   #head = { id: "", changes: new LedgerChanges(), cursors: new Set<string>() };
-  #wanted: "nothing" | "changes" | "everything" = "nothing";
+  #wanted: Wanted = "nothing";
   #saving: Promise<void> | null = null;
   #retry: Timer;
   #readOnly = false;
@@ -155,7 +159,7 @@ export class Journal {
 
   async #absorbInPieces(segment: Segment): Promise<void> {
     for (const [place, piece] of [...piecesOf(segment)].entries()) {
-      if (place > 0) await nextTask();
+      if (place > 0) await pause(0);
       this.ledger.absorb(piece);
     }
   }
@@ -181,6 +185,7 @@ export class Journal {
         const everything = this.#wanted === "everything";
         this.#wanted = "nothing";
         await (everything ? this.#writeEverything() : this.#writeChanges());
+        if ((this.#wanted as Wanted) === "changes") await pause(BUSY_GAP);
       } while (this.#wanted !== "nothing" && !this.#readOnly);
       this.problem = "";
     } catch (error) {

@@ -1,9 +1,11 @@
 import type { EngineUpdate, IndexStatus } from "../model/folder.ts";
-import type { Milliseconds, Timer } from "../model/units.ts";
+import type { EpochMs, Milliseconds, Timer } from "../model/units.ts";
 import { type Knowledge, summarize } from "./summaries.ts";
 
 /** The page takes this many sessions in well under a frame. */
 const SESSIONS_PER_UPDATE = 250;
+/** No screen shows changes faster than this. */
+const SHORTEST_GAP: Milliseconds = 16;
 const BULK_DELAY: Milliseconds = 200;
 
 export type UpdateListener = (update: EngineUpdate) => void;
@@ -18,6 +20,7 @@ export class Publisher {
   #signals = false;
   #lastStatus = "";
   #sent = 0;
+  #sentAt: EpochMs = 0;
   #timer: Timer;
   #isUrgent = false;
 
@@ -50,10 +53,12 @@ export class Publisher {
 
   send(urgent: boolean): void {
     if (this.#listeners.size === 0 || this.#isUrgent) return;
-    if (urgent) {
-      this.#isUrgent = true;
-      void Promise.resolve().then(() => this.#flush());
-    } else this.#timer ??= setTimeout(() => this.#flush(), BULK_DELAY);
+    if (!urgent) return void (this.#timer ??= setTimeout(() => this.#flush(), BULK_DELAY));
+    this.#isUrgent = true;
+    clearTimeout(this.#timer);
+    const wait = Math.min(SHORTEST_GAP, this.#sentAt + SHORTEST_GAP - Date.now());
+    if (wait > 0) this.#timer = setTimeout(() => this.#flush(), wait);
+    else void Promise.resolve().then(() => this.#flush());
   }
 
   stop(): void {
@@ -72,6 +77,7 @@ export class Publisher {
     const statusText = JSON.stringify(status);
     if (ids.length === 0 && !this.#signals && !this.#reset && statusText === this.#lastStatus) return;
 
+    if (ids.length > 0) this.#sentAt = Date.now();
     do {
       const update: EngineUpdate = {
         sessions: ids

@@ -1,4 +1,4 @@
-import { packCalls } from "../ledger/call-table.ts";
+import { CallTable } from "../ledger/call-table.ts";
 import type { Segment } from "../ledger/segment.ts";
 import { type FileSnapshot, readBytes } from "../model/file-source.ts";
 import { messageOf } from "../model/format.ts";
@@ -61,6 +61,8 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
   const earlier = job.file.role === "session" ? (resumed?.facts ?? emptyFacts(job.file.session, folder, path)) : null;
   const scanner = new Scanner({ folder, file: job.file, state, facts: earlier, thorough: job.thorough });
 
+  const calls = new CallTable(8);
+
   let unverified = resumed?.seal ? Math.min(SEAL_LENGTH, state.offset) : 0;
   let [tail, position, failure]: [Uint8Array, Bytes, string] = [NO_BYTES, state.offset - unverified, ""];
   const start = position;
@@ -76,6 +78,7 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
           return await scanFile(file, { ...job, cursor: undefined });
       }
       scanner.push(fresh);
+      for (const call of scanner.takeCalls()) calls.push(call);
       tail = tailOf(tail, fresh);
     }
     if (position < file.size) failure = "It shrank while it was being read.";
@@ -84,6 +87,7 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
   }
 
   const scanned = scanner.finish(!failure);
+  for (const call of scanned.calls) calls.push(call);
   const { offset } = scanned.state;
   const tailIsSeal = offset === position && tail.length === Math.min(SEAL_LENGTH, offset);
   const seal =
@@ -111,7 +115,7 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
       // Old clients left files that hold only summaries of other sessions.
       sessions: facts && (facts.lastAt > 0 || facts.lastRequest) ? [facts] : [],
       agents: scanned.agent ? [scanned.agent] : [],
-      calls: packCalls(scanned.calls, scanned.calls.length),
+      calls: calls.packed(),
     },
   };
 }

@@ -120,6 +120,10 @@ export class CallTable implements PackedCalls {
     words[base + COLUMN.label] = this.#numberOf(call.label);
   }
 
+  packed(): PackedCalls {
+    return { labels: this.labels, words: this.words.subarray(0, this.length * ROW_WORDS) };
+  }
+
   reserve(rows: number): void {
     const needed = (this.length + rows) * ROW_WORDS;
     if (needed <= this.words.length) return;
@@ -140,5 +144,5 @@ export class CallTable implements PackedCalls {
 export function packCalls(calls: Iterable<Call>, count: number): PackedCalls {
   const table = new CallTable(count);
   for (const call of calls) table.push(call);
-  return { labels: table.labels, words: table.words.subarray(0, table.length * ROW_WORDS) };
+  return table.packed();
 }

@@ -35,7 +35,11 @@ export function totalsOfSession(
 }
 
 function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
-  const column = (value: (call: SessionCall) => number): Float64Array => new Float64Array(calls.map(value));
+  const column = (value: (call: SessionCall) => number): Float64Array => {
+    const values = new Float64Array(calls.length);
+    for (let index = 0; index < calls.length; index += 1) values[index] = value(calls[index]!);
+    return values;
+  };
   return {
     length: calls.length,
     key: column((call) => call.inputKey),

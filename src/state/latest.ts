@@ -2,6 +2,9 @@ import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } 
 import { messageOf } from "../model/format.ts";
 import { engine } from "./engine.ts";
 
+/** When the input changes faster than answers come, this much is left between questions. */
+const BUSY_GAP = 50;
+
 export interface Latest<T> {
   /** Undefined until the first answer for the current subject. */
   value: Accessor<T | undefined>;
@@ -21,6 +24,7 @@ export function createLatest<Input, T>(
   const [answer, setAnswer] = createSignal<{ subject: unknown; value?: T; problem: string }>();
   let waiting: { input: Input } | null = null;
   let asking: object | null = null;
+  const isSameSubjectWaiting = (subject: unknown): boolean => waiting !== null && subjectOf(waiting.input) === subject;
   const drain = async (): Promise<void> => {
     const turn = (asking = {});
     for (let next = waiting; next; next = waiting) {
@@ -32,6 +36,8 @@ export function createLatest<Input, T>(
       );
       if (asking !== turn) return;
       setAnswer({ subject, ...outcome });
+      if (isSameSubjectWaiting(subject)) await new Promise((resolve) => setTimeout(resolve, BUSY_GAP));
+      if (asking !== turn) return;
     }
     asking = null;
   };

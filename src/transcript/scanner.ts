@@ -76,6 +76,11 @@ export class Scanner {
     this.#splitter.push(chunk);
   }
 
+  /** Hands over the calls that no later line can change, so that a huge file's don't pile up here. */
+  takeCalls(): Call[] {
+    return this.#calls.splice(0, this.#calls.length - 1);
+  }
+
   /** At the file's end, a last line without a line feed counts if it parses. Otherwise it waits for the next scan. */
   finish(atEnd: boolean): Scanned {
     if (atEnd) this.#splitter.finish((bytes) => this.#parse(bytes));
