@@ -165,12 +165,17 @@ async function flood() {
       await app.upToDate();
       return median(delays);
     };
-    const report = async (when) =>
+    const report = async (when) => {
+      const [delay, inUse] = [await latency(), await pageMemory(app, "VmRSS")];
+      await app.cdp.send("Memory.simulatePressureNotification", { level: "critical" });
+      await sleep(15_000);
+      const kept = await pageMemory(app, "VmRSS");
       printFigure(
         `append to meter, ${when}`,
-        await latency(),
-        `memory ${formatMegabytes(await pageMemory(app, "VmRSS"))}`,
+        delay,
+        `memory ${formatMegabytes(inUse)}, ${formatMegabytes(kept)} once collected`,
       );
+    };
     await report("at first");
     for (const when of ["after half", "after all"]) {
       for (let round = 0; round < appends / 2 / writers; round += 1) {
