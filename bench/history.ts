@@ -85,7 +85,7 @@ async function timePage(ledger) {
     const backToAll = [];
     for (const [name, hash, selector] of FILTERS) {
       const times = [];
-      for (let run = 0; run < 5; run += 1) {
+      for (let turn = 0; turn < 5; turn += 1) {
         times.push(await timeTo(page, hash, selector));
         await page.waitForTimeout(100);
         backToAll.push(await timeTo(page, ALL, selector));

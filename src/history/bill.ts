@@ -9,6 +9,7 @@ import { CATCH_UP, HANDOFF_USD, SUBAGENT_MODEL } from "./savings.ts";
 import type { Selection } from "./selection.ts";
 
 const MOST_SAVINGS = 4;
+const TOP_SESSIONS = 3;
 /** A change that saves less than this share of the bill, or less than a cent, is not worth a habit. */
 const LEAST_SAVING = { share: 0.005, usd: 0.01 };
 
@@ -72,10 +73,15 @@ export const MEASURE_NAMES = new Map<Measure, string>([
   ["cacheSaving", "Saved by the cache"],
 ]);
 
-const sessionsWith = ({ sessions }: Selection, measure: Measure): Selection["sessions"] => {
-  const place = MEASURE[measure];
-  return sessions.filter(({ sums }) => sums[place] !== 0);
-};
+function topSessionsOf({ sessions }: Selection, change: Measure): Saving["topSessions"] {
+  const place = MEASURE[change];
+  let top: Selection["sessions"] = [];
+  for (const session of sessions) {
+    if (session.sums[place]! <= (top[TOP_SESSIONS - 1]?.sums[place] ?? 0)) continue;
+    top = [...top, session].toSorted((a, b) => b.sums[place]! - a.sums[place]!).slice(0, TOP_SESSIONS);
+  }
+  return top.map(({ rollup, sums }) => ({ id: rollup.session.id, savedUsd: usdIn(sums, change) }));
+}
 
 /** Every cause, in a fixed order. The lines add up to the total. */
 export const billOf = (selection: Selection): BillLine[] =>
@@ -83,7 +89,7 @@ export const billOf = (selection: Selection): BillLine[] =>
     cause,
     name,
     costUsd: usdIn(selection.sums, cause),
-    sessions: selection.sums[MEASURE[cause]] === 0 ? 0 : sessionsWith(selection, cause).length,
+    sessions: selection.sessionCounts[MEASURE[cause]]!,
   }));
 
 /** The few largest, each reckoned alone. */
@@ -94,19 +100,12 @@ export function savingsOf(selection: Selection): Saving[] {
     name,
     assumption,
     savedUsd: usdIn(selection.sums, change),
+    sessions: selection.sessionCounts[MEASURE[change]]!,
   }))
     .filter(({ savedUsd }) => savedUsd >= least)
     .toSorted((a, b) => b.savedUsd - a.savedUsd)
     .slice(0, MOST_SAVINGS)
-    .map((saving) => {
-      const sessions = sessionsWith(selection, saving.change);
-      const topSessions = sessions
-        .map(({ rollup, sums }) => ({ id: rollup.session.id, savedUsd: usdIn(sums, saving.change) }))
-        .filter(({ savedUsd }) => savedUsd > 0)
-        .toSorted((a, b) => b.savedUsd - a.savedUsd)
-        .slice(0, 3);
-      return Object.assign(saving, { sessions: sessions.length, topSessions });
-    });
+    .map((saving) => Object.assign(saving, { topSessions: topSessionsOf(selection, saving.change) }));
 }
 
 /** Rounds the parts to the digits that their total is shown with, so that they still add up to it. */

@@ -64,13 +64,13 @@ export function slotFinder(): (at: EpochMs) => Slot {
   return (at) => (at > 0 ? slotOf(at) : NO_SLOT);
 }
 
-/** A block opens with the first request after the last block, at the start of its UTC hour. Maps each time to its block. */
-export function blocksOf(times: Iterable<EpochMs>): Map<EpochMs, EpochMs> {
-  const blocks = new Map<EpochMs, EpochMs>();
+/** Maps each slot to the start of its block. A block opens with the first request after the last, on its UTC hour. */
+export function blocksOf(slots: Iterable<Slot>): Map<Slot, EpochMs> {
+  const blocks = new Map<Slot, EpochMs>();
   let start = -Infinity;
-  for (const at of Float64Array.from(times).toSorted()) {
-    if (at >= start + BLOCK) start = at - (at % HOUR);
-    blocks.set(at, start);
+  for (const slot of [...slots].toSorted((a, b) => a.start - b.start)) {
+    if (slot.start >= start + BLOCK) start = slot.start - (slot.start % HOUR);
+    blocks.set(slot, start);
   }
   return blocks;
 }

@@ -7,8 +7,32 @@ import type { HistorySettings, Terms } from "./costing.ts";
 import { type Rollup, rollUp } from "./rollup.ts";
 import { inSteps, noPause, type Pause } from "./steps.ts";
 
+/** What there is to filter by. */
+interface Contents {
+  /** By project. */
+  branches: Map<string, Set<string>>;
+  models: Set<string>;
+  machines: Set<string>;
+  cellCount: number;
+}
+
+function contentsOf(rollups: Rollup[]): Contents {
+  const contents: Contents = { branches: new Map(), models: new Set(), machines: new Set(), cellCount: 0 };
+  for (const { project, slices } of rollups) {
+    const branches = contents.branches.get(project) ?? new Set();
+    contents.branches.set(project, branches);
+    for (const { place, cells } of slices) {
+      branches.add(place.branch);
+      contents.models.add(place.model);
+      contents.machines.add(place.machine);
+      contents.cellCount += cells.length;
+    }
+  }
+  return contents;
+}
+
 /** History at one moment. Later appends don't change it. */
-export interface Snapshot {
+export interface Snapshot extends Contents {
   ledger: Ledger;
   prices: PriceList;
   rollups: Rollup[];
@@ -26,6 +50,7 @@ export class HistoryIndex {
   #changed = new Set<string>();
   #basis: { ledger: Ledger; prices: PriceList; mark: string; stop(): void } | null = null;
   #slotOf = slotFinder();
+  #latest: Snapshot | null = null;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(engine: Pick<Knowledge, "ledger" | "prices" | "folders">, pause: Pause = noPause) {
@@ -56,7 +81,7 @@ export class HistoryIndex {
       this.#rollups.clear();
       this.#changed = new Set(ledger.sessions.keys());
       this.#slotOf = slotFinder();
-    }
+    } else if (this.#latest && this.#changed.size === 0) return this.#latest;
 
     const redo = (id: string): void => {
       this.#changed.delete(id);
@@ -65,6 +90,7 @@ export class HistoryIndex {
     await inSteps([...this.#changed], this.#pause, redo);
     // A call can move between sessions during a pause. Done without one, the rest counts it exactly once.
     for (const id of this.#changed) redo(id);
-    return { ledger, prices, rollups: [...this.#rollups.values()], slotOf: this.#slotOf };
+    const rollups = [...this.#rollups.values()];
+    return (this.#latest = { ledger, prices, rollups, slotOf: this.#slotOf, ...contentsOf(rollups) });
   }
 }

@@ -20,7 +20,7 @@ export type Measure = keyof typeof MEASURE;
 export type Sums = number[];
 
 export const TOTALS_LENGTH = 8;
-export const SUMS_LENGTH = Object.keys(MEASURE).length;
+const SUMS_LENGTH = Object.keys(MEASURE).length;
 
 // It starts with a fraction so that every copy is an array of doubles, which keeps the adding loops fast.
 const ZEROS: Sums = Array.from({ length: SUMS_LENGTH }, () => 0.5).fill(0);

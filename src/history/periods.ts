@@ -1,9 +1,8 @@
 import type { Totals } from "../model/call.ts";
 import type { EpochMs } from "../model/units.ts";
-import { BLOCK, blocksOf, INTERVALS, NO_SLOT } from "./calendar.ts";
-import { KIND_NAMES, MEASURE, type Sums, TOKEN_KINDS, totalsOf, usdOf } from "./measures.ts";
-import type { Cell } from "./rollup.ts";
-import { groupCells, type Selection } from "./selection.ts";
+import { BLOCK, blocksOf, INTERVALS, NO_SLOT, type Slot } from "./calendar.ts";
+import { KIND_NAMES, MEASURE, TOKEN_KINDS, totalsOf, usdOf } from "./measures.ts";
+import type { Selection } from "./selection.ts";
 
 export type Unit = keyof typeof INTERVALS | "block";
 export type Stacking = "model" | "project" | "kind";
@@ -25,25 +24,22 @@ export interface Series {
   periods: (Period & { values: number[] })[];
 }
 
-const datedCells = ({ cells, spans }: Selection): Cell[] =>
-  spans.current.from > 0 ? cells : cells.filter(({ slot }) => slot !== NO_SLOT);
-
-/** Gives the start of each cell's period. */
-function periodFinder({ snapshot, filter }: Selection, unit: Unit): (cell: Cell) => EpochMs {
-  if (unit === "day") return ({ slot }) => slot.day;
+/** Gives the start of each slot's period, which is 0 for requests with no time. */
+function periodFinder({ snapshot, filter }: Selection, unit: Unit): (slot: Slot) => EpochMs {
+  if (unit === "day") return ({ day }) => day;
   if (unit === "block") {
     // A plan's blocks run across projects and models, so only the machine narrows what opens one.
-    const times = new Set<EpochMs>();
+    const slots = new Set<Slot>();
     for (const { slices } of snapshot.rollups) {
       for (const { place, cells } of slices) {
         if (filter.machine && place.machine !== filter.machine) continue;
-        for (const { slot } of cells) if (slot !== NO_SLOT) times.add(slot.start);
+        for (const { slot } of cells) slots.add(slot);
       }
     }
-    const blocks = blocksOf(times);
-    return ({ slot }) => blocks.get(slot.start)!;
+    const blocks = blocksOf(slots);
+    return (slot) => blocks.get(slot)!;
   }
-  return unit === "week" ? ({ slot }) => slot.week : ({ slot }) => slot.month;
+  return unit === "week" ? ({ week }) => week : ({ month }) => month;
 }
 
 export function endOfPeriod(start: EpochMs, unit: Unit): EpochMs {
@@ -52,47 +48,52 @@ export function endOfPeriod(start: EpochMs, unit: Unit): EpochMs {
 
 /** The periods that have requests, in time order. */
 export function periodsOf(selection: Selection, unit: Unit, startOf = periodFinder(selection, unit)): Period[] {
-  return groupCells(datedCells(selection), startOf)
+  return selection.cells
+    .groupBy((_, slot) => startOf(slot))
+    .filter(({ key }) => key !== 0)
     .toSorted((a, b) => a.key - b.key)
     .map(({ key, sums, sessions }) =>
       Object.assign({ start: key, end: endOfPeriod(key, unit), sessions }, totalsOf(sums)),
     );
 }
 
-const amountIn = (sums: Sums, metric: Metric): number =>
-  metric === "cost"
-    ? sums[MEASURE.cost]!
-    : sums[MEASURE.input]! + sums[MEASURE.cacheWrite]! + sums[MEASURE.cacheRead]! + sums[MEASURE.output]!;
+const MEASURES_OF: Record<Metric, number[]> = {
+  cost: [MEASURE.cost],
+  tokens: TOKEN_KINDS.map((kind) => MEASURE[kind]),
+};
 
 interface Stack {
   parts: Series["parts"];
-  add(values: number[], cell: Cell): void;
+  add(values: number[], cell: number): void;
 }
 
-function stackByKind({ sums }: Selection, metric: Metric): Stack {
+function stackByKind({ sums, cells }: Selection, metric: Metric): Stack {
   const kinds = [...TOKEN_KINDS, ...(metric === "cost" && sums[MEASURE.searchCost] ? (["search"] as const) : [])];
-  const places = kinds.map((kind) => MEASURE[metric === "cost" || kind === "search" ? (`${kind}Cost` as const) : kind]);
+  const measures = metric === "cost" ? kinds.map((kind) => MEASURE[`${kind}Cost`]) : MEASURES_OF.tokens;
   return {
     parts: kinds.map((key) => ({ key, name: KIND_NAMES[key] })),
     add(values, cell) {
-      for (let part = 0; part < places.length; part += 1) values[part]! += cell.sums[places[part]!]!;
+      for (let part = 0; part < measures.length; part += 1) values[part]! += cells.measureAt(cell, measures[part]!);
     },
   };
 }
 
 function stackByPlace({ cells, nameOf }: Selection, dimension: "model" | "project", metric: Metric): Stack {
-  const keys = groupCells(cells, ({ place }) => place[dimension])
-    .filter(({ sums }) => amountIn(sums, metric) > 0)
-    .toSorted((a, b) => amountIn(b.sums, metric) - amountIn(a.sums, metric))
+  const measures = MEASURES_OF[metric];
+  const keys = cells
+    .groupBy((place) => place[dimension])
+    .map(({ key, sums }) => ({ key, amount: measures.reduce((sum, measure) => sum + sums[measure]!, 0) }))
+    .filter(({ amount }) => amount > 0)
+    .toSorted((a, b) => b.amount - a.amount)
     .map(({ key }) => key);
-  const named = new Map(keys.slice(0, MOST_PARTS).map((key, part) => [key, part]));
-  const parts: Series["parts"] = [...named.keys()].map((key) => ({ key, name: nameOf(dimension, key) }));
+  const parts: Series["parts"] = keys.slice(0, MOST_PARTS).map((key) => ({ key, name: nameOf(dimension, key) }));
   if (keys.length > MOST_PARTS) parts.push({ key: null, name: `${keys.length - MOST_PARTS} more` });
+  const partOf = new Map(keys.map((key, rank) => [key, Math.min(rank, MOST_PARTS)]));
   return {
     parts,
-    add(values, { place, sums }) {
-      const amount = amountIn(sums, metric);
-      if (amount > 0) values[named.get(place[dimension]) ?? MOST_PARTS]! += amount;
+    add(values, cell) {
+      const part = partOf.get(cells.places[cell]![dimension]);
+      if (part !== undefined) for (const measure of measures) values[part]! += cells.measureAt(cell, measure);
     },
   };
 }
@@ -105,17 +106,20 @@ export function seriesOf(selection: Selection, unit: Unit, stacking: Stacking, m
     Object.assign(period, { values: parts.map(() => 0) }),
   );
   const byStart = new Map(periods.map(({ start, values }) => [start, values]));
-  let [start, values] = [Number.NaN, [0]];
-  for (const cell of datedCells(selection)) {
-    if (startOf(cell) !== start) values = byStart.get((start = startOf(cell)))!;
-    add(values, cell);
-  }
+  let start: EpochMs | undefined;
+  let values: number[] | undefined;
+  selection.cells.slots.forEach((slot, cell) => {
+    if (startOf(slot) !== start) values = byStart.get((start = startOf(slot)));
+    if (values) add(values, cell);
+  });
   if (metric === "cost") for (const period of periods) period.values = period.values.map(usdOf);
   return { parts, periods };
 }
 
 /** The hours of the week that have requests. Hour 0 is Monday at midnight. */
 export const hoursOf = (selection: Selection): (Totals & { hour: number; sessions: number })[] =>
-  groupCells(datedCells(selection), ({ slot }) => slot.hourOfWeek)
+  selection.cells
+    .groupBy((_, slot) => slot.hourOfWeek)
+    .filter(({ key }) => key !== NO_SLOT.hourOfWeek)
     .toSorted((a, b) => a.key - b.key)
     .map(({ key, sums, sessions }) => Object.assign({ hour: key, sessions }, totalsOf(sums)));

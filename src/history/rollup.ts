@@ -10,8 +10,6 @@ import { placeOf, projectOf } from "./places.ts";
 
 /** The requests of one session that no filter can tell apart. A query adds up cells, and never looks at a request. */
 export interface Cell {
-  rollup: Rollup;
-  place: Place;
   slot: Slot;
   sums: Sums;
 }
@@ -52,9 +50,9 @@ export function rollUp(ledger: Ledger, session: LedgerSession, terms: Terms, slo
       costing.add(call, null);
       continue;
     }
-    const { place, cells } = byLabel.get(call.label) ?? sliceOf(call.label);
+    const { cells } = byLabel.get(call.label) ?? sliceOf(call.label);
     const slot = slotOf(call.at);
-    if (cells.at(-1)?.slot !== slot) cells.push({ rollup, place, slot, sums: emptySums() });
+    if (cells.at(-1)?.slot !== slot) cells.push({ slot, sums: emptySums() });
     rollup.lastSlot = slot.start;
     costing.add(call, cells.at(-1)!.sums);
   }

@@ -3,8 +3,7 @@ import type { Tokens, Usd } from "../model/units.ts";
 import { type BillLine, billOf, type Saving, savingsOf } from "./bill.ts";
 import { NO_SLOT } from "./calendar.ts";
 import { hitRateIn, MEASURE, TOKEN_KINDS, type TokenKind, totalsOf, usdIn } from "./measures.ts";
-import type { Cell } from "./rollup.ts";
-import { cellsIn, type Selection, totalSums } from "./selection.ts";
+import { type Selection, sessionsIn, type SessionSums, totalSums } from "./selection.ts";
 
 export interface GrandTotals extends Totals {
   sessions: number;
@@ -36,20 +35,26 @@ export interface Summary {
   savings: Saving[];
 }
 
-function grandTotalsOf(parts: Pick<Cell, "rollup" | "sums">[]): GrandTotals {
-  const rollups = new Set(parts.map(({ rollup }) => rollup));
-  const projects = new Set([...rollups].map(({ project }) => project));
-  return { ...totalsOf(totalSums(parts)), sessions: rollups.size, projects: projects.size };
+function grandTotalsOf(sessions: SessionSums[], sums = totalSums(sessions)): GrandTotals {
+  const projects = new Set(sessions.map(({ rollup }) => rollup.project));
+  return { ...totalsOf(sums), sessions: sessions.length, projects: projects.size };
+}
+
+function undatedRequestsIn({ cells }: Selection): number {
+  return cells.slots.reduce(
+    (sum, slot, cell) => (slot === NO_SLOT ? sum + cells.measureAt(cell, MEASURE.requests) : sum),
+    0,
+  );
 }
 
 export function summaryOf(selection: Selection): Summary {
   const { snapshot, filter, spans, sums } = selection;
-  const totals = grandTotalsOf(selection.sessions);
+  const totals = grandTotalsOf(selection.sessions, sums);
   const before = filter.block ? null : spans.previous;
   return {
     totals,
-    previous: before && { name: before.name, totals: grandTotalsOf(cellsIn(snapshot.rollups, filter, before)) },
-    undatedRequests: totalSums(selection.cells.filter(({ slot }) => slot === NO_SLOT))[MEASURE.requests]!,
+    previous: before && { name: before.name, totals: grandTotalsOf(sessionsIn(snapshot.rollups, filter, before)) },
+    undatedRequests: undatedRequestsIn(selection),
     composition: [
       ...TOKEN_KINDS.map((kind) => ({ kind, tokens: totals[kind], costUsd: usdIn(sums, `${kind}Cost`) })),
       { kind: "search", tokens: 0, costUsd: usdIn(sums, "searchCost") },

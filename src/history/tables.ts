@@ -3,7 +3,7 @@ import type { EpochMs, Usd } from "../model/units.ts";
 import type { Dimension } from "./filter.ts";
 import { type Measure, totalsOf, usdIn } from "./measures.ts";
 import { sessionTitleOf } from "./places.ts";
-import { dearestFirst, groupCells, type Selection, type SessionSums } from "./selection.ts";
+import { dearestFirst, type Selection, type SessionSums } from "./selection.ts";
 
 export interface GroupRow extends Totals {
   /** What a filter calls it: a project's path, a model's id, a folder's id. */
@@ -33,9 +33,10 @@ export interface ProjectTop extends GroupRow {
 /** The dearest first. Branches are told apart by project, since every project has a `main`. */
 export function groupRowsOf({ cells, nameOf }: Selection, dimension: Dimension): GroupRow[] {
   const isBranch = dimension === "branch";
-  return groupCells(cells, ({ place }) => (isBranch ? place.projectBranch : place[dimension]))
+  return cells
+    .groupBy((place) => (isBranch ? place.projectBranch : place[dimension]))
     .toSorted((a, b) => dearestFirst(a, b) || (a.key < b.key ? -1 : 1))
-    .map(({ last: { place }, sums, sessions }) => ({
+    .map(({ place, sums, sessions }) => ({
       key: place[dimension],
       name: nameOf(dimension, place[dimension]),
       ...(isBranch && { project: place.project, projectName: nameOf("project", place.project) }),

@@ -14,7 +14,7 @@ import {
   type Stacking,
   type Unit,
 } from "./periods.ts";
-import { cellsIn, type Selection, totalSums } from "./selection.ts";
+import { type Selection, sessionsIn, totalSums } from "./selection.ts";
 import { type Summary, summaryOf } from "./summary.ts";
 import {
   type GroupRow,
@@ -62,20 +62,15 @@ export interface HistoryView extends Summary {
   hasHistory: boolean;
 }
 
-function choicesOf({ snapshot, filter, projects, machines, nameOf }: Selection): HistoryView["choices"] {
+function choicesOf({ snapshot: { branches, models, machines }, filter, nameOf }: Selection): HistoryView["choices"] {
+  const inProjects = filter.project ? [branches.get(filter.project) ?? []] : [...branches.values()];
   const keys = {
-    project: projects,
+    project: [...branches.keys()],
+    branch: inProjects.flatMap((names) => Array.from(names)),
+    model: models,
     machine: machines,
-    branch: new Set<string>(),
-    model: new Set<string>(),
-    agent: new Set<string>(),
+    agent: [],
   };
-  for (const { project, slices } of snapshot.rollups) {
-    for (const { place } of slices) {
-      keys.model.add(place.model);
-      if (!filter.project || filter.project === project) keys.branch.add(place.branch);
-    }
-  }
   const choicesIn = (dimension: Dimension): Choice[] =>
     [...new Set([...keys[dimension], filter[dimension] ?? ""])]
       .filter(Boolean)
@@ -122,7 +117,7 @@ export function viewOf(selection: Selection, look: Look): HistoryView {
       table === "session" || table === "period" ? [] : table === "project" ? projects : groupRowsOf(selection, table),
     sessions: table === "session" ? sessionRowsOf(selection, look.focus) : [],
     choices: choicesOf(selection),
-    month: totalsOf(totalSums(cellsIn(snapshot.rollups, {}, spansOf({ range: "month" }, now).current))),
-    hasHistory: selection.machines.size > 0,
+    month: totalsOf(totalSums(sessionsIn(snapshot.rollups, {}, spansOf({ range: "month" }, now).current))),
+    hasHistory: snapshot.machines.size > 0,
   };
 }
