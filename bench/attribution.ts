@@ -51,7 +51,7 @@ async function measure(folder) {
     if (!measured || !files) continue;
     const open = new OpenSession(id, "bench", source, () => ({ ...explainFolds(), client: new ClientTable() }));
     const context = open.contextFor(files.paths, new PriceList(), engine);
-    const { breakdown } = await explainContext(context);
+    const breakdown = await explainContext(context);
     const tokensOf = (wanted) => sum(breakdown?.parts ?? [], ({ category, tokens }) => category === wanted && tokens);
     const { rows } = (await context.folds()).client;
     if (rows) compare(id, rows, tokensOf);

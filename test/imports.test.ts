@@ -12,7 +12,7 @@ const ALLOWED = {
   analysis: ["model"],
   ledger: ["model"],
   engine: BASE,
-  explain: [...BASE, "engine"],
+  explain: [...BASE, "engine", "handoff"],
   handoff: [...BASE, "engine"],
   history: [...BASE, "engine"],
   demo: [...BASE, "engine"],

@@ -17,6 +17,8 @@ export interface SessionState {
 
 let history: SessionHistory;
 let open: { key: string; session: OpenSession<SessionFolds> } | undefined;
+/** The same object for as long as the prices are the same, so that work done at them can be kept. */
+let priced: { key: string; prices: PriceList } | undefined;
 let context: SessionContext<SessionFolds>;
 
 const api = {
@@ -31,7 +33,9 @@ const api = {
       open?.session.close();
       open = { key, session: new OpenSession(id, folder, source && openSource(source), sessionFolds) };
     }
-    context = open.session.contextFor(paths, new PriceList(prices), history);
+    const priceKey = JSON.stringify(prices);
+    if (priced?.key !== priceKey) priced = { key: priceKey, prices: new PriceList(prices) };
+    context = open.session.contextFor(paths, priced.prices, history);
   },
   ask(id: string, name: keyof SessionQuestions, argument: unknown): unknown {
     if (context.id !== id) throw new Error("Another session was opened.");

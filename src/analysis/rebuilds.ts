@@ -32,10 +32,12 @@ export const CAUSE_ADVICE: Record<RebuildCause, string> = {
 
 export type SetupPart = "tools" | "system prompt";
 
-/** What happened between two requests, as far as it is known. It names the cause and never changes the size. */
+/** What happened between two requests, as far as it is known. */
 export interface Between {
   compacted?: boolean;
   changed?: SetupPart | undefined;
+  /** After a rewind, the earlier request that this one goes on from. */
+  continued?: Call | undefined;
 }
 
 export interface Rebuild {
@@ -48,6 +50,7 @@ export interface Rebuild {
   lostUsd: Usd | null;
   cause: RebuildCause;
   changed: SetupPart | undefined;
+  followsRewind: boolean;
   idle: Milliseconds;
   lifetime: CacheLifetime;
 }
@@ -56,6 +59,8 @@ export interface RebuildEvidence {
   compactions: readonly EpochMs[];
   /** By the `inputKey` of the first request after the change. */
   changes?: ReadonlyMap<number, SetupPart>;
+  /** By the `inputKey` of the first request after a rewind, the one that it goes on from. Null at the start. */
+  rewinds?: ReadonlyMap<number, Call | null>;
 }
 
 const DIAGNOSED_PARTS = new Map<string, SetupPart>([
@@ -77,7 +82,7 @@ const isOtherModel = (a: Call, b: Call): boolean => canonicalModelId(a.label.mod
 
 /** The rebuild at `call`, given the response before it in the same thread. A thread's first write has no such pair. */
 export function rebuildBetween(previous: Call, call: Call, prices: PriceList, between: Between = {}): Rebuild | null {
-  const tokens = rebuiltTokens(previous, call);
+  const tokens = rebuiltTokens(between.continued ?? previous, call);
   if (tokens === 0) return null;
   const lifetime = (cacheWriteOf(previous) > 0 ? previous : call).cacheWrite5m > 0 ? "5m" : "1h";
   const idle = previous.at && call.at ? Math.max(0, call.at - previous.at) : 0;
@@ -95,7 +100,18 @@ export function rebuildBetween(previous: Call, call: Call, prices: PriceList, be
   const writeUsd = rates && (call.cacheWrite5m * rates.cacheWrite5m + call.cacheWrite1h * rates.cacheWrite1h) / 1e6;
   const costUsd = writeUsd === null ? null : (writeUsd * tokens) / cacheWriteOf(call);
   const lostUsd = rates && costUsd !== null ? Math.max(0, costUsd - (tokens * rates.cacheRead) / 1e6) : null;
-  return { call, previous, tokens, costUsd, lostUsd, cause, changed, idle, lifetime };
+  return {
+    call,
+    previous,
+    tokens,
+    costUsd,
+    lostUsd,
+    cause,
+    changed,
+    followsRewind: Boolean(between.continued),
+    idle,
+    lifetime,
+  };
 }
 
 export const compactedBetween = (compactions: readonly EpochMs[], previous: Call, call: Call): boolean =>
@@ -105,9 +121,13 @@ export const compactedBetween = (compactions: readonly EpochMs[], previous: Call
 export function rebuildsOf(thread: readonly Call[], prices: PriceList, evidence: RebuildEvidence): Rebuild[] {
   return thread.flatMap((call, index) => {
     const previous = thread[index - 1];
-    if (!previous || rebuiltTokens(previous, call) === 0) return [];
+    if (!previous) return [];
     const compacted = compactedBetween(evidence.compactions, previous, call);
-    return rebuildBetween(previous, call, prices, { compacted, changed: evidence.changes?.get(call.inputKey) }) ?? [];
+    const continued = compacted ? undefined : evidence.rewinds?.get(call.inputKey);
+    // A rewind to the very start makes a first write.
+    if (continued === null) return [];
+    const changed = evidence.changes?.get(call.inputKey);
+    return rebuildBetween(previous, call, prices, { compacted, changed, continued }) ?? [];
   });
 }
 
@@ -115,9 +135,10 @@ export function rebuildsOf(thread: readonly Call[], prices: PriceList, evidence:
 const formatIdle = (idle: Milliseconds): string =>
   formatDuration(idle) + (idle < 10 * MINUTE && idle % MINUTE >= SECOND ? ` ${formatDuration(idle % MINUTE)}` : "");
 
-function describeCause({ call, previous, cause, changed, idle, lifetime }: Rebuild): string {
+function describeCause({ call, previous, cause, changed, followsRewind, idle, lifetime }: Rebuild): string {
   if (cause === "idle") return `Idle for ${formatIdle(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
   if (cause === "setup") return `Changed ${changed}`;
+  if (cause === "unknown" && followsRewind) return "Unknown: it follows a rewind";
   if (cause === "unknown" && call.cacheRead === 0) return "Unknown: nothing at all was read from the cache";
   if (cause === "unknown" && previous.context - call.context >= SMALLEST_REBUILD)
     return `Unknown: the context also shrank by ${formatTokens(previous.context - call.context)}`;

@@ -9,6 +9,7 @@ import { parseFields } from "../transcript/fields.ts";
 import { LineSplitter } from "../transcript/lines.ts";
 import { classifyPath, isTranscript } from "../transcript/paths.ts";
 import { isRequestLogLine } from "../transcript/shortcut.ts";
+import { asUtf8 } from "./as-utf8.ts";
 import { withFreshSnapshot } from "./continuity.ts";
 import { SessionReader } from "./session-reader.ts";
 
@@ -60,6 +61,7 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
       paths,
       prices,
       folds: onDemand(() => this.#catchUp(paths)),
+      readAgain: (makeFolds) => new SessionReader(this.#files, this.#folder, makeFolds).catchUp(paths),
       eventAt: (place) => this.#reader.eventAt(place),
       scan: (stretch, sieve, visit) => this.#scan(stretch, sieve, visit),
       calls: onDemand(() => history.callsOf(this.#id)),
@@ -103,7 +105,8 @@ export class OpenSession<Folds extends Record<string, EventFold>> {
       return true;
     };
     let from = offset;
-    await withFreshSnapshot(this.#files, path, async (snapshot) => {
+    await withFreshSnapshot(this.#files, path, async (saved) => {
+      const snapshot = await asUtf8(saved);
       const splitter = new LineSplitter(from, {
         line: (bytes, start, end) => void take(bytes.subarray(start, end)),
         oversizedLine: () => undefined,

@@ -1,5 +1,5 @@
 import type { SessionCall } from "../ledger/session-usage.ts";
-import type { LinePlace, TranscriptEvent } from "../model/events.ts";
+import type { EventFold, LinePlace, TranscriptEvent } from "../model/events.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { SessionUsage } from "../model/session.ts";
 
@@ -11,6 +11,8 @@ export interface SessionContext<Folds> {
   prices: PriceList;
   /** Up to date with the files, and empty if those are gone. The first call starts the one pass over them. */
   folds(): Promise<Folds>;
+  /** A pass of its own over the files, into other folds. */
+  readAgain<Others extends Record<string, EventFold>>(makeFolds: () => Others): Promise<Others>;
   /** Reads a line again, for text that a fold did not keep. */
   eventAt(place: LinePlace): Promise<TranscriptEvent | null>;
   /** Reads a stretch of lines again, and parses those that `sieve` lets through. A line may be visited twice. */

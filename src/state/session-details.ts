@@ -7,7 +7,7 @@ import type { SessionSummary } from "../model/session.ts";
 import { engine } from "./engine.ts";
 import { sourceOf } from "./folders.ts";
 import { createLatest, type Latest } from "./latest.ts";
-import { configPrices, priceOverrides, prices } from "./prices.ts";
+import { allPriceOverrides, prices } from "./prices.ts";
 import { locateSession } from "./session-usage.ts";
 
 type Name = keyof SessionQuestions;
@@ -66,7 +66,7 @@ class SessionWorker {
       folder: found?.files.folder ?? folder,
       source: found?.source ?? null,
       paths: found?.files.paths ?? [],
-      prices: { ...priceOverrides(), ...configPrices() },
+      prices: allPriceOverrides(),
     });
   }
 }

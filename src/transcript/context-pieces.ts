@@ -148,17 +148,18 @@ export function piecesOfAttachment({ type, fields, rendered }: Attachment, recor
   return pieces;
 }
 
-/** `id` is the line's own, which keeps one command or notice apart from the next. */
-export function pieceOfInjected({ source, text }: Injected, id: string): Piece {
+/** `id` is the line's own, which keeps one command or notice apart from the next. `mask` gets what is quoted. */
+export function pieceOfInjected({ source, text }: Injected, id: string, mask: (text: string) => string): Piece {
   const place = { size: sizeOf(text), link: { line: id } };
   const skill = SKILL_OPENING.exec(text)?.[1];
   if (skill) return { ...place, category: "skills", name: `Skill ${lastSegmentOf(skill)}` };
-  if (source === "command") return { ...place, id, category: "user", name: asTitle(typedCommandOf(text)) || "Command" };
+  if (source === "command")
+    return { ...place, id, category: "user", name: asTitle(mask(typedCommandOf(text))) || "Command" };
   if (source === "shell" || source === "shell-output")
     return { ...place, id, category: "user", name: source === "shell" ? "Your ! command" : "Output of your ! command" };
   if (source === "task-notification")
     return { ...place, id, category: "results", tool: "Background task", name: "Background task's notice" };
   return source === "meta" && !text.startsWith("<")
-    ? { ...place, id, category: "notes", name: `Added by the client: ${asTitle(text)}` }
+    ? { ...place, id, category: "notes", name: `Added by the client: ${asTitle(mask(text))}` }
     : { size: place.size, category: "notes", name: "Client reminders" };
 }

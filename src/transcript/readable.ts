@@ -1,5 +1,6 @@
 // What the client wrote for itself, as a person would want to read it.
 import type { Fields, InjectedSource } from "../model/events.ts";
+import { isCompactionAgent } from "./calls.ts";
 import { textOf } from "./fields.ts";
 import { classifyPath } from "./paths.ts";
 import { readNotification } from "./tool-replies.ts";
@@ -24,7 +25,7 @@ export function readableInjection(source: InjectedSource, text: string): string 
 /** Older clients compact in a subagent. Its file repeats the conversation to have it summarised, and is no part of it. */
 export function isCompactionFile(path: string): boolean {
   const file = classifyPath(path);
-  return file?.role === "agent" && file.agent.startsWith("acompact-");
+  return file !== null && isCompactionAgent(file);
 }
 
 /** The type of subagent that an Agent call asks for, or "". */

@@ -118,6 +118,28 @@ describe("a rebuild", () => {
     expect(await causesIn(story())).toEqual([description]);
   });
 
+  describe("after a rewind", () => {
+    /** 100k, then a turn that took it to 160k and was rewound. */
+    function rewound() {
+      const transcript = warm();
+      const { leaf } = transcript;
+      transcript.prompt("Wrong").reply("", { read: 100_000, write: 60_000 });
+      return Object.assign(transcript, { leaf }).prompt("A large paste");
+    }
+
+    it("is not the new prompt", async () => {
+      expect(await rebuildsIn(rewound().reply("", { read: 100_000, write: 30_000 }))).toEqual([]);
+      const fromStart = Object.assign(warm(), { leaf: null }).prompt("Anew");
+      expect(await rebuildsIn(fromStart.reply("", { read: 20_000, write: 50_000 }))).toEqual([]);
+    });
+
+    it("is what the kept turns had cached", async () => {
+      const miss = { read: 10_000, write: 120_000 };
+      expect(await rebuildsIn(rewound().wait(HOUR).reply("", miss))).toMatchObject([{ tokens: 90_000, cause: "idle" }]);
+      expect(await causesIn(rewound().reply("", miss))).toEqual(["Unknown: it follows a rewind"]);
+    });
+  });
+
   it("is found in each subagent's own thread", async () => {
     const agent = warm("write", { agent: "a1" }).wait(HOUR).reply("", MISS);
     const main = warm().wait(MINUTE).reply("", { read: 100_000, write: 3000 });

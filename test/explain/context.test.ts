@@ -1,9 +1,14 @@
 import { sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { MemorySource } from "../../src/engine/memory-source.ts";
+import { OpenSession } from "../../src/engine/open-session.ts";
 import { apportion } from "../../src/explain/context/share-growth.ts";
+import { explainContext } from "../../src/explain/context/breakdown.ts";
+import { explainFolds } from "../../src/explain/context/folds.ts";
 import { turnsLeft } from "../../src/explain/context/turns.ts";
 import { sizeOf } from "../../src/model/context-piece.ts";
+import { PriceList } from "../../src/model/pricing.ts";
 import { Transcript, usage } from "../support/transcript.ts";
 import { explained } from "./explained.ts";
 
@@ -168,6 +173,15 @@ describe("compactions and rewinds", () => {
   });
 });
 
+it("follows the last request when two terminals share a session", async () => {
+  const transcript = new Transcript().prompt("Go").reply("Hi", at(20_000));
+  const shared = transcript.leaf;
+  const first = transcript.prompt("One").tool(...read("a"), { result: text(30_000), counts: at(20_010) }).leaf;
+  Object.assign(transcript, { leaf: shared }).prompt(text(9000)).reply("Hi", at(23_000));
+  const { parts } = await explained(Object.assign(transcript, { leaf: first }).reply("Hi", at(30_010)));
+  expect(parts).toEqual({ "Start-up": 19_987, "Your messages": 23, "Read results": 10_000 });
+});
+
 describe("what an item costs to carry", () => {
   const session = (model) =>
     new Transcript({ model })
@@ -247,7 +261,7 @@ it("apportions whole tokens that sum exactly", () => {
   );
 });
 
-it("sums exactly to the measured context, whatever happened", async () => {
+describe("whatever happened", () => {
   const steps = {
     prompt: (t, size) => t.prompt(text(size + 1)),
     reply: (t, size, context) => t.reply(text(size), at(context, size)),
@@ -257,24 +271,70 @@ it("sums exactly to the measured context, whatever happened", async () => {
     rewind: (t, size) => Object.assign(t, { leaf: t.lines[size % t.lines.length].uuid }).prompt("Again"),
     snapshot: (t, size) => t.attachment(snapshot(size % 2 ? [definition("Read", size)] : undefined)),
     skills: (t, size) => t.attachment({ type: "skill_listing", content: text(size) }, size % 2 ? text(size) : ""),
+    streamed(t, size, context) {
+      const blocks = [
+        { type: "thinking", thinking: "" },
+        { type: "text", text: text(size) },
+      ];
+      t.respond(blocks, at(context, size));
+      if (size % 2) t.lines.at(-2).message.usage.output_tokens = 1;
+    },
     passes: (t, size, context) =>
       t.reply("", { ...at(2 * context, size), iterations: [{ type: "message", ...usage(at(context)) }] }),
   };
   const context = fc.integer({ min: 1, max: 50_000 });
   const step = fc.tuple(fc.constantFrom(...Object.keys(steps)), fc.nat(5000), context);
-  await fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 30, size: "max" }), context, async (story, last) => {
-      const transcript = new Transcript().prompt("Go");
-      for (const [name, ...sizes] of story) steps[name](transcript, ...sizes);
-      const { details } = await explained(transcript.reply("End", at(last)));
-      expect([sum(details.parts, ({ tokens }) => tokens), sum(details.items, ({ tokens }) => tokens)]).toEqual([
-        last,
-        last,
-      ]);
-      expect(
-        details.items.every(({ tokens, carry }) => Number.isInteger(tokens) && tokens > 0 && carry.costUsd >= 0),
-      ).toBe(true);
-    }),
-    { seed: 1, numRuns: 150 },
-  );
+  const stories = fc.array(step, { maxLength: 30, size: "max" });
+  function told(story) {
+    const transcript = new Transcript().prompt("Go");
+    for (const [name, ...sizes] of story) steps[name](transcript, ...sizes);
+    return transcript;
+  }
+
+  it("is the same read line by line as read at once", async () => {
+    const [prices, history] = [new PriceList(), { callsOf: () => [], usageOf: () => null }];
+    await fc.assert(
+      fc.asyncProperty(stories, async (story) => {
+        const { id, path, text: whole } = told(story);
+        const source = new MemorySource({ [path]: "" });
+        const open = () => new OpenSession(id, "home", source, explainFolds);
+        const split = async (session) => {
+          const { items = [], pace } = (await explainContext(session.contextFor([path], prices, history))) ?? {};
+          return [
+            pace,
+            items.map(({ name, tokens, carry }) => [
+              name,
+              tokens,
+              carry.tokens,
+              Math.round(carry.costUsd * 1e6 + 0.123),
+            ]),
+          ];
+        };
+        const growing = open();
+        for (const line of whole.split(/(?<=\n)/)) {
+          source.append(path, line);
+          await split(growing);
+        }
+        expect(await split(growing)).toEqual(await split(open()));
+      }),
+      { seed: 1, numRuns: 100 },
+    );
+  });
+
+  it("sums exactly to the measured context", async () => {
+    await fc.assert(
+      fc.asyncProperty(stories, context, async (story, last) => {
+        const transcript = told(story);
+        const { details } = await explained(transcript.reply("End", at(last)));
+        expect([sum(details.parts, ({ tokens }) => tokens), sum(details.items, ({ tokens }) => tokens)]).toEqual([
+          last,
+          last,
+        ]);
+        expect(
+          details.items.every(({ tokens, carry }) => Number.isInteger(tokens) && tokens > 0 && carry.costUsd >= 0),
+        ).toBe(true);
+      }),
+      { seed: 1, numRuns: 150 },
+    );
+  });
 });

@@ -2,6 +2,7 @@ import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
 import { DEFAULT_ZONE_SETTINGS } from "../../src/analysis/zones.ts";
 import { MemorySource } from "../../src/engine/memory-source.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
+import { explainContext, withShortPaths } from "../../src/explain/context/breakdown.ts";
 import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
 import { explainFolds, explainQuestions } from "../../workers/explain-api.ts";
 import { indexed } from "../support/engine.ts";
@@ -16,7 +17,12 @@ export async function explained(transcripts, { gone = false, files = {} } = {}) 
   const paths = gone ? [] : engine.filesOf(id).paths;
   const context = new OpenSession(id, "home", source, explainFolds).contextFor(paths, engine.prices, engine);
   const window = resolveWindow(windowSubjectOf(session), { overrides: DEFAULT_SETTINGS, client: {} });
-  const details = await explainQuestions.contextDetails(context, session.cwd);
+  const breakdown = await explainContext(context);
+  const details = breakdown && {
+    ...breakdown,
+    ...(await explainQuestions.contextDetails(context, session.cwd)),
+    items: withShortPaths(breakdown.items, session.cwd),
+  };
   const zones = { ...DEFAULT_ZONE_SETTINGS, miBeta: null };
   return {
     session,

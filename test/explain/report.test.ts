@@ -1,7 +1,7 @@
 // @vitest-environment happy-dom
 import MarkdownIt from "markdown-it";
 import mermaid from "mermaid";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { reportFileName } from "../../src/explain/report/file-name.ts";
 import { tokenChart } from "../../src/explain/report/mermaid.ts";
 import { HOUR } from "../../src/model/units.ts";
@@ -70,6 +70,35 @@ it("keeps the user's text as text", async () => {
     new Set(["text", "code_inline"]),
   );
   expect(tokens.filter(({ type }) => type === "fence" || type === "html_block")).toHaveLength(5);
+});
+
+describe("secrets", () => {
+  const PASSWORD = "Zq7xK2mP9vLw4Rt8";
+  const ADDRESS = `postgres://shop:${PASSWORD}@db.example.com/shop`;
+  const heavy = { result: "x".repeat(90_000), counts: { write: 20_000 } };
+  const finished = (transcript) => transcript.reply("Done", { read: 20_000, write: 30_000 });
+  const start = PASSWORD.slice(0, 4);
+
+  // The lengths put the cut of a title, and then that of a command, inside the password.
+  it.each([0, 55, 175])("are masked in prompts, commands and the title, after %i characters", async (length) => {
+    const text = `${"a ".repeat(length).slice(0, length)} ${ADDRESS}`;
+    const transcript = new Transcript().prompt(text).tool("Bash", { command: text }, heavy);
+    transcript.prompt(`<command-name>/db</command-name><command-args>${text}</command-args>`, { origin: undefined });
+    const report = await reportOf(finished(transcript));
+    expect(report).toContain("shop:\\[mas");
+    expect(report).not.toContain(start);
+    expect(await reportOf(transcript, { gone: true })).not.toContain(start);
+  });
+
+  it("are masked where only a later line gives them away", async () => {
+    const transcript = new Transcript()
+      .prompt(`Log in with ${PASSWORD}`)
+      .tool("Bash", { command: `login ${PASSWORD}` }, heavy)
+      .tool("Read", { file_path: "/home/dev/shop/.env" }, { result: `DB=${PASSWORD}`, counts: { write: 50_000 } });
+    const report = await reportOf(transcript);
+    expect(report).toContain("Bash login \\[masked\\]");
+    expect(report).not.toContain(start);
+  });
 });
 
 it("says when the transcript is gone, and lists what history kept", async () => {

@@ -53,7 +53,7 @@ export async function cacheDetails(context: ExplainContext, compactions: EpochMs
         context.prices,
         agent
           ? { compactions: contextLog.agentCompactions.get(agent) ?? [] }
-          : { compactions, changes: contextLog.setupChanges() },
+          : { compactions, changes: contextLog.setupChanges(), rewinds: contextLog.rewinds },
       ),
     )
     .filter(({ call }) => !isPaidElsewhere(call))

@@ -1,12 +1,14 @@
-import type { Call } from "../../model/call.ts";
+import { type Call, promptSizeOf } from "../../model/call.ts";
 import type { Piece } from "../../model/context-piece.ts";
 import type { Rates } from "../../model/models.ts";
+import type { PriceList } from "../../model/pricing.ts";
 import type { Tokens } from "../../model/units.ts";
 import type { SetupSnapshot } from "../../transcript/context-pieces.ts";
-import type { LogEntry, LoggedRequest } from "./context-log.ts";
+import type { ContextLog, LogEntry, LoggedRequest } from "./context-log.ts";
 import { type Holding, Holdings } from "./holdings.ts";
 import { type Claim, claimOf, claimsOfReply, densityOf, fitTo, shareGrowth, tokensIn } from "./share-growth.ts";
 
+const FREE: Rates = { input: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
 const START_UP: Piece = { category: "startup", name: "Start-up", size: 0 };
 const UNEXPLAINED: Piece = { category: "unexplained", name: "Unexplained", size: 0 };
 
@@ -19,6 +21,8 @@ class Attribution {
   #snapshot: SetupSnapshot | null = null;
   #startUp: Holding | null = null;
   #pending: Claim[] = [];
+  /** Its reply may still grow, so that is weighed only when the next request comes. */
+  #replied: LoggedRequest | null = null;
   #isFirst = true;
 
   constructor(density: number) {
@@ -33,13 +37,15 @@ class Attribution {
     const kept = new Set(["", ...preserved]);
     this.holdings.keepOnly(({ line }) => kept.has(line));
     this.#pending = this.#pending.filter(({ line }) => kept.has(line));
+    if (this.#replied && !kept.has(this.#replied.uuid)) this.#replied = null;
   }
 
   measure(request: LoggedRequest, rates: Rates | null): void {
     const { holdings } = this;
     const { call, uuid, setup } = request;
     const newSetup = this.#changeSetup(setup);
-    const claims = [...newSetup.values(), ...this.#pending];
+    const reply = this.#replied ? claimsOfReply(this.#replied, this.#density) : [];
+    const claims = [...newSetup.values(), ...reply, ...this.#pending];
     const growth = call.context - holdings.tokens;
     const isUnrecordedStart = this.#isFirst && !setup?.tools;
     const holdsThinking = holdings.holdsThinking || claims.some(({ isThinking }) => isThinking);
@@ -54,7 +60,8 @@ class Attribution {
     }
     holdings.shrinkTo(call.context);
     holdings.charge(call, rates, fresh);
-    this.#pending = claimsOfReply(request, this.#density);
+    this.#pending = [];
+    this.#replied = request;
     this.#isFirst = false;
   }
 
@@ -86,17 +93,37 @@ function leaveRestOf(total: Tokens, claims: Claim[]): Tokens {
   return total - tokensIn(claims);
 }
 
-/** What the context held at the last request. `ratesOf` gives null for a model with no price. */
-export function attribute(entries: LogEntry[], live: Set<string>, ratesOf: (call: Call) => Rates | null): Holdings {
-  const attribution = new Attribution(densityOf(entries.filter(({ uuid }) => live.has(uuid))));
-  const end = entries.findLastIndex(({ kind }) => kind === "request");
-  for (const entry of entries.slice(0, end + 1)) {
-    if (!live.has(entry.uuid)) {
-      // A request that was later rewound still paid for all that came before it.
-      if (entry.kind === "request") attribution.holdings.charge(entry.call, ratesOf(entry.call), []);
-    } else if (entry.kind === "pieces") attribution.addPieces(entry.pieces, entry.uuid);
-    else if (entry.kind === "compaction") attribution.compact(entry.preserved);
-    else if (entry.kind === "request") attribution.measure(entry, ratesOf(entry.call));
-  }
-  return attribution.holdings;
+/** A walk that stopped after a request. It can go on for as long as its `terms` hold. */
+interface Walk {
+  terms: string;
+  prices: PriceList;
+  attribution: Attribution;
+  walked: number;
+}
+const walks = new WeakMap<ContextLog, Walk>();
+
+function step(attribution: Attribution, entry: LogEntry, isLive: boolean, ratesOf: (call: Call) => Rates | null): void {
+  if (!isLive) {
+    // A request that was later rewound still paid for all that came before it.
+    if (entry.kind === "request") attribution.holdings.charge(entry.call, ratesOf(entry.call), []);
+  } else if (entry.kind === "pieces") attribution.addPieces(entry.pieces, entry.uuid);
+  else if (entry.kind === "compaction") attribution.compact(entry.preserved);
+  else if (entry.kind === "request") attribution.measure(entry, ratesOf(entry.call));
+}
+
+/** What the context held at the last request. `copies` are the `inputKey`s of calls that another session paid for. */
+export function attribute(log: ContextLog, prices: PriceList, copies: ReadonlySet<number>): Holdings {
+  const [{ entries }, rewound] = [log, log.rewound()];
+  const density = densityOf(entries, rewound);
+  const terms = [density, log.amendments, copies.size, ...rewound].join();
+  let walk = walks.get(log);
+  if (walk?.terms !== terms || walk.prices !== prices)
+    walks.set(log, (walk = { terms, prices, attribution: new Attribution(density), walked: 0 }));
+
+  const ratesOf = (call: Call): Rates | null =>
+    copies.has(call.inputKey) ? FREE : prices.ratesFor(call.label, promptSizeOf(call));
+  const end = entries.findLastIndex(({ kind }) => kind === "request") + 1;
+  for (const entry of entries.slice(walk.walked, end)) step(walk.attribution, entry, !rewound.has(entry.head), ratesOf);
+  walk.walked = end;
+  return walk.attribution.holdings;
 }

@@ -1,15 +1,12 @@
 import { groups, sum } from "d3-array";
-import { type Call, promptSizeOf } from "../../model/call.ts";
 import { type Category, CATEGORY_NAMES, type Piece } from "../../model/context-piece.ts";
-import type { Rates } from "../../model/models.ts";
 import type { Tokens, Usd } from "../../model/units.ts";
 import { oncePerContext } from "../session-context.ts";
 import { attribute } from "./attribute.ts";
 import { type ExplainContext, historyOf } from "./folds.ts";
 import type { Holdings } from "./holdings.ts";
-import { type Interaction, interactionsOf, type Pace, paceOf } from "./turns.ts";
+import { interactionsOf, type Pace, paceOf } from "./turns.ts";
 
-const FREE: Rates = { input: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
 const CATEGORIES = Object.keys(CATEGORY_NAMES);
 
 /** What something has cost to keep in the context. It fits `formatCost`. */
@@ -22,6 +19,7 @@ export interface Carry {
 }
 
 export interface ContextItem {
+  id: string;
   category: Category;
   /** The row of the category table that it counts toward. */
   part: string;
@@ -79,9 +77,10 @@ function breakdownOf(holdings: Holdings, usedTools: Set<string>, pace: Pace | nu
   const readsByFile = new Map(repeatedReads.map(({ file, reads }) => [file, reads]));
 
   const items = held
-    .map(({ piece, tokens, carried, carryUsd, opened }): ContextItem => {
+    .map(({ id, piece, tokens, carried, carryUsd, opened }): ContextItem => {
       const { category, name, tool, link, file = "" } = piece;
       return {
+        id,
         category,
         part: category === "results" ? `${tool} results` : CATEGORY_NAMES[category],
         name,
@@ -120,16 +119,10 @@ export function withShortPaths(items: ContextItem[], cwd: string): ContextItem[]
   return cwd ? items.map((item) => ({ ...item, name: shorten(item.name) })) : items;
 }
 
-/** The breakdown is null before the first request, and when the transcript is gone. */
-export const explainContext = oncePerContext(
-  async (context: ExplainContext): Promise<{ breakdown: Breakdown | null; interactions: Interaction[] }> => {
-    const [{ contextLog }, { isPaidElsewhere }] = await Promise.all([context.folds(), historyOf(context)]);
-    const ratesOf = (call: Call): Rates | null =>
-      isPaidElsewhere(call) ? FREE : context.prices.ratesFor(call.label, promptSizeOf(call));
-    const live = contextLog.live();
-    const holdings = attribute(contextLog.entries, live, ratesOf);
-    const interactions = interactionsOf(contextLog.entries, live);
-    const breakdown = holdings.tokens > 0 ? breakdownOf(holdings, contextLog.usedTools, paceOf(interactions)) : null;
-    return { breakdown, interactions };
-  },
-);
+/** Null before the first request, and when the transcript is gone. */
+export const explainContext = oncePerContext(async (context: ExplainContext): Promise<Breakdown | null> => {
+  const [{ contextLog }, { copies }] = await Promise.all([context.folds(), historyOf(context)]);
+  const holdings = attribute(contextLog, context.prices, copies);
+  const pace = paceOf(interactionsOf(contextLog.entries, contextLog.rewound()));
+  return holdings.tokens > 0 ? breakdownOf(holdings, contextLog.usedTools, pace) : null;
+});

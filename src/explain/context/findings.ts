@@ -15,6 +15,9 @@ export interface Finding {
 /** A share of a measured whole is still an estimate. */
 export const formatShare = (tokens: Tokens): string => `~${formatTokens(tokens)}`;
 
+export const flagOf = ({ neverUsed, reads }: ContextItem): string =>
+  neverUsed ? "Never used" : reads > 1 ? `One of ${reads} reads` : "";
+
 function listOf(names: string[]): string {
   const more = names.length - NAMES_LISTED;
   return names.slice(0, NAMES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");

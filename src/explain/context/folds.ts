@@ -11,6 +11,8 @@ export interface SessionHistory {
   paid: Call[];
   /** The main thread's requests in time order, a fork's copies included. */
   responses: Call[];
+  /** The `inputKey`s of those copies, which another session paid for. */
+  copies: Set<number>;
   isPaidElsewhere(call: Call): boolean;
 }
 
@@ -20,6 +22,7 @@ export const historyOf = oncePerContext(async (context: ExplainContext): Promise
   return {
     paid: calls.filter(({ billed }) => billed),
     responses: calls.filter((call) => isMainResponse(call.label) && call.context > 0),
+    copies,
     isPaidElsewhere: ({ inputKey }) => copies.has(inputKey),
   };
 });

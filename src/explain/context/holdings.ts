@@ -107,8 +107,8 @@ export class Holdings {
   }
 
   /** Every item that is held, with its costs up to date. */
-  accounts(): Account[] {
-    const accounts = new Map<string, Account>();
+  accounts(): (Account & { id: string })[] {
+    const accounts = new Map<string, Account & { id: string }>();
     for (const holding of this.#retired.concat(...this.#queues.map(({ holdings }) => holdings))) {
       this.#settle(holding);
       const key = `${holding.piece.category} ${holding.piece.id ?? holding.piece.name}`;
@@ -118,7 +118,7 @@ export class Holdings {
         account.carried += holding.carried;
         account.carryUsd += holding.carryUsd;
         if (holding.opened.requests < account.opened.requests) account.opened = holding.opened;
-      } else accounts.set(key, { ...holding });
+      } else accounts.set(key, { ...holding, id: key });
     }
     return [...accounts.values()].filter(({ tokens }) => tokens > 0);
   }

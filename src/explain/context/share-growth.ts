@@ -14,6 +14,8 @@ const FRAME: Tokens = 12;
 const LARGEST_FRAME: Tokens = 50;
 /** Smaller additions say more about their frames than about their text. */
 const TELLING_SIZE = 1500;
+/** After this many the rate is settled, so that a new request no longer changes the shares of old ones. */
+const DENSITY_SAMPLES = 100;
 
 export interface Claim {
   piece: Piece;
@@ -44,12 +46,14 @@ export function fitTo(total: Tokens, claims: Claim[]): void {
   for (const [index, share] of apportion(total, weights).entries()) claims[index]!.tokens = share;
 }
 
-/** The session's own characters per token: the median over the requests that followed a sizeable addition. */
-export function densityOf(entries: LogEntry[]): number {
+/** The session's own characters per token: the median over the first requests that followed a sizeable addition. */
+export function densityOf(entries: LogEntry[], rewound: Set<string>): number {
   const seen: number[] = [];
   let previous: LoggedRequest | null = null;
   let size = 0;
   for (const entry of entries) {
+    if (seen.length === DENSITY_SAMPLES) break;
+    if (rewound.has(entry.head)) continue;
     if (entry.kind === "compaction") previous = null;
     if (entry.kind === "pieces") for (const piece of entry.pieces) size += piece.openEnded ? Number.NaN : piece.size;
     if (entry.kind !== "request") continue;

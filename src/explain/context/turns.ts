@@ -24,12 +24,12 @@ export interface Pace {
   turns: number;
 }
 
-export function interactionsOf(entries: LogEntry[], live: Set<string>): Interaction[] {
+export function interactionsOf(entries: LogEntry[], rewound: Set<string>): Interaction[] {
   const interactions: Interaction[] = [];
   let opening: Pick<Interaction, "at" | "prompt"> | null = { at: 0, prompt: "" };
   let [liveContext, latestContext, compacted] = [0, 0, false];
   for (const entry of entries) {
-    const isLive = live.has(entry.uuid);
+    const isLive = !rewound.has(entry.head);
     if (entry.kind === "turn") opening = entry;
     if (entry.kind === "compaction") [liveContext, latestContext, compacted] = [isLive ? 0 : liveContext, 0, true];
     if (entry.kind !== "request") continue;

@@ -10,7 +10,7 @@ import { type CacheDetails, cacheDetails } from "../cache/cache-details.ts";
 import { type Breakdown, explainContext, withShortPaths } from "../context/breakdown.ts";
 import { type CompactionDetails, compactionDetails } from "../context/compactions.ts";
 import { type ExplainContext, historyOf } from "../context/folds.ts";
-import type { Interaction } from "../context/turns.ts";
+import { type Interaction, interactionsOf } from "../context/turns.ts";
 
 /** What a report needs besides the session's files. It is plain data, and can cross to a worker. */
 export interface ReportRequest {
@@ -58,12 +58,14 @@ const oneEach = (responses: Call[]): Interaction[] =>
 export async function gatherFacts(context: ExplainContext, request: ReportRequest): Promise<ReportFacts> {
   const { session, window, zones } = request;
   const compactedAt = session.compactions.map(({ at }) => at);
-  const [{ paid, responses, isPaidElsewhere }, { breakdown, interactions }, cache, compactions] = await Promise.all([
+  const [{ paid, responses, isPaidElsewhere }, breakdown, cache, compactions] = await Promise.all([
     historyOf(context),
     explainContext(context),
     cacheDetails(context, compactedAt),
     compactionDetails(context, session.compactions),
   ]);
+  const { contextLog } = await context.folds();
+  const interactions = interactionsOf(contextLog.entries, contextLog.rewound());
   const totalsOf = (calls: Call[]): Totals => {
     const totals = emptyTotals();
     for (const call of calls) addToTotals(totals, call, context.prices.costOf(call));

@@ -10,13 +10,14 @@ import type { Tokens } from "../../model/units.ts";
 import { type ContextPart, namedItems } from "../context/breakdown.ts";
 import type { ExplainContext } from "../context/folds.ts";
 import { figure, formatKnown, formatUtc, pairs, section, tableOf, text } from "./blocks.ts";
+import { maskedContext } from "./masked-context.ts";
 import { pieChart, tokenChart } from "./mermaid.ts";
 import { gatherFacts, type ReportFacts, type ReportRequest, type TimelineRow } from "./report-facts.ts";
 import { takeawaysOf } from "./takeaways.ts";
 
 const ITEMS_LISTED = 10;
 
-function snapshot({ session, window, zoneAt, miAt }: ReportFacts): string[] {
+function snapshot({ session, window, zoneAt, miAt }: ReportFacts, mask: (text: string) => string): string[] {
   const context = contextOf(session);
   const mark = window.assumed ? "~" : "";
   const known = (describe: (tokens: Tokens) => string): string => (context === null ? UNKNOWN : describe(context));
@@ -24,8 +25,8 @@ function snapshot({ session, window, zoneAt, miAt }: ReportFacts): string[] {
     "Snapshot",
     pairs({
       Session: session.id,
-      Folder: session.cwd,
-      Branch: session.branch,
+      Folder: mask(session.cwd),
+      Branch: mask(session.branch),
       Model: session.lastRequest ? modelName(session.lastRequest.model) : "",
       Context: formatKnown(context),
       Window: mark + formatCount(window.tokens),
@@ -150,16 +151,17 @@ function timelineSection({ timeline, hasTranscript, zoneAt, miAt }: ReportFacts)
 }
 
 /** The session as one Markdown document. */
-export async function sessionReport(context: ExplainContext, request: ReportRequest): Promise<string> {
+export async function sessionReport(unmasked: ExplainContext, request: ReportRequest): Promise<string> {
+  const { context, mask } = await maskedContext(unmasked);
   const facts = await gatherFacts(context, request);
   const takeaways = takeawaysOf(facts).map((line) => `- ${markdownText(line)}`);
   const blocks = [
-    `# ${markdownText(titleOf(request.session))}`,
-    `A Loadline session report, written ${formatUtc(request.now)} UTC. Costs are at API list prices, and \`~\` marks an estimate. Zones and MI are rules of thumb.`,
+    `# ${markdownText(mask(titleOf(request.session)))}`,
+    `A Loadline session report, written ${formatUtc(request.now)} UTC. Costs are at API list prices, and \`~\` marks an estimate. Zones and MI are rules of thumb. Secrets that were recognised are masked.`,
     ...(context.paths.length === 0
       ? ["The transcript is gone or out of reach, so this is what history kept: figures, but no conversation."]
       : []),
-    ...snapshot(facts),
+    ...snapshot(facts, mask),
     ...summary(facts),
     ...section("Takeaways", takeaways.join("\n")),
     ...contextAndZones(facts),

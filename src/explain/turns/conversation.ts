@@ -1,12 +1,13 @@
 import type { EventFold, LinePlace, TranscriptEvent } from "../../model/events.ts";
 import { excerptOf } from "../../model/excerpt.ts";
 import type { EpochMs } from "../../model/units.ts";
-import { LiveBranch, opensTurn } from "../../transcript/live-branch.ts";
+import { opensTurn } from "../../transcript/live-branch.ts";
 import { isCompactionFile } from "../../transcript/readable.ts";
 import { type LoggedRequest, RequestLog } from "../requests/request-log.ts";
 import type { SessionContext } from "../session-context.ts";
 import { type LoggedTool, ToolLog } from "../tools/tool-log.ts";
 import { type EntryKind, passagesOf } from "./passages.ts";
+import { TurnTree } from "./turn-tree.ts";
 
 const PREVIEW_LENGTH = 120;
 
@@ -45,13 +46,11 @@ export class Conversation implements EventFold {
   readonly threads = new Map<string, Thread>();
   readonly tools = new ToolLog();
   readonly requests = new RequestLog();
-  /** It gets only the lines that open a turn or compact, which is enough to tell the turns that were rewound. */
-  readonly branch = new LiveBranch();
-  /** Each line's first entry, or the one nearest to it. `under` is its nearest ancestor in `branch`, or itself. */
-  readonly lines = new Map<string, EntryPlace & { under: string }>();
+  readonly tree = new TurnTree();
+  /** The first entry of each line, or the one nearest to it. */
+  readonly lines = new Map<string, EntryPlace>();
   /** How far each file has been taken in. */
   readonly ends = new Map<string, number>();
-  #lastUnder = "";
 
   add(event: TranscriptEvent, place: LinePlace): void {
     if (!this.ends.has(place.path) && isCompactionFile(place.path)) return;
@@ -71,26 +70,17 @@ export class Conversation implements EventFold {
     for (const [passage, { kind, text }] of passagesOf(event).entries()) {
       const block = event.kind === "response" ? event.blocks[passage] : undefined;
       const tool = block?.type === "tool-call" ? this.tools.start(block, event, response, thread.entries.length) : null;
-      const preview = excerptOf(text, PREVIEW_LENGTH);
-      if (tool || preview)
+      // A reply is never folded, so only one that opens the thread needs a preview.
+      const preview = kind === "reply" && thread.entries.length > 0 ? "" : excerptOf(text, PREVIEW_LENGTH);
+      if (tool || text.trim())
         thread.entries.push({ kind, uuid: event.uuid, at: event.at, place, passage, turn, preview, request, tool });
     }
     const answered = event.kind === "tool-results" ? this.tools.find(event.results[0]?.toolUseId ?? "") : undefined;
     const index = thread.entries.length > first ? first : (answered?.entry ?? Math.max(0, first - 1));
-    this.lines.set(event.uuid, { agent, index, under: agent ? "" : this.#hang(event) });
-  }
-
-  #hang(event: TranscriptEvent): string {
-    const isRoot = event.parent === "" && event.kind !== "compaction";
-    const parent = isRoot ? "" : (this.lines.get(event.parent)?.under ?? this.#lastUnder);
-    if (event.kind === "compaction")
-      this.branch.add({
-        ...event,
-        parent,
-        preserved: event.preserved.map((uuid) => this.lines.get(uuid)?.under ?? ""),
-      });
-    else if (opensTurn(event)) this.branch.add({ ...event, parent });
-    return (this.#lastUnder = this.branch.has(event.uuid) ? event.uuid : parent);
+    this.lines.set(event.uuid, { agent, index });
+    if (agent) return;
+    this.tree.add(event);
+    this.tree.commit();
   }
 
   #threadOf(agent: string, path: string): Thread {

@@ -1,5 +1,4 @@
 import type { EpochMs } from "../../model/units.ts";
-import { oncePerContext } from "../session-context.ts";
 import { subagentsIn } from "../tools/subagents.ts";
 import type { Liveness } from "../tools/tool-log.ts";
 import { type ToolRow, toolRowOf } from "../tools/tool-table.ts";
@@ -67,9 +66,6 @@ export type EntryAddress = Partial<Record<"request" | "tool" | "line" | "agent",
 
 /** The last page's text, so that an appended line or a scroll reads only what is new. */
 const lastTexts = new WeakMap<Conversation, Map<Entry, TextPart[]>>();
-const liveLinesIn = oncePerContext(async (context: ConversationContext) =>
-  (await context.folds()).conversation.branch.live(),
-);
 
 async function textsOf(context: ConversationContext, entries: Entry[]): Promise<Map<Entry, TextPart[]>> {
   const { conversation } = await context.folds();
@@ -84,11 +80,10 @@ async function textsOf(context: ConversationContext, entries: Entry[]): Promise<
 }
 
 export async function transcriptPage(context: ConversationContext, query: PageQuery): Promise<TranscriptPage> {
-  const [{ conversation }, figures, subagents, live] = await Promise.all([
+  const [{ conversation }, figures, subagents] = await Promise.all([
     context.folds(),
     figuresIn(context),
     subagentsIn(context),
-    liveLinesIn(context),
   ]);
   const { agent, size } = query;
   const { entries = [], turnStarts = [], path = "" } = conversation.threads.get(agent) ?? {};
@@ -121,7 +116,7 @@ export async function transcriptPage(context: ConversationContext, query: PageQu
       turn,
       at,
       opening: preview,
-      rewound: conversation.branch.has(uuid) && !live.has(uuid),
+      rewound: conversation.tree.rewound().has(uuid),
       figures: figures.turns.get(agent)?.get(turn) ?? null,
       previous: turnStarts[turn - 1] ?? null,
       start,

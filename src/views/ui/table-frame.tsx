@@ -31,6 +31,8 @@ export interface FrameColumn<Row> {
   narrowWidth?: number;
   /** Left out under 560 px. Otherwise a table that doesn't fit scrolls sideways. */
   wideOnly?: boolean;
+  /** Left out under 900 px. */
+  widestOnly?: boolean;
   footer?(): JSX.Element;
 }
 
@@ -68,9 +70,14 @@ interface FrameProps<Row, Column> extends TableLook<Row> {
 
 const widthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
   column.width ?? (column.numeric ? NUMBER_WIDTH : undefined);
-const classesOf = <Row,>(column: FrameColumn<Row>) => ({ number: column.numeric, "wide-only": column.wideOnly });
+const classesOf = <Row,>(column: FrameColumn<Row>) => ({
+  number: column.numeric,
+  "wide-only": column.wideOnly,
+  "widest-only": column.widestOnly,
+});
+const mediumWidthOf = <Row,>(column: FrameColumn<Row>): number | undefined => (column.widestOnly ? 0 : widthOf(column));
 const narrowWidthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
-  column.wideOnly ? 0 : (column.narrowWidth ?? widthOf(column));
+  column.wideOnly || column.widestOnly ? 0 : (column.narrowWidth ?? widthOf(column));
 const inEm = (width: number | undefined): string => (width === undefined ? "auto" : `${width}em`);
 const leastWidthOf = (widths: (number | undefined)[]): string =>
   inEm(sum(widths, (width) => width ?? LEAST_FILL_WIDTH));
@@ -109,6 +116,8 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
       frame.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     }),
   );
+  // An empty table has nothing to filter.
+  const hasFilter = createMemo(() => props.filter !== undefined && props.total > 0);
   const sortBy = (column: Column): void => {
     const descending = props.sort?.column === column.id ? !props.sort.descending : Boolean(column.numeric);
     props.onSort({ column: column.id, descending });
@@ -119,9 +128,9 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
 
   return (
     <div class="stack tight">
-      <Show when={props.filter !== undefined || "actions" in props}>
+      <Show when={hasFilter() || "actions" in props}>
         <div class="row">
-          <Show when={props.filter !== undefined}>
+          <Show when={hasFilter()}>
             <input
               type="search"
               class="data-table-filter"
@@ -153,6 +162,7 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
           "--rows-above": from(),
           "--rows-below": props.count - to(),
           "--least-width": leastWidthOf(props.columns.map(widthOf)),
+          "--least-medium-width": leastWidthOf(props.columns.map(mediumWidthOf)),
           "--least-narrow-width": leastWidthOf(props.columns.map(narrowWidthOf)),
         }}
         onScroll={() => setScrolled(frame.scrollTop)}

@@ -1,6 +1,7 @@
 import { max } from "d3-array";
 import { createMemo, type JSX } from "solid-js";
-import { type Breakdown, carryOfAll, type ContextPart } from "../../../explain/context/breakdown.ts";
+import { carryOfAll, type ContextPart } from "../../../explain/context/breakdown.ts";
+import type { ContextDetails } from "../../../explain/context/context-details.ts";
 import type { Category } from "../../../model/context-piece.ts";
 import { formatCost, formatCount, formatPercent } from "../../../model/format.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
@@ -13,7 +14,7 @@ const HINTS: Partial<Record<Category, string>> = {
   model: "Replies, thinking and the arguments of tool calls",
 };
 
-export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.Element }): JSX.Element {
+export function CategoryTable(props: { breakdown: ContextDetails | null; empty: JSX.Element }): JSX.Element {
   const parts = (): ContextPart[] => props.breakdown?.parts ?? [];
   const total = (): number => props.breakdown?.total ?? 0;
   const largest = createMemo(() => max(parts(), ({ tokens }) => tokens) ?? 1);
@@ -62,6 +63,7 @@ export function CategoryTable(props: { breakdown: Breakdown | null; empty: JSX.E
       label="Context by category"
       rows={parts()}
       columns={columns}
+      filterText={({ name }) => name}
       rowAttributes={({ tokens }) => ({ "data-tokens": tokens })}
       empty={props.empty}
     />

@@ -1,6 +1,6 @@
 import { Index, type JSX, Show } from "solid-js";
 import type { ContextWindow } from "../../../analysis/window.ts";
-import type { Breakdown } from "../../../explain/context/breakdown.ts";
+import type { ContextDetails } from "../../../explain/context/context-details.ts";
 import { formatShare } from "../../../explain/context/findings.ts";
 import type { Category } from "../../../model/context-piece.ts";
 import { formatTokens } from "../../../model/format.ts";
@@ -22,7 +22,7 @@ export function Named(props: { category: Category; name: string }): JSX.Element 
 }
 
 /** The window from end to end, filled in the order of the table under it. */
-export function ContextBar(props: { breakdown: Breakdown; window: ContextWindow }): JSX.Element {
+export function ContextBar(props: { breakdown: ContextDetails; window: ContextWindow }): JSX.Element {
   const percent = (tokens: Tokens): string =>
     `${(100 * tokens) / Math.max(props.window.tokens, props.breakdown.total)}%`;
   const ofWindow = (tokens: Tokens): string => `${props.window.assumed ? "~" : ""}${formatTokens(tokens)}`;

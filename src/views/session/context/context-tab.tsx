@@ -1,11 +1,11 @@
 import { createMemo, type JSX, Show } from "solid-js";
 import type { ContextWindow } from "../../../analysis/window.ts";
-import type { Breakdown } from "../../../explain/context/breakdown.ts";
+import type { ContextDetails } from "../../../explain/context/context-details.ts";
 import { formatShare } from "../../../explain/context/findings.ts";
 import { turnsLeft } from "../../../explain/context/turns.ts";
-import { formatCount, formatCounted, formatTokens, UNKNOWN } from "../../../model/format.ts";
+import { formatGrowth } from "../../../model/format-detail.ts";
+import { formatCount, formatCounted, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import type { Tokens } from "../../../model/units.ts";
 import { readingOf } from "../../../state/reading.ts";
 import { createDetails } from "../../../state/session-details.ts";
 import { Card, Stat } from "../../ui/card.tsx";
@@ -17,16 +17,14 @@ import { ContextBar } from "./context-bar.tsx";
 import { AllItems, HeaviestItems } from "./items.tsx";
 import "./context.css";
 
-const signed = (tokens: Tokens): string => `${tokens < 0 ? "−" : "+"}${formatTokens(Math.abs(tokens))}`;
-
-function Growth(props: { breakdown: Breakdown; window: ContextWindow }): JSX.Element {
-  const pace = (): Breakdown["pace"] => props.breakdown.pace;
+function Growth(props: { breakdown: ContextDetails; window: ContextWindow }): JSX.Element {
+  const pace = (): ContextDetails["pace"] => props.breakdown.pace;
   const left = (): number | null => pace() && turnsLeft(props.breakdown.total, props.window, pace()!);
   const limit = (): string => (props.window.compactsAt ? "Until it auto-compacts" : "Until the window is full");
   return (
     <dl class="stats">
       <Stat label="Last turn" note={!pace() && "Needs a second request"}>
-        {pace() ? signed(pace()!.lastTurn) : UNKNOWN}
+        {pace() ? formatGrowth(pace()!.lastTurn) : UNKNOWN}
       </Stat>
       <Stat label="Per turn" note={pace() && `Mean of ${formatCounted(pace()!.turns, "turn")}`}>
         {pace() ? formatShare(pace()!.perTurn) : UNKNOWN}
@@ -90,11 +88,11 @@ export default function ContextTab(props: { session: SessionSummary }): JSX.Elem
           <>
             <HeaviestItems
               session={props.session.id}
-              items={known().items}
+              items={known().heaviest}
               total={known().total}
               findings={known().findings}
             />
-            <AllItems session={props.session.id} items={known().items} itemCount={known().itemCount} />
+            <AllItems session={props.session} />
           </>
         )}
       </Show>

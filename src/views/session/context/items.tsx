@@ -1,18 +1,17 @@
 import { Index, type JSX, Show } from "solid-js";
-import { type ContextItem, namedItems } from "../../../explain/context/breakdown.ts";
-import { type Finding, formatShare } from "../../../explain/context/findings.ts";
+import type { ContextItem } from "../../../explain/context/breakdown.ts";
+import { type Finding, flagOf, formatShare } from "../../../explain/context/findings.ts";
 import { formatCost, formatCount, formatCounted, formatPercent } from "../../../model/format.ts";
+import type { SessionSummary } from "../../../model/session.ts";
 import type { Tokens } from "../../../model/units.ts";
 import { sessionHref } from "../../../state/route.ts";
+import { createDetails } from "../../../state/session-details.ts";
 import { Card } from "../../ui/card.tsx";
-import { type Column, DataTable } from "../../ui/data-table.tsx";
+import { createPaging, PagedTable } from "../../ui/paged-table.tsx";
+import type { FrameColumn } from "../../ui/table-frame.tsx";
 import { carriedText, CARRY_COLUMN } from "./carry.ts";
 import { Named, Swatch } from "./context-bar.tsx";
 
-const HEAVIEST_SHOWN = 3;
-
-const flagOf = ({ neverUsed, reads }: ContextItem): string =>
-  neverUsed ? "Never used" : reads > 1 ? `One of ${reads} reads` : "";
 const hrefOf = (session: string, { link }: ContextItem): string | undefined =>
   link && sessionHref(session, "transcript", link);
 
@@ -32,7 +31,7 @@ export function HeaviestItems(props: {
       note="Every request sends the whole context again, so an item costs for as long as it stays."
     >
       <ol class="context-heaviest">
-        <Index each={namedItems(props.items).slice(0, HEAVIEST_SHOWN)}>
+        <Index each={props.items}>
           {(item) => (
             <li>
               <span class="row">
@@ -68,57 +67,41 @@ export function HeaviestItems(props: {
   );
 }
 
-export function AllItems(props: { session: string; items: ContextItem[]; itemCount: number }): JSX.Element {
-  const columns: Column<ContextItem>[] = [
+function columnsFor(session: string): FrameColumn<ContextItem>[] {
+  return [
     {
       id: "item",
       label: "Item",
-      cell: (row) => <Named category={row.category} name={row.name} />,
-      href: (item) => hrefOf(props.session, item),
+      cell: (item) => <Named category={item.category} name={item.name} />,
+      href: (item) => hrefOf(session, item),
       title: ({ name }) => name,
-      sortKey: ({ name }) => name,
     },
-    { id: "flag", label: "Note", width: 9.5, wideOnly: true, cell: (item) => <Flag item={item} />, sortKey: flagOf },
-    {
-      id: "part",
-      label: "Category",
-      width: 12,
-      wideOnly: true,
-      cell: ({ part }) => part,
-      title: ({ part }) => part,
-      sortKey: ({ part }) => part,
-    },
-    {
-      id: "tokens",
-      label: "Tokens",
-      numeric: true,
-      cell: ({ tokens }) => `~${formatCount(tokens)}`,
-      sortKey: ({ tokens }) => tokens,
-    },
+    { id: "flag", label: "Note", width: 9, wideOnly: true, cell: (item) => <Flag item={item} /> },
+    { id: "part", label: "Category", width: 12, widestOnly: true, cell: ({ part }) => part, title: ({ part }) => part },
+    { id: "tokens", label: "Tokens", numeric: true, cell: ({ tokens }) => `~${formatCount(tokens)}` },
     {
       id: "requests",
       label: "Requests",
       hint: "The requests since it came into the context",
       numeric: true,
-      wideOnly: true,
+      widestOnly: true,
       cell: ({ carry }) => formatCount(carry.requests),
-      sortKey: ({ carry }) => carry.requests,
     },
     CARRY_COLUMN,
   ];
-  const note = (): string =>
-    props.itemCount > props.items.length
-      ? `The heaviest ${formatCount(props.items.length)} of ${formatCounted(props.itemCount, "item")}`
-      : formatCounted(props.itemCount, "item");
+}
+
+export function AllItems(props: { session: SessionSummary }): JSX.Element {
+  const columns = columnsFor(props.session.id);
+  const paging = createPaging({ column: "tokens", descending: true }, () => "");
+  const page = createDetails(
+    () => props.session,
+    "contextItems",
+    () => ({ ...paging.query(), cwd: props.session.cwd }),
+  );
   return (
-    <Card title="Everything in the context" note={note()}>
-      <DataTable
-        label="Context items"
-        rows={props.items}
-        columns={columns}
-        initialSort={{ column: "tokens", descending: true }}
-        filterText={(item) => `${item.name} ${item.part} ${flagOf(item)}`}
-      />
+    <Card title="Everything in the context" note={page.value() && formatCounted(page.value()!.total, "item")}>
+      <PagedTable label="Context items" columns={columns} paging={paging} page={page.value()} />
     </Card>
   );
 }

@@ -38,7 +38,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       hint: "The request's place in the charts",
       numeric: true,
       width: 4.5,
-      wideOnly: true,
+      widestOnly: true,
       cell: (row) => (row.number === null ? "" : formatCount(row.number)),
       href: (row) => (row.number === null ? undefined : sessionHref(session, "charts", { request: row.id })),
     },
@@ -62,7 +62,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       cell: (row) => `${row.isSubagent ? "↳ " : ""}${row.loop}`,
       title: (row) => row.loop,
     },
-    { id: "model", label: "Model", narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
+    { id: "model", label: "Model", width: 7.5, narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
     {
       id: "input",
       label: "Input",

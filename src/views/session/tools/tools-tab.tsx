@@ -62,7 +62,7 @@ const TOTAL_COLUMNS: Column<ToolTotal>[] = [
 
 function columnsFor({ id, cwd }: SessionSummary): FrameColumn<ToolRow>[] {
   return [
-    { id: "time", label: "Time", width: 10, wideOnly: true, cell: (row) => formatInstant(row.at) },
+    { id: "time", label: "Time", width: 10, widestOnly: true, cell: (row) => formatInstant(row.at) },
     {
       id: "tool",
       label: "Tool",

@@ -59,7 +59,8 @@ export function createScrolling(): Scrolling {
   };
 
   const onScroll = ({ scrollTop, scrollHeight, clientHeight }: HTMLElement, page: TranscriptPage): void => {
-    if (page.agent !== view().agent) return;
+    // Until the end has arrived, the page on show says nothing about where the reader wants to be.
+    if (page.agent !== view().agent || (view().from === null && page.to < page.count)) return;
     const [below, { agent, from, to, count }] = [scrollHeight - scrollTop - clientHeight, page];
     const isUsers = Math.abs(scrollTop - placedAt) >= 1;
     if (isUsers) [target, placedAt] = [null, -1];
@@ -110,7 +111,8 @@ export function createScrolling(): Scrolling {
       createEffect(
         on(page, () => {
           if (view().from === null) toEnd();
-          else if (!reveal() && anchor?.entry.isConnected) scrollBy(topOf(anchor.entry) - anchor.top);
+          // Even a move of 0 notes the place, which the browser may have changed for a shorter page.
+          else if (!reveal()) scrollBy(anchor?.entry.isConnected ? topOf(anchor.entry) - anchor.top : 0);
         }),
       );
     },
