@@ -1,6 +1,7 @@
 import { csvFormatRow } from "d3-dsv";
 import { callsOfSession } from "../ledger/session-usage.ts";
 import type { CallLabel } from "../model/call.ts";
+import { projectNameOf } from "../model/project.ts";
 import type { EpochMs } from "../model/units.ts";
 import { dateOf, NO_SLOT } from "./calendar.ts";
 import { placeMatcher, slotMatcher } from "./filter.ts";
@@ -39,7 +40,7 @@ function labelColumns({ filter, nameOf }: Selection, { session, project }: Rollu
   if (!placeMatcher(filter)(place)) return null;
   const texts = [
     nameOf("machine", place.machine),
-    ...(project === NONE ? ["", ""] : [nameOf("project", project), project]),
+    ...(project === NONE ? ["", ""] : [projectNameOf(project), project]),
     label.branch,
     session.id,
     sessionTitleOf(session),

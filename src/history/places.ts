@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import type { LedgerSession } from "../ledger/ledger.ts";
 import type { CallLabel } from "../model/call.ts";
 import { canonicalModelId, modelName } from "../model/models.ts";
@@ -46,12 +47,22 @@ export function placeOf(label: CallLabel, session: LedgerSession, project: strin
 /** What to call each value of a dimension. */
 export type Namer = (dimension: Dimension, key: string) => string;
 
-/** Projects that share a name go by their paths, and folders that share a label are numbered. */
-export function namerOf(projects: Iterable<string>, machines: Iterable<string>, labels: Record<string, string>): Namer {
-  const projectNames = new Map([...projects].map((path) => [path, projectNameOf(path === NONE ? "" : path)]));
-  const uses = new Map<string, number>();
-  for (const name of projectNames.values()) uses.set(name, (uses.get(name) ?? 0) + 1);
+/** Projects that share a name get as many of their parent folders as tell them apart: `shop (work)`. */
+function projectNamesOf(paths: string[], depth = 0): [path: string, name: string][] {
+  const parentsOf = (path: string): string[] => path.split(/[\\/]/).filter(Boolean).slice(0, -1);
+  const nameOf = (path: string): string => {
+    const name = projectNameOf(path === NONE ? "" : path);
+    if (depth === 0) return name;
+    return depth > parentsOf(path).length ? path : `${name} (${parentsOf(path).slice(-depth).join("/")})`;
+  };
+  return [...group(paths, nameOf)].flatMap(([name, namesakes]) =>
+    namesakes.length === 1 ? [[namesakes[0]!, name]] : projectNamesOf(namesakes, depth + 1),
+  );
+}
 
+/** Folders that share a label are numbered. */
+export function namerOf(projects: Iterable<string>, machines: Iterable<string>, labels: Record<string, string>): Namer {
+  const projectNames = new Map(projectNamesOf([...projects]));
   const labelOf = (id: string): string => (Object.hasOwn(labels, id) ? labels[id]! : "Unnamed folder");
   const machineNames = new Map<string, string>();
   const seen = new Map<string, number>();
@@ -64,7 +75,7 @@ export function namerOf(projects: Iterable<string>, machines: Iterable<string>, 
   return (dimension, key) => {
     switch (dimension) {
       case "project":
-        return uses.get(projectNames.get(key) ?? "") === 1 ? projectNames.get(key)! : key;
+        return projectNames.get(key) ?? key;
       case "branch":
         return key === NONE ? "No branch" : key;
       case "model":

@@ -135,7 +135,7 @@ describe("places", () => {
       [orphan.path.replace(".jsonl", ".meta.json")]: JSON.stringify({ agentType: "Explore" }),
     });
     const found = await exported(engine);
-    expect(counts(found.projects, "name")).toEqual({ "/home/dev/shop": 3, "/srv/shop": 1, blog: 1 });
+    expect(counts(found.projects, "name")).toEqual({ "shop (dev)": 3, "shop (srv)": 1, blog: 1 });
     expect(found.branches.map(({ name, requests }) => `${name} ${requests}`)).toEqual([
       "main 2",
       "fix 1",

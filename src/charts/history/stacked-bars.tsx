@@ -8,7 +8,7 @@ import { createPages } from "./pages.tsx";
 const HEIGHT = 220;
 const MARGIN = { top: 8, bottom: 20, left: 44 };
 const BOTTOM = HEIGHT - MARGIN.bottom;
-const [NARROWEST_STEP, WIDEST_BAR, TICK_ROOM] = [5, 56, 76];
+const [NARROWEST_STEP, WIDEST_BAR, TICK_ROOM] = [5, 56, 88];
 
 export interface Bar {
   tick: string;

@@ -2,7 +2,7 @@ import { sum } from "d3-array";
 import { type JSX, Show } from "solid-js";
 import type { CostComparison } from "../../history/cost-check.ts";
 import { formatShare } from "../../history/wording.ts";
-import { formatCount, formatCounted, formatUsd } from "../../model/format.ts";
+import { formatCount, formatCounted, formatEstimate, formatUsd } from "../../model/format.ts";
 import { createHistoryRevision, historyApi } from "../../state/history.ts";
 import { createLatest } from "../../state/latest.ts";
 import { sessionHref } from "../../state/route.ts";
@@ -22,8 +22,8 @@ const COLUMNS: Column<CostComparison>[] = [
     title: (row) => row.title,
     href: (row) => sessionHref(row.id),
   },
-  { id: "ours", label: "Loadline", numeric: true, wideOnly: true, cell: (row) => formatUsd(row.oursUsd) },
-  { id: "client", label: "Claude Code", numeric: true, width: 7, cell: (row) => formatUsd(row.clientUsd) },
+  { id: "ours", label: "Loadline", numeric: true, wideOnly: true, cell: (row) => formatEstimate(row.oursUsd) },
+  { id: "client", label: "Claude Code", numeric: true, width: 7, cell: (row) => formatEstimate(row.clientUsd) },
   { id: "gap", label: "Difference", numeric: true, cell: (row) => formatGap(gapOf(row)) },
 ];
 
@@ -34,8 +34,8 @@ function Comparison(props: { sessions: CostComparison[] }): JSX.Element {
     <>
       <dl class="stats">
         <Stat label="Sessions">{formatCount(props.sessions.length)}</Stat>
-        <Stat label="Loadline">{formatUsd(sum(props.sessions, ({ oursUsd }) => oursUsd))}</Stat>
-        <Stat label="Claude Code">{formatUsd(client())}</Stat>
+        <Stat label="Loadline">{formatEstimate(sum(props.sessions, ({ oursUsd }) => oursUsd))}</Stat>
+        <Stat label="Claude Code">{formatEstimate(client())}</Stat>
         <Stat label="Difference" note={formatShare(Math.abs(gap()), client())}>
           {formatGap(gap())}
         </Stat>

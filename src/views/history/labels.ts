@@ -23,8 +23,8 @@ export function periodName({ start, end }: { start: EpochMs; end: EpochMs }, uni
   return unit === "day" ? fullDay(start) : unit === "week" ? `Week of ${plainDay(start)}` : monthAndYear(start);
 }
 
-export const periodTick = (start: EpochMs, unit: Unit): string =>
-  (unit === "month" ? monthAndYear : unit === "block" ? dayAndHour : shortDay)(start);
+export const periodTick = (start: EpochMs, unit: Unit, needsYear: boolean): string =>
+  (unit === "month" ? monthAndYear : needsYear ? plainDay : unit === "block" ? dayAndHour : shortDay)(start);
 
 export const amountOf = (totals: Totals, metric: Metric): number =>
   metric === "cost" ? totals.costUsd : tokensIn(totals);

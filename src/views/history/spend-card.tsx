@@ -6,12 +6,14 @@ import type { Measure } from "../../history/measures.ts";
 import { endOfPeriod } from "../../history/periods.ts";
 import type { HistoryView } from "../../history/view.ts";
 import { formatCounted } from "../../model/format.ts";
-import type { EpochMs } from "../../model/units.ts";
+import { DAY, type EpochMs } from "../../model/units.ts";
 import { changeQuery } from "../../state/route.ts";
 import { Card } from "../ui/card.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { drillHref, METRICS, periodHref, STACKINGS, UNITS } from "./address.ts";
 import { formatAmount, formatBrief, markOf, periodName, periodTick } from "./labels.ts";
+
+const MOST_WITHOUT_YEAR = 300 * DAY;
 
 export const seriesColor = (place: number): string => `var(--series-${place + 1})`;
 
@@ -69,7 +71,11 @@ export function SpendCard(props: { view: HistoryView }): JSX.Element {
           label={title()}
           count={axis().count}
           barAt={(index) => ({
-            tick: periodTick(axis().startAt(index), look().unit),
+            tick: periodTick(
+              axis().startAt(index),
+              look().unit,
+              props.view.drawn.to - props.view.drawn.from > MOST_WITHOUT_YEAR,
+            ),
             values: periods().get(axis().startAt(index))?.values ?? [],
           })}
           markAt={markAt}

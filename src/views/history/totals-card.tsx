@@ -1,6 +1,6 @@
 import { For, type JSX, Show } from "solid-js";
 import { budgetPaceOf } from "../../history/budget.ts";
-import { KIND_NAMES, TOKEN_KINDS } from "../../history/measures.ts";
+import { KIND_NAMES, TOKEN_KINDS, type TokenKind } from "../../history/measures.ts";
 import type { HistoryView } from "../../history/view.ts";
 import { formatChange, formatCostChange, pricedOr } from "../../history/wording.ts";
 import type { Totals } from "../../model/call.ts";
@@ -68,6 +68,12 @@ export function TotalsCard(props: { view: HistoryView }): JSX.Element {
       </span>
     );
   };
+  const isLowerBound = (kind: TokenKind): boolean => kind === "output" && totals().unfinishedRequests > 0;
+  const exactly = (kind: TokenKind): string =>
+    formatCounted(totals()[kind], "token") +
+    (isLowerBound(kind)
+      ? ` or more: no final count was written for ${formatCounted(totals().unfinishedRequests, "request")}`
+      : "");
   const comparison = (): string => {
     const { previous } = props.view;
     if (!previous) return "";
@@ -93,9 +99,9 @@ export function TotalsCard(props: { view: HistoryView }): JSX.Element {
           </For>
           <For each={TOKEN_KINDS}>
             {(kind) => (
-              <Stat label={KIND_NAMES[kind]} title={formatCounted(totals()[kind], "token")} note={changeIn(kind)}>
+              <Stat label={KIND_NAMES[kind]} title={exactly(kind)} note={changeIn(kind)}>
                 <a href={drillHref({ focus: `${kind}Cost` })}>
-                  {kind === "output" && totals().unfinishedRequests > 0 ? "≥" : ""}
+                  {isLowerBound(kind) ? "≥" : ""}
                   {formatTokens(totals()[kind])}
                 </a>
               </Stat>

@@ -61,7 +61,7 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
       title="Storage and backup"
       note="History stays after Claude Code deletes its transcripts, which it does after 30 days unless you raise cleanupPeriodDays."
     >
-      <dl class="stats">
+      <dl class="stats data-storage">
         <Stat label="Requests">{props.inventory ? formatCount(props.inventory.requests) : UNKNOWN}</Stat>
         <Stat label="Sessions">{props.inventory ? formatCount(props.inventory.sessions.length) : UNKNOWN}</Stat>
         <Stat label="Space used" note={`of ${formatSize(storage.value()?.quota)} allowed`}>
@@ -73,8 +73,8 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
       </dl>
       <Show when={storage.value()?.persistent === false}>
         <Notice tone="warn" actions={askButton}>
-          {wasRefused() ? "The browser declined. It" : "The browser"} may clear history when the disk runs low. Install
-          Loadline as an app so that it is kept, and make a backup.
+          {wasRefused() ? "The browser declined. It" : "The browser"} may clear history when the disk runs low. Make a
+          backup, and install Loadline: browsers usually keep an installed app's data.
         </Notice>
       </Show>
       <p>
