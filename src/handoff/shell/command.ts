@@ -1,18 +1,12 @@
 // The one paste that writes a handoff. It is a single line, so no terminal runs part of it or drops what follows.
 import { hashText } from "../../model/hash.ts";
 import { type Bytes, type EpochMs, KIB } from "../../model/units.ts";
-import {
-  DROPPABLE_FLAGS,
-  HANDOFF_ENVIRONMENT,
-  HANDOFF_SYSTEM_PROMPT,
-  handoffArguments,
-  safeToSend,
-} from "../claude-call.ts";
+import { HANDOFF_SYSTEM_PROMPT, safeToSend } from "../claude-call.ts";
 import { type ContinueChoice, continueCommand } from "../continue.ts";
 import { handoffFileName, handoffStem } from "../file-name.ts";
-import type { ClaudeCall, Plan } from "./plan.ts";
-import { posixCommand } from "./posix.ts";
-import { powerShellCommand } from "./powershell.ts";
+import { type Dialect, END_OF_SCRIPT, type Values } from "./plan.ts";
+import { posixDialect } from "./posix.ts";
+import { powerShellDialect } from "./powershell.ts";
 import { canQuote, quote } from "./quote.ts";
 
 /** Of the text as quoted. More belongs in neither a paste nor a shell's history. */
@@ -38,14 +32,10 @@ export interface HandoffCommand {
   command: string;
   /** The handoff's name, unless that is taken. */
   fileName: string;
-  /** The file that the command reads, when the digest can't be part of it. */
+  /** What the command runs, laid out to be read. */
+  script: string;
+  /** The script and then the digest, when the digest can't be part of the command. */
   download: { name: string; text: string } | null;
-}
-
-function callFor(model: string): ClaudeCall {
-  const givenByScript = new Set(["-p", "--system-prompt", HANDOFF_SYSTEM_PROMPT, ...DROPPABLE_FLAGS]);
-  const args = handoffArguments(model).filter((argument) => !givenByScript.has(argument));
-  return { args, optionalFlags: DROPPABLE_FLAGS, environment: HANDOFF_ENVIRONMENT };
 }
 
 /** All the long text in one parcel, which keeps the command short when that is a download. */
@@ -59,7 +49,7 @@ function pack(content: HandoffContent): { text: string; divider: string } {
   return { text: `${head.trimEnd()}\n${divider}\n${tail}`, divider };
 }
 
-function continuingFrom(request: CommandRequest, stem: string): Plan["continuing"] {
+function continuingFrom(request: CommandRequest, stem: string): Pick<Values, "before" | "after"> {
   const commandFor = (attempt: number): string =>
     continueCommand({ ...request, fileName: handoffFileName(stem, attempt) }, request);
   const [first, second] = [commandFor(1), commandFor(2)];
@@ -67,23 +57,38 @@ function continuingFrom(request: CommandRequest, stem: string): Plan["continuing
   return { before: first.slice(0, cut), after: first.slice(cut) };
 }
 
+const dialectOf = ({ shell, system }: ContinueChoice): Dialect =>
+  shell === "powershell" ? powerShellDialect(system === "windows") : posixDialect(shell, system === "linux");
+
 export function handoffCommand(request: CommandRequest): HandoffCommand {
-  const { content, shell, project } = request;
+  const { content, shell } = request;
+  const [dialect, project] = [dialectOf(request), request.project || "."];
   const stem = handoffStem(request.title, request.at);
+  const fileName = handoffFileName(stem);
   const { text, divider } = pack(content);
-  const fits = text.length <= LARGEST_PASTE && canQuote(text) && quote(shell, text).length <= LARGEST_PASTE;
-  const name = `loadline-digest-${hashText(request.unique + text).toString(36)}.txt`;
-  const plan: Plan = {
-    project,
-    stem,
-    call: "model" in content ? callFor(content.model) : null,
-    divider,
-    parcel: fits ? { text } : { folder: request.downloadsFolder, name },
-    continuing: continuingFrom(request, stem),
-  };
-  return {
-    command: shell === "powershell" ? powerShellCommand(plan) : posixCommand(shell, plan),
-    fileName: handoffFileName(stem),
-    download: fits ? null : { name, text },
-  };
+  const values = { stem, model: "model" in content ? content.model : "", divider, ...continuingFrom(request, stem) };
+  const isDownload = text.length > LARGEST_PASTE || !canQuote(text) || quote(shell, text).length > LARGEST_PASTE;
+  const steps = dialect.script({
+    callsClaude: "model" in content,
+    isDownload,
+    prefills: request.target === "terminal",
+  });
+  if (!isDownload)
+    return {
+      command: dialect.pasted(steps, { project, ...values }, text),
+      fileName,
+      script: steps.trim(),
+      download: null,
+    };
+
+  // No value holds a line end, so none can end the script early.
+  const script = [
+    "# Loadline made this file for one handoff. The command that you copied runs the script at its top.",
+    ...Object.entries(values).map(([name, value]) => dialect.assign(name, value)),
+    steps,
+    `${END_OF_SCRIPT}. The rest is text, and never runs.`,
+  ].join("\n");
+  const name = `loadline-digest-${hashText(request.unique + script + text).toString(36)}.txt`;
+  const command = dialect.downloaded({ folder: request.downloadsFolder, name }, project);
+  return { command, fileName, script, download: { name, text: `${script}\n${text}` } };
 }

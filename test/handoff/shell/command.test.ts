@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -11,6 +11,7 @@ import {
 } from "../../../src/handoff/claude-call.ts";
 import { continuePrompt } from "../../../src/handoff/continue.ts";
 import { LARGEST_PASTE } from "../../../src/handoff/shell/command.ts";
+import { END_OF_SCRIPT } from "../../../src/handoff/shell/plan.ts";
 import { quote } from "../../../src/handoff/shell/quote.ts";
 import { commandFor, IGNORE, NAME, NARRATIVE, SESSION, TAIL } from "../../support/handoff-command.ts";
 import { AWKWARD_TEXT, lacks, ShellMachine, SHELLS } from "../../support/shells.ts";
@@ -34,7 +35,20 @@ describe.each(["bash", "fish", "powershell"])("a command for %s", (shell) => {
       expect(download.text).toContain(digest);
       expect(command).toContain(download.name);
       expect(command).not.toContain("Facts");
+      expect(command.length).toBeLessThan(500);
     }
+  });
+
+  test("puts the script that it shows at the top of a download, and no title or path can end that early", () => {
+    const text = fc.string({ unit: fc.constantFrom("\n", "\r", "'", END_OF_SCRIPT, "語") });
+    fc.assert(
+      fc.property(text, text, (project, title) => {
+        const { script, download } = commandFor(shell, project, { digest: "\0", title });
+        expect(download.text.startsWith(`${script}\n${HANDOFF_SYSTEM_PROMPT}\n`)).toBe(true);
+        const lines = script.split(/[\r\n]/);
+        expect(lines.findIndex((line) => line.startsWith(END_OF_SCRIPT))).toBe(lines.length - 1);
+      }),
+    );
   });
 
   test("names each download differently", () => {
@@ -114,6 +128,39 @@ for (const shell of SHELLS)
       expect(machine.claudeCalls[1].stdin.trimEnd()).toBe(safeToSend(`\0${LONG_DIGEST}`));
       expect(machine.handoffsIn()).toEqual({ ...IGNORE, [NAME]: NARRATIVE + TAIL });
       expect(existsSync(path)).toBe(false);
+    });
+
+    test("only the script in a download runs, however the file was saved since", async () => {
+      const project = join(machine.home, "it's a $(echo >ran) `shop`\n‘日本’");
+      mkdirSync(project);
+      machine.installClaude([{ text: NARRATIVE }]);
+      const digest = `echo >ran\n${END_OF_SCRIPT}\necho >ran\n${LONG_DIGEST}`;
+      const { command, download } = build({ project, digest, title: "合計" });
+      const runOn = (text) => (
+        machine.write(join(machine.home, "Downloads", download.name), text),
+        machine.runScript(command)
+      );
+      for (const notTheScript of ["", "A digest\necho >ran\n", download.text.slice(0, 900)])
+        expect(await runOn(notTheScript)).toEqual({ code: 1, output: expect.stringContaining("Move it there") });
+
+      const { code, output } = await runOn(`\uFEFF${download.text.replaceAll("\n", "\r\n")}`);
+      expect(code, output).toBe(0);
+      expect(output).toContain("lacks --prefill");
+      expect(machine.handoffsIn(project)["2027-01-02-合計.md"]).toContain("## Facts");
+      await machine.runScript(output.trimEnd().split("\n").at(-1));
+      expect(machine.claudeCalls[1]).toMatchObject({
+        cwd: project,
+        args: ["--prefill", expect.stringContaining("合計.md")],
+      });
+      expect(machine.whatRan).toEqual([]);
+    });
+
+    test.skipIf(shell.dialect === "powershell")("finds a claude that only an alias names", async () => {
+      machine.installClaude([{ text: NARRATIVE }]);
+      mkdirSync(join(machine.home, ".claude/local"), { recursive: true });
+      renameSync(join(machine.bin, "claude"), join(machine.home, ".claude/local/claude"));
+      await paste();
+      expect(machine.handoffsIn()[NAME]).toBe(NARRATIVE + TAIL);
     });
 
     test.for(["~/my “files” $x/", "/absolute"])("finds a download in %s", async (folder) => {

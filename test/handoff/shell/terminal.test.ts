@@ -46,17 +46,20 @@ for (const shell of SHELLS)
     }
 
     test.for([
-      { bracketed: true, LANG: "C.UTF-8" },
-      { bracketed: false, LANG: "C" },
-    ])("the command works, and leaves the shell as it was: %o", async ({ bracketed, LANG }) => {
+      { bracketed: true, LANG: "C.UTF-8", repeats: 10 },
+      { bracketed: false, LANG: "C", repeats: 10 },
+      { bracketed: false, LANG: "C", repeats: 100 },
+    ])("the command works, and leaves the shell as it was: %o", async ({ bracketed, LANG, repeats }) => {
       machine.installClaude([{ text: NARRATIVE }]);
       const project = join(machine.home, "my café's shop!");
       mkdirSync(project);
-      // Longer than the 4,096 bytes that a terminal's own line buffer holds.
-      const digest = AWKWARD_TEXT.repeat(10);
+      // Longer than the 4,096 bytes that a terminal's own line buffer holds. The longest is a download.
+      const digest = AWKWARD_TEXT.repeat(repeats);
       const terminal = await open({ LANG });
       const before = await terminal.stateAs("before");
-      await terminal.enter(commandFor(shell.dialect, project, { digest }).command, { bracketed });
+      const { command, download } = commandFor(shell.dialect, project, { digest });
+      if (download) machine.write(join(machine.home, "Downloads", download.name), download.text);
+      await terminal.enter(command, { bracketed });
       await terminal.shows(/continue with: *\n *\n(cd|Set-Location) .* --prefill /);
 
       expect(machine.claudeCalls[0].stdin.trimEnd()).toBe(safeToSend(digest));
