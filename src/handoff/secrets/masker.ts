@@ -1,7 +1,6 @@
 import { findByLibrary, type Span } from "./library-rules.ts";
+import { MASK } from "./mask.ts";
 import { findByOwnRules, findEnvValues, findPrivateKeys, looksRandom } from "./own-rules.ts";
-
-export const MASK = "[masked]";
 
 const MOST_REMEMBERED = 500;
 const LONGEST_REMEMBERED = 300;
@@ -10,8 +9,6 @@ const SECRET_FILE =
 /** Such as `us-east-1`. It is masked in a file of secrets, but that alone is no reason to mask it everywhere. */
 const PLAIN_SETTING = /^[a-z\d]{1,10}(?:[-_.][a-z\d]{1,10})+$/;
 const ADDRESS_OR_PATH = /^(?:\w+:\/\/|[./~]|localhost)/;
-
-export const countMasks = (text: string): number => text.split(MASK).length - 1;
 
 function covered(text: string, spans: Span[], upTo: number): string {
   let [result, kept] = ["", 0];

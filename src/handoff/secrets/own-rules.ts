@@ -1,5 +1,6 @@
 // What secretlint leaves out: secrets known by their place and not by their shape, and keys that a tool has cut short.
 import type { Span } from "./library-rules.ts";
+import { findScrambled } from "./scrambled.ts";
 
 /** The secret is the first group, or else the whole match. */
 const SHAPES = [
@@ -16,6 +17,12 @@ const SHAPES = [
   /\b(?:mysql\w*\b[^\n]{0,200}? -p|sshpass -p ?|docker login\b[^\n]{0,200}? -p |redis-cli\b[^\n]{0,200}? -a )["']?([^\s"']{3,})/dg,
   /--(?:password|token|api-key|secret|client-secret) +["']?(?!-)([^\s"']{0,100}[\d!#%][^\s"']*)/dg,
   /\b(?:password|passphrase|api key|token|secret) is:? +["'`]?((?=[^\s"'`]{0,40}[\d!#%])[^\s"'`]{5,}[^\s"'`.,])/dgi,
+  /\/(?:api\/webhooks\/\d+\/|bot\d{6,}:)([\w-]{20,})/dg,
+  /<password>([^<\s]{3,200})</dgi,
+  /\b(?:(?:WITH|ENCRYPTED|LOGIN) PASSWORD|IDENTIFIED BY) '([^'\n]{3,200})'/dgi,
+  /\blogin \S{1,100}\s{1,20}password (\S{3,200})$/dgm,
+  // A line of .pgpass.
+  /^(?:[ \d]{1,8}[→\t])?[\w.*-]{1,100}:(?:[56]\d{3}|\*):[\w*-]{1,64}:[\w*-]{1,64}:(\S{3,200})$/dgm,
 ];
 const KEY_OPENING = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 const KEY_BODY =
@@ -23,9 +30,14 @@ const KEY_BODY =
 const ENCODED = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{60,}={0,2}/g;
 const SECRET_WORD =
   /secret|token(?!s|i[sz])|pass(?:w(?:or)?d|phrase)|(?<=_)(?:pass|pwd|auth|salt)\b|credential|key(?![a-z])/gi;
-const ASSIGNED = /([\w-]{0,40})(\\?["']?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8})(\\?"|'|)/y;
+const ASSIGNED = /([\w-]{0,40})(\\?["']?[ \t]{0,8}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,8})(\\?"|'|`|)/y;
 /** By the quote that opens the value. */
-const VALUE: Record<string, RegExp> = { '"': /^(?:[^"\\\n]|\\[^"\n]|\\"(?=\w))*/, "'": /^[^'\n]*/, "": /^[^\s"'`]*/ };
+const VALUE: Record<string, RegExp> = {
+  '"': /^(?:[^"\\\n]|\\[^"\n]|\\"(?=\w))*/,
+  "'": /^[^'\n]*/,
+  "`": /^[^`\s]*(?=`)/,
+  "": /^[^\s"'`]*/,
+};
 /** A value is judged by its start, so that a long run of assignments takes no quadratic time. */
 const JUDGED = 200;
 const LONGEST_VALUE = 20_000;
@@ -103,5 +115,6 @@ export const findByOwnRules = (text: string): Span[] =>
     ...SHAPES.map((shape) => findShape(text, shape)),
     findAssigned(text),
     findEncoded(text),
+    findScrambled(text),
     findPrivateKeys(text),
   ].flat();

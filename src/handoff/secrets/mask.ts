@@ -1,0 +1,3 @@
+export const MASK = "[masked]";
+
+export const countMasks = (text: string): number => text.split(MASK).length - 1;
