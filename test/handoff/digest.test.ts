@@ -145,7 +145,7 @@ describe("evidence", () => {
       .tool("Edit", edit("cart.ts", "a", "b"));
     const { factSheet } = await digestOf(session);
     expect(sectionOf(factSheet, "Latest test or build")).toMatch(
-      /output shows FAILURES, before the last 1 edit[^]*expected 1999/,
+      /output shows FAILURES, 1 edit made since[^]*expected 1999/,
     );
     expect(sectionOf(factSheet, "Commits")).toContain("[main 1a2b3c4] make npm test pass");
   });

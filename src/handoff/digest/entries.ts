@@ -1,5 +1,6 @@
 // What is kept of a conversation while it is read. Text in an entry may still hold secrets, though never half of one.
 import type { EpochMs } from "../../model/units.ts";
+import type { ShellEdit } from "../../transcript/shell-edits.ts";
 import type { ToolKind } from "../../transcript/tool-calls.ts";
 import type { TaskChange } from "../../transcript/tool-replies.ts";
 
@@ -25,6 +26,15 @@ export interface Prose extends Place {
   text: string;
 }
 
+export interface WrittenFile {
+  path: string;
+  how: ShellEdit["how"];
+  /** Names that the change introduced, with commas between. */
+  names: string;
+  /** Whether it is read from the command's words, and not from the client's record. */
+  isGuess: boolean;
+}
+
 export interface Step extends Place {
   kind: "step";
   tool: string;
@@ -43,6 +53,8 @@ export interface Step extends Place {
   /** The subagent or background command that it started. */
   started: string;
   taskChange?: TaskChange;
+  /** The files that a command changed, if the client recorded any. */
+  written?: WrittenFile[];
 }
 
 export type Entry = UserWords | Prose | Step;

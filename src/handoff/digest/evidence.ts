@@ -3,6 +3,7 @@ import { stopsTask } from "../../transcript/tool-calls.ts";
 import type { Task } from "../../transcript/tool-replies.ts";
 import { type Check, checksOf, hasFailed, onlyLooks, partsOf } from "./commands.ts";
 import type { Step } from "./entries.ts";
+import { filesWrittenBy } from "./shell-writes.ts";
 
 export interface ChangedFile {
   path: string;
@@ -56,14 +57,17 @@ export function currentTasks(steps: Step[]): Task[] {
   return [...tasks.values()];
 }
 
+const changesFiles = (step: Step): boolean =>
+  step.toolKind === "edit" ? step.outcome === "ok" : filesWrittenBy(step).length > 0;
+
 /** The latest test, and the latest build or lint if that came after it. */
 export function latestChecks(steps: Step[]): LatestCheck[] {
   const lastTest = steps.findLast((step) => checksOf(step).some((check) => check.isTest));
   const lastOfAny = steps.findLast((step) => checksOf(step).length > 0);
   return [...new Set([lastTest, lastOfAny])].flatMap((step) => {
     if (!step) return [];
-    const later = steps.slice(steps.indexOf(step));
-    return { step, editsSince: later.filter((each) => each.toolKind === "edit" && each.outcome === "ok").length };
+    const later = steps.slice(steps.indexOf(step) + 1);
+    return { step, editsSince: later.filter(changesFiles).length };
   });
 }
 

@@ -28,8 +28,7 @@ function blocksOf(sections: Section[], ...budgets: Budget[]): string[] {
 }
 
 export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Quoter, configDir = ""): string {
-  const { latest, leadIn, carried, words, questions, tasks, files, newNames, checks, failures, running, commits } =
-    outline;
+  const { latest, leadIn, carried, words, questions, tasks, files, written, newNames } = outline;
   const budget = spent(FACTS_BUDGET, factSheetClaims(outline));
   const fileBudget = spent(FILES_BUDGET, [{ pieces: files.pieces.toReversed(), limit: Infinity }]);
   const code = (text: string): string => markdownCode(quoter.line(text, Infinity));
@@ -39,6 +38,7 @@ export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Qu
   const losses = [
     lossOf("User messages", allWords(outline), budget),
     lossOf("Changed files", files.pieces, fileBudget),
+    lossOf(written.title, written.pieces, budget),
   ];
   const source = [
     `Session: ${code(facts.id)}`,
@@ -56,11 +56,12 @@ export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Qu
     questions,
     { ...tasks, title: "Open tasks" },
     files,
+    written,
     newNames,
-    checks,
-    failures,
-    running,
-    commits,
+    outline.checks,
+    outline.failures,
+    outline.running,
+    outline.commits,
   ];
   return [
     "## Fact sheet",
@@ -77,8 +78,8 @@ export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Qu
 /** Stands in for the narrative when no model writes one. */
 export function writeRecentTurns(outline: Outline): string {
   const budget = spent(RECENT_TURNS_BUDGET, recentTurnClaims(outline));
-  const blocks = blocksOf([outline.plan, outline.timeline], budget);
+  const blocks = blocksOf([outline.plan, { ...outline.timeline, title: "Recent turns" }], budget);
   const note =
     "No model wrote this handoff. It quotes the end of the session. U1, U2 and so on are the user's messages, in the fact sheet below.";
-  return [note, ...(blocks.length > 0 ? ["## Recent turns", ...blocks] : [])].join("\n\n");
+  return [note, ...blocks].join("\n\n");
 }

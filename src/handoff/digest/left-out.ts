@@ -22,7 +22,7 @@ export function leftOutOf(outline: Outline, budget: Budget, rewoundTurns: number
   const inTimeline = (kind: string): Piece[] => outline.timeline.pieces.filter(({ entry }) => entry.kind === kind);
   const parts: Record<string, Piece[]> = {
     "User messages": allWords(outline),
-    "Changed files": outline.files.pieces,
+    "Changed files": [...outline.files.pieces, ...outline.written.pieces],
     Tasks: outline.tasks.pieces,
     "Test results and open failures": [...outline.checks.pieces, ...outline.failures.pieces],
     Commits: outline.commits.pieces,

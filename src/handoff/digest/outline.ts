@@ -7,6 +7,7 @@ import { type Entry, isStep, isUserWords, type Prose, type Step, type UserWords 
 import { changedFiles, currentTasks, latestChecks, openFailures, stillRunning } from "./evidence.ts";
 import { opening } from "./excerpt.ts";
 import type { Quoter } from "./quoter.ts";
+import { shellWrites } from "./shell-writes.ts";
 import { firmnessOf, keepingRules } from "./standing.ts";
 
 export interface Section<Each extends Piece = Piece> extends Piece {
@@ -140,6 +141,10 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
       "Files changed",
       files.map((file) => ({ render: () => quoter.file(file) })),
     ),
+    written: section(
+      "Files changed by shell commands",
+      shellWrites(steps, (path) => quoter.relative(path)).map((file) => ({ render: () => quoter.writtenFile(file) })),
+    ),
     newNames: section(
       "Names that the edits introduced",
       files
@@ -153,7 +158,7 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
       "Latest test or build",
       checks.map(({ step, editsSince }) => ({
         render: (limit: number) =>
-          quoter.step(step, limit, editsSince > 0 ? `before the last ${formatCounted(editsSince, "edit")}` : ""),
+          quoter.step(step, limit, editsSince > 0 ? `${formatCounted(editsSince, "edit")} made since` : ""),
       })),
     ),
     failures: section("Failures with no later success", failures.toReversed().map(ofStep)),

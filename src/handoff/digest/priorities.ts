@@ -27,11 +27,12 @@ const latestRequest = ({ latest }: Outline): Claim[] => [
   { pieces: newestFirst(latest), limit: TYPED, share: 0.3, shrinks: true },
 ];
 
-const stateOfWork = ({ checks, tasks, failures, running, leadIn }: Outline): Claim[] => [
+const stateOfWork = ({ checks, tasks, failures, running, leadIn, written }: Outline): Claim[] => [
   { pieces: tasks.pieces.filter((task) => task.isOpen), limit: 200, share: 0.1 },
   { pieces: checks.pieces, limit: 500, share: 0.1, shrinks: true },
   { pieces: newestFirst(failures), limit: 400, share: 0.06, shrinks: true },
   { pieces: leadIn.pieces, limit: 500, share: 0.04, shrinks: true },
+  { pieces: newestFirst(written), limit: WHOLE, share: 0.08 },
   { pieces: newestFirst(running), limit: ONE_LINE, share: 0.02 },
 ];
 

@@ -2,7 +2,7 @@ import { formatCounted } from "../../model/format.ts";
 import { type Task, withoutLineNumbers } from "../../transcript/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
 import { checksOf, hidesFailure } from "./commands.ts";
-import type { Prose, Step, UserWords } from "./entries.ts";
+import type { Prose, Step, UserWords, WrittenFile } from "./entries.ts";
 import type { ChangedFile } from "./evidence.ts";
 import { bothEnds, CUT, ending, gist, opening, plain } from "./excerpt.ts";
 import { declaredIn } from "./names.ts";
@@ -122,6 +122,11 @@ export class Quoter {
     return `- ${this.path(path)}${notes.length > 0 ? ` (${notes.join(", ")})` : ""}`;
   }
 
+  writtenFile({ path, how, names, isGuess }: WrittenFile): string {
+    const notes = [how !== "changed" && how, isGuess && "going by the command"].filter(Boolean).join(", ");
+    return `- ${this.path(path)}${notes && ` (${notes})`}${names && `: adds ${this.line(names, 200)}`}`;
+  }
+
   task({ subject, status }: Task, limit: number): string {
     return `- [${TASK_STATES.get(status) ?? "open"}] ${this.line(subject, limit)}`;
   }
@@ -136,14 +141,18 @@ export class Quoter {
     if (step.toolKind === "plan" && step.outcome === "ok") return "approved by the user";
     if (hidesFailure(step)) return "output shows FAILURES";
     const isPassedCheck = step.outcome === "ok" && step.tool !== USER_SHELL && checksOf(step).length > 0;
-    return isPassedCheck ? "exit 0" : OUTCOMES[step.outcome];
+    // After a pipe, the exit code is that of the last program.
+    if (isPassedCheck) return /[^|]\|[^|]/.test(step.target) ? "piped, no failure seen" : "exit 0";
+    return OUTCOMES[step.outcome];
   }
 
   #target({ toolKind, target }: Step, limit: number): string {
     if (toolKind === "plan") return "";
     if (toolKind === "read" || toolKind === "edit") return this.path(target);
-    const entering = `cd ${this.#project} && `;
-    const command = target.startsWith(entering) ? target.slice(entering.length) : target;
+    const entering = [" && ", "\n"]
+      .map((joint) => `cd ${this.#project}${joint}`)
+      .find((each) => target.startsWith(each));
+    const command = target.slice(entering?.length);
     const searched =
       toolKind === "search" && this.#project ? command.replace(` in ${this.#project}/`, " in ") : command;
     return oneLine(bothEnds(this.masked(searched), Math.max(ONE_LINE, limit / 2)));

@@ -1,5 +1,6 @@
 // Turns a tool call and its result into a step.
 import type { ToolResult } from "../../model/events.ts";
+import { shellEditsOf } from "../../transcript/shell-edits.ts";
 import {
   agentIdOf,
   backgroundIdOf,
@@ -24,6 +25,8 @@ import { hasWord, introducedBy, removedBy } from "./names.ts";
 export const LONGEST = { target: 1500, output: 3000, prose: 30_000, words: 400_000 };
 export const USER_SHELL = "The user's shell";
 const MOST_REMOVED_LINES = 4;
+/** A command that changes more, such as a checkout or a formatter, is not editing them one by one. */
+const MOST_WRITTEN = 50;
 
 /** Text as an entry may hold it: plain, bounded, and cut only where that is safe. */
 export function keep(text: string, limit: number, masker: Masker, cut = bothEnds, origin = ""): string {
@@ -84,6 +87,15 @@ export function finishStep(step: Step, call: ToolCall, result: ToolResult, maske
   step.outcome = wasRefused(result) ? "refused" : result.failed ? "failed" : background ? "background" : "ok";
   step.started = background || agentIdOf(result);
   if (step.outcome === "refused" || background) return;
+
+  const edits = step.toolKind === "shell" ? shellEditsOf(result).slice(0, MOST_WRITTEN) : [];
+  if (edits.length > 0)
+    step.written = edits.map(({ path, how, ...change }) => ({
+      path: keep(path, LONGEST.target, masker),
+      how,
+      names: detached(introducedBy(change).join(", ")),
+      isGuess: false,
+    }));
 
   const output = (): string => keep(outputOf(result), LONGEST.output, masker, gist, step.target);
   if (result.failed) {

@@ -1,6 +1,7 @@
 import { checksOf, commitsOf } from "./commands.ts";
 import { type Entry, isStep, isUserWords } from "./entries.ts";
 import type { Recorder } from "./recorder.ts";
+import { filesWrittenBy } from "./shell-writes.ts";
 
 /** The live branch in order, with what its subagents changed and tested. */
 export interface Story {
@@ -13,7 +14,9 @@ const isHousekeeping = (entry: Entry): boolean =>
   isUserWords(entry) && entry.how === "local-command" && entry.text.split(/\s+/).length <= 3;
 
 const leavesTrace = (entry: Entry): boolean =>
-  !isStep(entry) || entry.toolKind === "edit" || checksOf(entry).length + commitsOf(entry).length > 0;
+  !isStep(entry) ||
+  entry.toolKind === "edit" ||
+  [checksOf, commitsOf, filesWrittenBy].some((traces) => traces(entry).length > 0);
 
 /** Subagents started from a rewound turn, and those that they started. */
 function rewoundAgents({ entries, agents }: Recorder, live: Set<string>): Set<string> {

@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { Transcript } from "../support/transcript.ts";
+import { digestOf, edit, sectionOf } from "./digest-support.ts";
+
+const TITLE = "Files changed by shell commands";
+const listed = (text) => sectionOf(text, TITLE).match(/(?<=^- ).*/gm) ?? [];
+
+test("the files that the client saw a command change are listed, with the names added", async () => {
+  const at = (name) => `/home/dev/shop/${name}`;
+  // As Claude Code 2.1.358 writes it.
+  const bashEditDiff = {
+    files: [{ filePath: at("a.js"), hunks: [{ lines: [" const kept = 1", "+function roundOnce() {"] }] }],
+    changedFiles: [at("a.js"), at("b.js"), at("c.js")],
+    createdFiles: [at("c.js")],
+    deletedFiles: [at("b.js")],
+  };
+  const session = new Transcript()
+    .prompt("Go")
+    .tool("Edit", edit("b.js", "a", "b"))
+    .tool("Bash", { command: "npm test" }, { result: "ok" })
+    .tool("Bash", { command: "python3 rewrite.py" }, { result: "", record: { stdout: "", bashEditDiff } });
+  const { text, factSheet } = await digestOf(session);
+  for (const each of [text, factSheet]) {
+    expect(listed(each)).toEqual(["a.js: adds roundOnce", "b.js (deleted)", "c.js (new)"]);
+    expect(each).toContain("[exit 0, 1 edit made since] npm test");
+  }
+});
+
+test.for([
+  ["sed -i 's/a > b/c/' src/a.ts src/b.ts", ["src/a.ts", "src/b.ts"]],
+  ["sed -i '' -e s/a/b/ ./a.ts", ["a.ts"]],
+  ["cat > notes.md <<'EOF'\nrm kept.ts\na > b\nEOF", ["notes.md"]],
+  ["cat <<EOF >> '/home/dev/shop/a.txt'\nx\nEOF\ntouch b.txt", ["a.txt", "b.txt"]],
+  ["git mv old.ts new.ts && rm -f gone.ts", ["old.ts deleted", "new.ts", "gone.ts deleted"]],
+  ["npm test 2>&1 >/dev/null | tee /tmp/out; node -e 'a => a > b'; sed -n 1p a.ts; rm $X *.o", []],
+  ['git commit -m "rm a.ts; a > b"; docker rm shop; git rm --cached a.ts', []],
+])("without that record, %j is read for its files", async ([command, files]) => {
+  const { factSheet } = await digestOf(new Transcript().prompt("Go").tool("Bash", { command }, { result: "" }));
+  expect(listed(factSheet).map((line) => line.replace(/ \((\w*)(?:, )?going by the command\)/, " $1").trim())).toEqual(
+    files,
+  );
+});
+
+test("a command that failed is not taken to have written", async () => {
+  const session = new Transcript().prompt("Go").tool("Bash", { command: "rm a.ts" }, { result: "No", failed: true });
+  expect(listed((await digestOf(session)).text)).toEqual([]);
+});
+
+test("a piped test is not said to have exited well", async () => {
+  const session = new Transcript().prompt("Go").tool("Bash", { command: "npm test | head -1" }, { result: "Running" });
+  expect((await digestOf(session)).factSheet).toContain("[piped, no failure seen] npm test");
+});
