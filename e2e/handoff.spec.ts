@@ -1,5 +1,6 @@
-import { existsSync, renameSync } from "node:fs";
-import { join } from "node:path";
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { ShellMachine } from "../test/support/shells.ts";
 import { Transcript } from "../test/support/transcript.ts";
@@ -39,6 +40,7 @@ const press = (app, name) =>
     .getByRole("button", { name: new RegExp(`^${name}`) })
     .first()
     .click();
+const showChoices = (app) => app.page.getByText("For bash, zsh").click();
 const clipboard = (app) => app.page.evaluate(() => navigator.clipboard.readText());
 const savedIn = (machine) => Object.entries(machine.handoffsIn()).filter(([name]) => name.endsWith(".md"));
 
@@ -49,11 +51,11 @@ async function expectAccessible(app) {
 
 test("from the advice to a linked new session", async ({ app, folder, machine, session }) => {
   const main = app.page.getByRole("main");
-  await expect(main).toContainText("pays ~$0.048 for its context, and would pay ~$0.007 after a handoff");
-  await expect(main).toContainText("after ~3 requests with a warm cache, and on the first request with a cold one");
+  await expect(main).toContainText("costs ~$0.048 a request, against ~$0.007 after a handoff");
+  await expect(main).toContainText("pays off in ~3 requests, or at once if the cache is cold");
   await app.page.setViewportSize({ width: 360, height: 700 });
   await press(app, "Hand off");
-  await expect(field(app, "Digest")).toBeInViewport();
+  await expect(app.page.getByRole("button", { name: /^Copy command/ })).toBeInViewport({ ratio: 1 });
   await expect(field(app, "Digest")).toHaveValue(/Never use floats/);
   await expectAccessible(app);
   await field(app, "Digest").fill("My own digest, with @notes.txt");
@@ -72,6 +74,7 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
   await machine.runScript(await clipboard(app));
   const { cwd, args } = machine.claudeCalls[1];
   expect([cwd, ...args]).toEqual([machine.project, "--prefill", expect.stringContaining(name)]);
+  await showChoices(app);
   await press(app, "VS Code");
   await expect(app.page.getByRole("link", { name: "Open in VS Code" })).toHaveAttribute("href", /^vscode:.*cart-total/);
 
@@ -82,7 +85,7 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
   await expectAccessible(app);
   folder.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));
   await app.goTo("#/session/next");
-  await expect(main).toContainText(/Handed off from Add a cart total.*It has saved ~\$0\.03\d so far, over 3 requests/);
+  await expect(main).toContainText(/Handed off from Add a cart total.*It has saved up to ~\$0\.03\d over 3 requests/);
 });
 
 test("a long digest goes through a download, under a new name each time", async ({ app, machine, session }) => {
@@ -101,6 +104,10 @@ test("a long digest goes through a download, under a new name each time", async 
   const [first, second] = [await download(), await download()];
   expect(second.suggestedFilename()).not.toBe(first.suggestedFilename());
 
+  await app.page.getByText("What the command runs").click();
+  expect(readFileSync(await second.path(), "utf8")).toContain(await field(app, "Script").inputValue());
+  await expectAccessible(app);
+
   const path = join(machine.home, "My files", second.suggestedFilename());
   await second.saveAs(path);
   expect(await machine.runScript(await clipboard(app))).toMatchObject({ code: 0 });
@@ -108,25 +115,38 @@ test("a long digest goes through a download, under a new name each time", async 
   expect(existsSync(path)).toBe(false);
 });
 
-test("an instant handoff goes to a project that has moved, and opens by drop", async ({ app, machine, session }) => {
+test("an instant handoff goes to a project that has moved, and opens by a drop anywhere", async ({
+  app,
+  machine,
+  session,
+}) => {
   const moved = join(machine.home, "moved here");
   renameSync(machine.project, moved);
   await app.goTo(`#/session/${session.id}/handoff`);
   await press(app, "Instant");
+  await showChoices(app);
   await field(app, "Project folder").fill(moved);
   await press(app, "Copy command");
   await machine.runScript(await clipboard(app));
   expect(machine.claudeCalls).toEqual([]);
   const name = Object.keys(machine.handoffsIn(moved)).at(-1);
 
-  await app.goTo("#/handoffs");
-  const dropOnZone = async (path) => app.drop(path, await app.button("Open a handoff").boundingBox());
-  await dropOnZone(machine.write(join(machine.home, "notes.md"), "# Not a handoff"));
+  await app.goTo("#/");
+  await app.drop(machine.write(join(machine.home, "notes.md"), "# Not a handoff"));
   await expect(app.page.getByRole("alert")).toContainText("notes.md: This file has no loadline-handoff comment");
-  await dropOnZone(join(moved, ".loadline/handoffs", name));
+  await app.goTo("#/history");
+  await app.drop(join(moved, ".loadline/handoffs", name));
   await expect(app.page.getByRole("article", { name: "Handoff" })).toContainText("Never use floats");
-  await expect(field(app, "Project folder")).toHaveValue(moved);
+  await expect(field(app, "Continue command")).toHaveValue(/^cd '.*moved here' && /);
   await expect(app.page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a handoff dropped before any folder is granted opens", async ({ app }) => {
+  const path = join(mkdtempSync(join(tmpdir(), "loadline-")), "handoff.md");
+  copyFileSync(new URL("../test/fixtures/handoff-v1.txt", import.meta.url), path);
+  await app.drop(path);
+  await expect(app.page.getByRole("article", { name: "Handoff" })).toContainText("Fact sheet");
+  rmSync(dirname(path), { recursive: true });
 });
 
 test("the digest follows the session until it is edited, and edits survive another screen", async ({

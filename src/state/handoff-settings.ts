@@ -7,7 +7,7 @@ export const handoffGroup = createSettingGroup("handoff", HANDOFF_FIELDS);
 export const handoffSettings = handoffGroup.values;
 
 const { platform } = navigator;
-const system: System = platform.startsWith("Win") ? "windows" : platform.startsWith("Mac") ? "mac" : "linux";
+export const system: System = platform.startsWith("Win") ? "windows" : platform.startsWith("Mac") ? "mac" : "linux";
 
 export function continueChoiceFor(project: string): ContinueChoice {
   const { handoffShell, continueIn } = handoffSettings();

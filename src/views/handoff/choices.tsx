@@ -36,7 +36,7 @@ export function createChanger(): {
 }
 
 /** Both are settings, so a choice made here is remembered. */
-export function ShellAndTarget(props: { project: string }): JSX.Element {
+function ShellAndTarget(props: { project: string }): JSX.Element {
   const choice = () => continueChoiceFor(props.project);
   const { change, Refusal } = createChanger();
   return (
@@ -60,7 +60,7 @@ export function ShellAndTarget(props: { project: string }): JSX.Element {
   );
 }
 
-export function ProjectField(props: { value: string; onChange(project: string): void }): JSX.Element {
+function ProjectField(props: { value: string; onChange(project: string): void }): JSX.Element {
   const change = (typed: string): string | null => {
     const path = unquotedPath(typed);
     if (path !== "" && !isFullPath(path)) return "Enter the folder's full path, or leave it empty.";
@@ -74,5 +74,21 @@ export function ProjectField(props: { value: string; onChange(project: string): 
       value={props.value}
       onChange={change}
     />
+  );
+}
+
+/** What a command is made for. The defaults suit most people, so only their summary shows. */
+export function Choices(props: { project: string; onMove(project: string): void }): JSX.Element {
+  const choice = () => continueChoiceFor(props.project);
+  return (
+    <details class="handoff-details">
+      <summary>
+        For {SHELL_NAMES[choice().shell]} · continue in {TARGET_NAMES[choice().target]}
+      </summary>
+      <div class="stack">
+        <ShellAndTarget project={props.project} />
+        <ProjectField value={props.project} onChange={props.onMove} />
+      </div>
+    </details>
   );
 }

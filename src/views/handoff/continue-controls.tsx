@@ -3,7 +3,7 @@ import { createSignal, type JSX, Show } from "solid-js";
 import { continueCommand, continuePrompt, continueUrl, type HandoffFile } from "../../handoff/continue.ts";
 import { continueChoiceFor } from "../../state/handoff-settings.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { ProjectField, ShellAndTarget } from "./choices.tsx";
+import { Choices } from "./choices.tsx";
 
 export function ContinueControls(props: { handoff: HandoffFile }): JSX.Element {
   const [project, setProject] = createSignal<string>();
@@ -11,30 +11,33 @@ export function ContinueControls(props: { handoff: HandoffFile }): JSX.Element {
   const choice = () => continueChoiceFor(handoff().project);
   const command = (): string => continueCommand(handoff(), choice());
   const inTerminal = (): boolean => choice().target === "terminal";
+  const copy = (look: string): JSX.Element => (
+    <CopyButton class={look} text={command()}>
+      Copy continue command
+    </CopyButton>
+  );
   return (
     <>
-      <ShellAndTarget project={handoff().project} />
-      <ProjectField value={handoff().project} onChange={setProject} />
-      <textarea
-        class="handoff-command"
-        aria-label="Continue command"
-        rows={5}
-        readOnly
-        value={command()}
-        onFocus={(event) => event.currentTarget.select()}
-      />
       <div class="row">
+        <Show when={inTerminal()}>{copy("primary")}</Show>
         <a class="button" classList={{ primary: !inTerminal() }} href={continueUrl(handoff(), choice().target)}>
           <ExternalLink aria-hidden="true" />
           {inTerminal() ? "Open in a terminal" : "Open in VS Code"}
         </a>
-        <CopyButton class={inTerminal() ? "primary" : ""} text={command()}>
-          Copy continue command
-        </CopyButton>
+        <Show when={!inTerminal()}>{copy("")}</Show>
         <CopyButton class="quiet" text={continuePrompt(handoff())}>
           Copy prompt
         </CopyButton>
       </div>
+      <textarea
+        class="handoff-command"
+        aria-label="Continue command"
+        rows={4}
+        readOnly
+        value={command()}
+        onFocus={(event) => event.currentTarget.select()}
+      />
+      <Choices project={handoff().project} onMove={setProject} />
       <p class="muted small">
         <Show
           when={inTerminal()}

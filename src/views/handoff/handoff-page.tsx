@@ -12,10 +12,10 @@ import { prices } from "../../state/prices.ts";
 import { activityNow } from "../../state/reading.ts";
 import OneClick from "../helper/one-click.tsx";
 import { Card, Empty } from "../ui/card.tsx";
-import { CopyButton } from "../ui/copy-button.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { DigestEditor } from "./digest-editor.tsx";
+import { Figures } from "./figures.tsx";
 import { OpenHandoff } from "./open-handoff.tsx";
 import { PasteStep } from "./paste-step.tsx";
 import { PayoffCard } from "./payoff-card.tsx";
@@ -23,8 +23,8 @@ import "./handoff.css";
 
 const KINDS = { written: "Written by Claude", instant: "Instant" };
 const NOTES = {
-  written: "Claude writes the handoff from this digest. You can edit it.",
-  instant: "The latest turns and the fact sheet, saved as they stand. You can edit them.",
+  written: "Claude sums up this session, for a fresh one to go on from.",
+  instant: "The latest turns and a fact sheet, for a fresh session to go on from.",
 };
 
 /** In a narrow window the session's header fills the screen, and Hand off would seem to do nothing. */
@@ -38,7 +38,8 @@ function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Di
   const [kind, setKind] = createSignal<keyof typeof KINDS>("written");
   const isInstant = (): boolean => kind() === "instant";
   const model = (): string => handoffSettings().handoffModel;
-  const tokens = createMemo(() => estimateTokens(isInstant() ? props.digest.instant : props.digest.text));
+  const text = (): string => (isInstant() ? props.digest.instant : props.digest.text);
+  const tokens = createMemo(() => estimateTokens(text()));
   const estimate = createMemo((): HandoffEstimate => {
     if (isInstant()) return { tokens: tokens(), usd: 0 };
     return {
@@ -57,58 +58,27 @@ function Steps(props: { session: SessionSummary; draft: HandoffDraft; digest: Di
   );
 
   return (
-    <div class="columns handoff-steps" ref={revealIfLow}>
-      <Card title="1. Check what goes in" note={NOTES[kind()]}>
-        <div class="row spread">
+    <div class="handoff-steps" ref={revealIfLow}>
+      <Card title="Write a handoff" note={NOTES[kind()]}>
+        <div class="row">
           <Segmented label="Kind of handoff" options={KINDS} value={kind()} onChange={setKind} />
-          <div class="row">
-            <Show when={props.draft.isEdited()}>
-              <button type="button" class="button quiet" onClick={() => props.draft.rebuild()}>
-                Discard edits
-              </button>
-            </Show>
-            <CopyButton class="quiet" text={isInstant() ? props.digest.instant : props.digest.text}>
-              Copy text
-            </CopyButton>
-          </div>
         </div>
-        <DigestEditor
-          draft={props.draft}
-          digest={props.digest}
-          isInstant={isInstant()}
-          tokens={tokens()}
-          usd={estimate().usd}
-        />
+        <Figures text={text()} isInstant={isInstant()} tokens={tokens()} usd={estimate().usd} />
+        <Show when={activityNow(props.session) === "working"}>
+          <Notice tone="warn">This session is still working. What it does from now on won't be in the handoff.</Notice>
+        </Show>
+        <OneClick session={props.session} content={content()} />
+        <Show when={hasHelper()} fallback={pasteStep()}>
+          <details class="handoff-details">
+            <summary>Or paste a command</summary>
+            <div class="stack">{pasteStep()}</div>
+          </details>
+        </Show>
       </Card>
+      <DigestEditor draft={props.draft} digest={props.digest} isInstant={isInstant()} />
       <div class="stack">
-        <Card
-          title={isInstant() ? "2. Save the handoff" : "2. Write the handoff"}
-          note={hasHelper() ? "The helper does the rest." : "One paste does the rest."}
-        >
-          <Show when={activityNow(props.session) === "working"}>
-            <Notice tone="warn">
-              This session is still working. What it does after you copy won't be in the handoff.
-            </Notice>
-          </Show>
-          <OneClick session={props.session} content={content()} />
-          <Show when={hasHelper()} fallback={pasteStep()}>
-            <details class="handoff-details">
-              <summary>Or paste a command</summary>
-              <div class="stack">{pasteStep()}</div>
-            </details>
-          </Show>
-        </Card>
-        <Card
-          title="3. Review and continue"
-          note={
-            hasHelper()
-              ? "It opens once it is saved. Or open another."
-              : "Do both in the terminal, or open the saved handoff here."
-          }
-        >
-          <OpenHandoff />
-        </Card>
         <PayoffCard session={props.session} handoff={estimate()} />
+        <OpenHandoff />
       </div>
     </div>
   );

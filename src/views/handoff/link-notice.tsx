@@ -15,10 +15,12 @@ import "./handoff.css";
 function savingsText({ usd, requests, isFinal }: Savings): string {
   if (usd === null) return "What it has saved is not known, since a model has no price.";
   const [amount, count] = [formatEstimate(Math.abs(usd)), formatCounted(requests, "request")];
-  if (isFinal) return `It ${usd < 0 ? "cost" : "saved"} ${amount} over ${count}, up to where a compaction was due.`;
+  // What the new session spends on reading files again can't be told from its work, so a saving is an upper figure.
+  const saved = `up to ${amount}`;
+  if (isFinal) return `It ${usd < 0 ? `cost ${amount}` : `saved ${saved}`} over ${count}, until a compaction was due.`;
   return usd < 0
     ? `After ${count} it has ${amount} still to pay back.`
-    : `It has saved ${amount} so far, over ${count}.`;
+    : `It has saved ${saved} over ${count}, less what it spent on reading files again.`;
 }
 
 function Outcome(props: { source: SessionSummary; next: SessionSummary }): JSX.Element {

@@ -1,42 +1,33 @@
 import FolderOpen from "lucide-solid/icons/folder-open";
-import { createSignal, type JSX } from "solid-js";
+import { type JSX } from "solid-js";
 import { HANDOFF_FOLDER } from "../../handoff/file-name.ts";
 import { openHandoffFile } from "../../state/handoff-file.ts";
+import { system } from "../../state/handoff-settings.ts";
 
-/** Takes a saved handoff by picker or drop. It lies in the project, where the page has no grant. */
+const HIDDEN_FOLDERS = {
+  mac: "⌘⇧. shows hidden folders.",
+  linux: "Ctrl+H shows hidden folders.",
+  windows: "",
+};
+
+/** A saved handoff lies in the project, where the page has no grant. The page as a whole takes a dropped one. */
 export function OpenHandoff(): JSX.Element {
   let picker!: HTMLInputElement;
-  const [isOver, setOver] = createSignal(false);
   const pick = (): void => {
     const [file] = picker.files ?? [];
     if (file) void openHandoffFile(file);
     // So that the same file can be picked again after an edit.
     picker.value = "";
   };
-  const drop = (event: DragEvent): void => {
-    setOver(false);
-    const [file] = event.dataTransfer?.files ?? [];
-    // A folder is for the page to take as a grant.
-    if (!file || [...event.dataTransfer!.items].some((item) => item.webkitGetAsEntry()?.isDirectory)) return;
-    event.preventDefault();
-    void openHandoffFile(file);
-  };
   return (
-    <div
-      class="handoff-drop"
-      classList={{ over: isOver() }}
-      on:dragover={(event) => (event.preventDefault(), setOver(true))}
-      on:dragleave={() => setOver(false)}
-      on:drop={drop}
-    >
+    <div class="handoff-drop">
       <input ref={picker} type="file" accept=".md,text/markdown" hidden onChange={pick} />
       <button type="button" class="button" onClick={() => picker.click()}>
         <FolderOpen aria-hidden="true" />
         Open a handoff
       </button>
       <p class="muted small">
-        Or drop it here. It is in your project's <code>{HANDOFF_FOLDER}</code>. To see hidden folders in the dialog,
-        press <kbd>⌘⇧.</kbd> on macOS or <kbd>Ctrl+H</kbd> on Linux.
+        Or drop it on this page, from your project's <code>{HANDOFF_FOLDER}</code>. {HIDDEN_FOLDERS[system]}
       </p>
     </div>
   );

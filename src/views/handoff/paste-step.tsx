@@ -7,7 +7,7 @@ import { continueChoiceFor, handoffSettings } from "../../state/handoff-settings
 import { hrefOf } from "../../state/route.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { download } from "../ui/download.ts";
-import { ProjectField, ShellAndTarget } from "./choices.tsx";
+import { Choices } from "./choices.tsx";
 
 /** The command that writes and saves the handoff. */
 export function PasteStep(props: {
@@ -51,17 +51,6 @@ export function PasteStep(props: {
 
   return (
     <>
-      <ShellAndTarget project={project()} />
-      <ProjectField value={project()} onChange={props.onMove} />
-      <textarea
-        class="handoff-command"
-        aria-label="Command"
-        rows={3}
-        readOnly
-        value={paste().command}
-        onFocus={(event) => event.currentTarget.select()}
-        onCopy={deliver}
-      />
       <div
         class="row"
         on:click={{ capture: true, handleEvent: (event) => event.target.closest("button") && useNewName() }}
@@ -73,19 +62,40 @@ export function PasteStep(props: {
           {progress()}
         </span>
       </div>
-      <p class="muted small">
-        It {"model" in props.content ? "asks Claude on your own login, saves" : "saves"}{" "}
-        <code>
-          {HANDOFF_FOLDER}/{paste().fileName}
-        </code>{" "}
-        outside git, and shows it with the command that continues.
-        <Show when={paste().download}>
-          {" "}
-          The text doesn't fit in a paste, so it goes through{" "}
-          <a href={hrefOf(["settings", "handoff"])}>{handoffSettings().downloadsFolder || "your Downloads folder"}</a>,
-          and is removed from there once the handoff is saved.
-        </Show>
+      <p class="small">
+        Paste it into any terminal. It saves the handoff in your project, shows it, and tells you how to continue.
       </p>
+      <textarea
+        class="handoff-command"
+        aria-label="Command"
+        rows={3}
+        readOnly
+        value={paste().command}
+        onFocus={(event) => event.currentTarget.select()}
+        onCopy={deliver}
+      />
+      <Choices project={project()} onMove={props.onMove} />
+      <details class="handoff-details">
+        <summary>What the command runs</summary>
+        <div class="stack">
+          <p class="muted small">
+            It {"model" in props.content ? "asks Claude on your own login and saves" : "saves"}{" "}
+            <code>
+              {HANDOFF_FOLDER}/{paste().fileName}
+            </code>
+            , outside git.
+            <Show when={paste().download}>
+              {" "}
+              The text is too long for a paste, so it goes to{" "}
+              <a href={hrefOf(["settings", "handoff"])}>
+                {handoffSettings().downloadsFolder || "your Downloads folder"}
+              </a>{" "}
+              with this script at its top. The file is removed once the handoff is saved.
+            </Show>
+          </p>
+          <textarea class="handoff-script" aria-label="Script" rows={16} readOnly value={paste().script} />
+        </div>
+      </details>
     </>
   );
 }

@@ -4,7 +4,7 @@ import { formatCounted, formatEstimate, formatTokens } from "../../model/format.
 import type { SessionSummary } from "../../model/session.ts";
 import type { HandoffEstimate } from "../../state/handoff-payoff.ts";
 import { Card } from "../ui/card.tsx";
-import { createPayoff, payoffText } from "./payoff.tsx";
+import { createPayoff, verdictOf } from "./payoff.tsx";
 
 function Row(props: { label: string; stay: string; handOff: string }): JSX.Element {
   return (
@@ -33,12 +33,12 @@ function Comparison(props: { payoff: Payoff }): JSX.Element {
           handOff={`~${formatTokens(props.payoff.contextAfter)}`}
         />
         <Row
-          label="Each request, from cache"
+          label="Its cost, each request"
           stay={formatEstimate(props.payoff.requestNowUsd)}
           handOff={formatEstimate(props.payoff.requestAfterUsd)}
         />
         <Row
-          label="A request with a cold cache"
+          label="Once, if the cache is cold"
           stay={formatEstimate(props.payoff.coldNowUsd)}
           handOff={formatEstimate(props.payoff.coldAfterUsd)}
         />
@@ -60,15 +60,14 @@ export function PayoffCard(props: { session: SessionSummary; handoff: HandoffEst
   const figures = (): Payoff | false => typeof payoff() !== "string" && (payoff() as Payoff);
   return (
     <Card title="When it pays">
-      <p>{payoffText(payoff())}</p>
+      <p>{verdictOf(payoff())}</p>
       <Show when={figures()}>
         {(known) => (
           <>
             <Comparison payoff={known()} />
             <p class="muted small">
-              At list prices. A fresh session here starts at ~{formatTokens(fresh()?.tokens ?? 0)} tokens, going by{" "}
-              {formatCounted(fresh()?.sessions ?? 0, "session")} in this project, and carries the handoff too. Files
-              that it has to read again make it pay later.
+              At list prices. Fresh sessions here start at ~{formatTokens(fresh()?.tokens ?? 0)} tokens, going by{" "}
+              {formatCounted(fresh()?.sessions ?? 0, "session")}. Reading files again makes it pay later.
             </p>
           </>
         )}

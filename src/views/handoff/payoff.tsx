@@ -16,21 +16,23 @@ const UNKNOWNS: Record<NoPayoff, string> = {
     "Whether a handoff pays is not known: this model has no price. You can give it one in Settings, under Data.",
 };
 
-const requestsText = (count: number): string => `~${formatCounted(count, "request")}`;
-
-function verdictOf({ breakEven }: Payoff): string {
+/** When it pays, or why that is not known. */
+export function verdictOf(payoff: Payoff | NoPayoff): string {
+  if (typeof payoff === "string") return UNKNOWNS[payoff];
+  const { breakEven } = payoff;
   if (breakEven === "never") return "A handoff would not pay yet.";
   if (breakEven === null) return "When it pays is not known, since the handoff model has no price.";
-  const cold = breakEven.cold === 1 ? "on the first request" : `after ${requestsText(breakEven.cold)}`;
-  if (breakEven.warm > TOO_MANY_REQUESTS)
-    return `It would hardly pay: only after ${requestsText(breakEven.warm)} with a warm cache, and ${cold} with a cold one.`;
-  return `It pays for itself after ${requestsText(breakEven.warm)} with a warm cache, and ${cold} with a cold one.`;
+  const when = (requests: number): string => (requests === 1 ? "at once" : `in ~${formatCounted(requests, "request")}`);
+  if (breakEven.warm === breakEven.cold && breakEven.warm <= TOO_MANY_REQUESTS)
+    return `It pays off ${when(breakEven.warm)}, warm cache or cold.`;
+  const opening = breakEven.warm > TOO_MANY_REQUESTS ? "It would hardly pay: only" : "It pays off";
+  return `${opening} ${when(breakEven.warm)}, or ${when(breakEven.cold)} if the cache is cold.`;
 }
 
-export function payoffText(payoff: Payoff | NoPayoff): string {
-  if (typeof payoff === "string") return UNKNOWNS[payoff];
+function payoffText(payoff: Payoff | NoPayoff): string {
+  if (typeof payoff === "string") return verdictOf(payoff);
   const [now, after] = [payoff.requestNowUsd, payoff.requestAfterUsd].map(formatEstimate);
-  return `Each further request pays ${now} for its context, and would pay ${after} after a handoff. ${verdictOf(payoff)}`;
+  return `That costs ${now} a request, against ${after} after a handoff. ${verdictOf(payoff)}`;
 }
 
 export function createPayoff(

@@ -58,7 +58,7 @@ function Document(props: { handoff: SavedHandoff }): JSX.Element {
         From{" "}
         <Show when={sessionById(source().session)} fallback={source().title}>
           <a href={sessionHref(source().session)}>{source().title}</a>
-        </Show>
+        </Show>{" "}
         · {formatMoment(source().at)} · ~{formatTokens(estimateTokens(props.handoff.text))} tokens
       </p>
       <article class="handoff-document" aria-label="Handoff" tabIndex={0}>

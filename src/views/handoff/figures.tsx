@@ -1,0 +1,31 @@
+import { createMemo, type JSX } from "solid-js";
+import { countMasks } from "../../handoff/secrets/mask.ts";
+import { formatCount, formatEstimate, formatTokens } from "../../model/format.ts";
+import { modelName, resolveModelAlias } from "../../model/models.ts";
+import type { Tokens, Usd } from "../../model/units.ts";
+import { handoffSettings } from "../../state/handoff-settings.ts";
+import { Stat } from "../ui/card.tsx";
+
+/** The size of the text on show, what it costs to send, and the secrets masked in it. */
+export function Figures(props: { text: string; isInstant: boolean; tokens: Tokens; usd: Usd | null }): JSX.Element {
+  const masks = createMemo(() => countMasks(props.text));
+  const budgetNote = (): string => {
+    const budget = handoffSettings().digestBudget;
+    return `${props.tokens > budget ? "over" : "of"} ${formatTokens(budget)}`;
+  };
+  const model = (): string => modelName(resolveModelAlias(handoffSettings().handoffModel));
+  const isMasking = (): boolean => handoffSettings().maskSecrets;
+  return (
+    <dl class="stats">
+      <Stat label="Tokens" note={!props.isInstant && budgetNote()}>
+        ~{formatTokens(props.tokens)}
+      </Stat>
+      <Stat label="Cost" note={props.isInstant ? "no model call" : model()}>
+        {props.isInstant ? "Nothing" : formatEstimate(props.usd)}
+      </Stat>
+      <Stat label="Secrets" note={isMasking() ? "masked" : "masking is off"}>
+        {isMasking() ? formatCount(masks()) : "Not masked"}
+      </Stat>
+    </dl>
+  );
+}
