@@ -9,10 +9,11 @@ import { MOST_DAYS } from "../../src/history/filter.ts";
 import { HistoryIndex } from "../../src/history/history-index.ts";
 import { select, type Selection } from "../../src/history/selection.ts";
 import { formatCounted, messageOf } from "../../src/model/format.ts";
+import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
 import { SETTING_FIELDS } from "../../src/model/settings.ts";
 import { existingConfigDirOf } from "../config-dir.ts";
-import { HELPER_FOLDER, openEngine } from "../engine/open-engine.ts";
+import { openEngine } from "../engine/open-engine.ts";
 import { Failure } from "../failure.ts";
 import { readSettings } from "../settings.ts";
 import { printNote } from "../terminal.ts";
@@ -26,7 +27,9 @@ const FORMATS = {
       import("../../src/history/report.ts"),
       import("../report/text.ts"),
     ]);
-    return [textOf(reportOf(selection, { withEachProject: false }), process.stdout.columns || WIDTH_OFF_TERMINAL)];
+    return [
+      await textOf(reportOf(selection, { withEachProject: false }), process.stdout.columns || WIDTH_OFF_TERMINAL),
+    ];
   },
   async md(selection: Selection): Promise<Iterable<string>> {
     const { markdownOf, reportOf } = await import("../../src/history/report.ts");

@@ -1,4 +1,3 @@
-import stringWidth from "string-width";
 import type { Report, Section } from "../../src/history/report.ts";
 
 const GAP = "  ";
@@ -8,20 +7,28 @@ const WIDEST_NAME = 48;
 // Direction overrides would reorder the rest of the row.
 const oneLine = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ");
 
-function cut(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text;
+type Ruler = (text: string) => number;
+
+/** Loading the tables of wide characters is a tenth of a report's time, and most reports have none. */
+async function rulerFor(sections: Section[]): Promise<Ruler> {
+  const isNarrow = sections.every(({ rows }) => /^[ -~…–−]*$/.test(rows.join()));
+  return isNarrow ? (text) => text.length : (await import("string-width")).default;
+}
+
+function cut(text: string, width: number, widthOf: Ruler): string {
+  if (widthOf(text) <= width) return text;
   const kept = Array.from(text).slice(0, 2 * width);
-  while (stringWidth(kept.join("")) >= width) kept.pop();
+  while (widthOf(kept.join("")) >= width) kept.pop();
   return `${kept.join("")}…`;
 }
 
 /** Names give way to fit the terminal, and figures never do. */
-function tableOf({ headings, rows, firstFigure }: Section, columns: number): string[] {
+function tableOf({ headings, rows, firstFigure }: Section, columns: number, widthOf: Ruler): string[] {
   const lines = [headings, ...rows].map((cells) => cells.map(oneLine));
   const widths = headings.map((_, place) =>
     Math.min(
       WIDEST_NAME,
-      lines.reduce((widest, cells) => Math.max(widest, stringWidth(cells[place]!)), 0),
+      lines.reduce((widest, cells) => Math.max(widest, widthOf(cells[place]!)), 0),
     ),
   );
   let excess = widths.reduce((sum, width) => sum + GAP.length + width, 0) - columns;
@@ -31,17 +38,18 @@ function tableOf({ headings, rows, firstFigure }: Section, columns: number): str
     widths[widths.indexOf(widest)]! -= 1;
   }
   const padded = (cell: string, place: number): string => {
-    const text = cut(cell, widths[place]!);
-    const padding = " ".repeat(widths[place]! - stringWidth(text));
+    const text = cut(cell, widths[place]!, widthOf);
+    const padding = " ".repeat(widths[place]! - widthOf(text));
     return place < firstFigure ? text + padding : padding + text;
   };
   return lines.map((cells) => GAP + cells.map(padded).join(GAP));
 }
 
-export function textOf({ title, notes, sections }: Report, columns: number): string {
+export async function textOf({ title, notes, sections }: Report, columns: number): Promise<string> {
+  const widthOf = await rulerFor(sections);
   const blocks = sections.map((section) => [
     section.title,
-    ...tableOf(section, columns),
+    ...tableOf(section, columns, widthOf),
     ...(section.notes ?? []).map((note) => GAP + oneLine(note)),
   ]);
   return `${[[title, ...notes.map(oneLine)], ...blocks].map((lines) => lines.join("\n")).join("\n\n")}\n`;

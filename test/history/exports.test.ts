@@ -99,10 +99,7 @@ it("never reports an unpriced model as free", async () => {
 
 it("fits tables to a terminal, wide characters included", async () => {
   const engine = await engineOf(titled("修正".repeat(30)), titled("Short", { id: "other" }));
-  const rows = textOf(reportOf(await selected(engine)), 80)
-    .split("Top sessions\n")[1]
-    .split("\n")
-    .slice(0, 3);
+  const rows = (await textOf(reportOf(await selected(engine)), 80)).split("Top sessions\n")[1].split("\n").slice(0, 3);
   expect(rows.map((row) => stringWidth(row))).toEqual([80, 80, 80]);
 });
 

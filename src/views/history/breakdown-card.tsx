@@ -53,7 +53,9 @@ function figureColumns(totals: () => Totals): Column<Totals>[] {
   };
   return [
     countColumn("requests", "Requests"),
-    ...TOKEN_KINDS.map((kind) => countColumn(kind, KIND_NAMES[kind], formatTokens)),
+    ...TOKEN_KINDS.map((kind) =>
+      Object.assign(countColumn(kind, KIND_NAMES[kind], formatTokens), { widestOnly: true }),
+    ),
     cost,
     {
       id: "share",
