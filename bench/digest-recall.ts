@@ -42,6 +42,9 @@ async function noLargerThan(rival, digestAt) {
   }
 }
 
+/** A bare list suits this measure better than it suits a reader, so every figure is also given without it. */
+const withoutNames = (digest) => digest.replace(/^## Other files and names seen\n(?:\|.*\n)+/m, "");
+
 async function measureCut({ facts, lines }, end) {
   const [before, after] = [lines.slice(0, end), lines.slice(end)].map((part) => part.map(({ event }) => event));
   const source = new MemorySource({
@@ -57,26 +60,28 @@ async function measureCut({ facts, lines }, end) {
   const edited = new Set(
     before.flatMap(callsIn).flatMap(({ name, input }) => (/Edit$|^Write$/.test(name) ? (input.file_path ?? []) : [])),
   );
-  const request =
-    before
-      .findLast((event) => event.kind === "prompt")
-      ?.text.split("\n")[0]
-      .slice(0, 60)
-      .trim() ?? "";
+  const prompt = before.findLast((event) => event.kind === "prompt")?.text ?? "";
+  const request = prompt.split("\n").map((line) => line.trim());
 
   const score = (digest) => {
     const text = digest.replaceAll("\\@", "@");
     const held = termsIn([text]);
     const hasFiles = [...edited].every((path) => text.includes(path.replace(`${facts.cwd}/`, "")));
     const misses = needed.filter((term) => !held.has(term)).length;
-    return { needed: needed.length, misses, size: text.length, hasFiles, hasRequest: text.includes(request) };
+    const hasRequest = request.every((line) => text.includes(line));
+    return { needed: needed.length, misses, size: text.length, hasFiles, hasRequest };
   };
-  const [vizzer, ours] = [vizzerDigest(before, facts), await digestAt(undefined)];
+  const [vizzer, ours] = [vizzerDigest(before, facts), await buildDigest(source, files, facts)];
+  const equal = await noLargerThan(vizzer, digestAt);
   return {
     "Vizzer's method": score(vizzer),
-    "Loadline, default budget": score(ours),
-    "  without its list of names": score(ours.replace(/^## Other files and names seen\n(?:\|.*\n)+/m, "")),
-    "Loadline, equal size": score(await noLargerThan(vizzer, digestAt)),
+    "Vizzer's method, unclipped": score(vizzerDigest(before, facts, { clips: false })),
+    "Loadline, default budget": score(ours.text),
+    "Loadline, default budget, list of names struck out": score(withoutNames(ours.text)),
+    "Loadline, equal size": score(equal),
+    "Loadline, equal size, list of names struck out": score(withoutNames(equal)),
+    "Loadline, fact sheet alone": score(ours.factSheet),
+    "Loadline, instant handoff": score(ours.instant),
   };
 }
 
@@ -99,7 +104,7 @@ async function measureFolder(name, root) {
       recall: `${(100 * (1 - misses / needed)).toFixed(1)}%`,
       "mean characters": Math.round(mean(scores, (each) => each.size)),
       "cuts with every edited file": sum(scores, (each) => each.hasFiles),
-      "with the latest request": sum(scores, (each) => each.hasRequest),
+      "with the whole latest request": sum(scores, (each) => each.hasRequest),
     };
   };
   const methods = Object.keys(cuts[0] ?? {});

@@ -6,8 +6,8 @@ const BUDGET = 240_000;
 const CLIP = { prompt: 2500, reply: 1500, summary: 8000, call: 200, middle: 300 };
 const EDITORS = new Set(["Edit", "Write", "MultiEdit", "NotebookEdit"]);
 
-function itemsOf(event) {
-  const item = (kind, label, text) => ({ kind, text: `${label}: ${text.slice(0, CLIP[kind])}` });
+function itemsOf(event, clips) {
+  const item = (kind, label, text) => ({ kind, text: `${label}: ${clips ? text.slice(0, CLIP[kind]) : text}` });
   if (event.kind === "prompt") return [item("prompt", "User", event.text)];
   if (event.kind === "summary") return [item("summary", "Summary", event.text)];
   if (event.kind !== "response") return [];
@@ -33,7 +33,7 @@ function fitted(items) {
   return [...opening, ...takeWhileFits(middle, 0.15 * BUDGET), ...latest];
 }
 
-export function vizzerDigest(events, facts) {
+export function vizzerDigest(events, facts, { clips = true } = {}) {
   const calls = events.flatMap(callsIn);
   const edited = calls.filter(({ name }) => EDITORS.has(name)).map(targetOf);
   const todos = calls.findLast(({ name }) => name === "TodoWrite")?.input.todos;
@@ -41,6 +41,6 @@ export function vizzerDigest(events, facts) {
     `Directory: ${facts.cwd}\nBranch: ${facts.branch}`,
     ...[...new Set(edited.toReversed())].slice(0, 60),
     ...(Array.isArray(todos) ? todos : []).map(({ status, content }) => `[${status}] ${content}`),
-    ...fitted(events.flatMap(itemsOf)).map(({ text }) => text),
+    ...fitted(events.flatMap((event) => itemsOf(event, clips))).map(({ text }) => text),
   ].join("\n");
 }

@@ -9,8 +9,8 @@ import { cacheExpiryOf, writeRateOf } from "./cache.ts";
 
 /** The longest narrative that the model is asked for, 1,200 words. */
 export const NARRATIVE_TOKENS: Tokens = 2000;
-/** Assumed until a digest is built. */
-export const FACT_SHEET_TOKENS: Tokens = 1500;
+/** Assumed until a digest is built: about the median of the public sessions in docs/digest.md. */
+export const FACT_SHEET_TOKENS: Tokens = 2200;
 /** The system prompt, and what the client adds to it. */
 const CALL_OVERHEAD: Tokens = 750;
 const SESSIONS_SAMPLED = 15;

@@ -7,6 +7,7 @@ import { classifyPath } from "../transcript/paths.ts";
 import { type Digest, DIGEST_BUDGET, type DigestOptions } from "./digest-types.ts";
 import { maskedTitle, writeDigest } from "./digest/digest-text.ts";
 import { writeFactSheet, writeRecentTurns } from "./digest/fact-sheet.ts";
+import { namesInUse } from "./digest/name-index.ts";
 import { outlineOf } from "./digest/outline.ts";
 import { Quoter } from "./digest/quoter.ts";
 import { Recorder } from "./digest/recorder.ts";
@@ -21,7 +22,8 @@ const MOST_DRAFTS = 4;
 function draft(story: Story, facts: SessionFacts, masker: Masker, options: DigestOptions): Digest {
   const quoter = new Quoter(masker, facts.cwd);
   const outline = outlineOf(story.entries, quoter);
-  const { text, leftOut } = writeDigest(story, outline, facts, quoter, options.budget ?? DIGEST_BUDGET.default);
+  const names = namesInUse(story.entries, quoter);
+  const { text, leftOut } = writeDigest(story, outline, names, facts, quoter, options.budget ?? DIGEST_BUDGET.default);
   const title = maskedTitle(facts, story, quoter);
   const source = {
     session: facts.id,
@@ -31,7 +33,7 @@ function draft(story: Story, facts: SessionFacts, masker: Masker, options: Diges
     at: facts.lastAt,
     context: contextOf(facts),
   };
-  const factSheet = writeFactSheet(outline, facts, quoter, options.configDir);
+  const factSheet = writeFactSheet(outline, names, facts, quoter, options.configDir);
   const tail = documentTail(source, factSheet);
   const instant = `# ${markdownText(title)}\n\n${writeRecentTurns(outline)}${tail}`;
   return { text, tokens: estimateTokens(text), leftOut, masked: countMasks(text), factSheet, tail, instant, source };

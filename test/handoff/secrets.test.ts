@@ -127,7 +127,7 @@ test("a secret is also masked where it stands bare, earlier or later", async () 
 
 test("a password in a file that was read is not listed as a name", async () => {
   const result = '1\tconnect({ password: "myDogsName", retryLimit: 3 })';
-  const { text } = await digestOf(new Transcript().prompt("Look").tool("Read", { file_path: "db.ts" }, { result }));
-  expect(text).toContain("retryLimit");
-  expect(text).not.toContain("myDogsName");
+  const digest = await digestOf(new Transcript().prompt("Look").tool("Read", { file_path: "db.ts" }, { result }));
+  for (const text of [digest.text, digest.factSheet]) expect(text).toContain("retryLimit");
+  expect(everything(digest)).not.toContain("myDogsName");
 });

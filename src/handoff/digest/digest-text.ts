@@ -2,32 +2,20 @@ import { type SessionFacts, titleOf } from "../../model/session.ts";
 import type { Tokens } from "../../model/units.ts";
 import { safeToSend } from "../claude-call.ts";
 import { estimateTokens } from "../tokens.ts";
-import { Budget, type Piece } from "./budget.ts";
+import { Budget } from "./budget.ts";
 import { CUT } from "./excerpt.ts";
 import { leftOutOf } from "./left-out.ts";
-import { namesInUse } from "./name-index.ts";
-import { mentionedIn } from "./names.ts";
-import { linesOf, type Outline, section, type Section } from "./outline.ts";
+import { namesSection } from "./name-index.ts";
+import { linesOf, type Outline, type Section } from "./outline.ts";
 import { essentialClaims, furtherClaims } from "./priorities.ts";
 import { LEGEND, type Quoter } from "./quoter.ts";
 import type { Story } from "./story.ts";
 
-const NAMES_PER_LINE = 6;
 const NAMES_SHARE = 0.2;
 const MOST_NAMES = 1200;
 const LEFT_OUT = { share: 0.03, most: 250 };
 
 export const REWIND_WARNING = "The user has just rewound this session, so its last turns may no longer count.";
-
-/** The best of the names that the budget's text doesn't hold yet. */
-function namesSection(ranked: string[], budget: Budget): Section {
-  const held = new Set(mentionedIn(budget.text).flatMap((name) => [name, name.slice(name.lastIndexOf("/") + 1)]));
-  const names = ranked.filter((name) => !held.has(name)).slice(0, MOST_NAMES);
-  const lines: Piece[] = [];
-  for (let at = 0; at < names.length; at += NAMES_PER_LINE)
-    lines.push({ render: () => `| ${names.slice(at, at + NAMES_PER_LINE).join(" ")}` });
-  return section("Other files and names seen", lines);
-}
 
 function headingOf(facts: SessionFacts, title: string, quoter: Quoter): string {
   const place = [facts.cwd && `Project: ${facts.cwd}`, facts.branch && `Branch: ${facts.branch}`];
@@ -46,6 +34,7 @@ export function maskedTitle(facts: SessionFacts, { entries }: Story, quoter: Quo
 export function writeDigest(
   story: Story,
   outline: Outline,
+  ranked: string[],
   facts: SessionFacts,
   quoter: Quoter,
   ceiling: Tokens,
@@ -54,10 +43,9 @@ export function writeDigest(
   const room = ceiling - estimateTokens(`${heading}\n`);
   const budget = new Budget(room - Math.min(LEFT_OUT.most, room * LEFT_OUT.share), safeToSend);
   for (const claim of essentialClaims(outline)) budget.spend(claim);
-  const ranked = namesInUse(story.entries, quoter);
   const further = furtherClaims(outline);
   const addNamesAndMore = (): Section => {
-    const names = namesSection(ranked, budget);
+    const names = namesSection(ranked, budget.text, MOST_NAMES);
     budget.spend({ pieces: names.pieces, limit: Infinity, share: NAMES_SHARE });
     for (const claim of further) budget.spend(claim);
     return names;

@@ -4,6 +4,7 @@ import type { Tokens } from "../../model/units.ts";
 import { Budget, type Claim } from "./budget.ts";
 import { REWIND_WARNING } from "./digest-text.ts";
 import { allWords, lossOf } from "./left-out.ts";
+import { namesSection } from "./name-index.ts";
 import { linesOf, type Outline, type Section } from "./outline.ts";
 import { factSheetClaims, recentTurnClaims } from "./priorities.ts";
 import { LEGEND, type Quoter } from "./quoter.ts";
@@ -12,6 +13,7 @@ import { LEGEND, type Quoter } from "./quoter.ts";
 const FACTS_BUDGET: Tokens = 6000;
 const FILES_BUDGET: Tokens = 10_000;
 const RECENT_TURNS_BUDGET: Tokens = 3500;
+const MOST_NAMES = 60;
 
 function spent(total: Tokens, claims: Claim[]): Budget {
   const budget = new Budget(total);
@@ -27,10 +29,19 @@ function blocksOf(sections: Section[], ...budgets: Budget[]): string[] {
   });
 }
 
-export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Quoter, configDir = ""): string {
+export function writeFactSheet(
+  outline: Outline,
+  ranked: string[],
+  facts: SessionFacts,
+  quoter: Quoter,
+  configDir = "",
+): string {
   const { latest, leadIn, carried, words, questions, tasks, files, written, newNames } = outline;
   const budget = spent(FACTS_BUDGET, factSheetClaims(outline));
   const fileBudget = spent(FILES_BUDGET, [{ pieces: files.pieces.toReversed(), limit: Infinity }]);
+  // A narrative drops most names, so the likeliest to be needed go straight to the next session.
+  const names = namesSection(ranked, `${budget.text}\n${fileBudget.text}`, MOST_NAMES);
+  budget.spend({ pieces: names.pieces, limit: Infinity, share: 0.1 });
   const code = (text: string): string => markdownCode(quoter.line(text, Infinity));
   const transcript = configDir
     ? code(`${configDir.replace(/[/\\]$/, "")}/${facts.path}`)
@@ -62,6 +73,7 @@ export function writeFactSheet(outline: Outline, facts: SessionFacts, quoter: Qu
     outline.failures,
     outline.running,
     outline.commits,
+    names,
   ];
   return [
     "## Fact sheet",

@@ -1,5 +1,7 @@
+import type { Piece } from "./budget.ts";
 import type { Entry } from "./entries.ts";
 import { mentionedIn } from "./names.ts";
+import { section, type Section } from "./outline.ts";
 import type { Quoter } from "./quoter.ts";
 
 /** In characters, from the end of the session. */
@@ -8,6 +10,7 @@ const SEARCHED = 700_000;
 const HALF_WEIGHT_AGE = 30;
 /** What Claude or the user wrote counts for more than what a tool showed them. */
 const WEIGHT = { used: 1, seen: 0.3 };
+const NAMES_PER_LINE = 6;
 
 function weightedTextsOf(entry: Entry, quoter: Quoter): [text: string, weight: number][] {
   if (entry.kind !== "step") return [[quoter.masked(entry.text), WEIGHT.used]];
@@ -37,4 +40,14 @@ export function namesInUse(entries: Entry[], quoter: Quoter): string[] {
   }
   const ranked = [...scores].toSorted((a, b) => b[1] - a[1]);
   return [...new Set(ranked.map(([name]) => quoter.relative(name)))];
+}
+
+/** The best of the ranked names that `text` doesn't hold yet. */
+export function namesSection(ranked: string[], text: string, most: number): Section {
+  const held = new Set(mentionedIn(text).flatMap((name) => [name, name.slice(name.lastIndexOf("/") + 1)]));
+  const names = ranked.filter((name) => !held.has(name)).slice(0, most);
+  const lines: Piece[] = [];
+  for (let at = 0; at < names.length; at += NAMES_PER_LINE)
+    lines.push({ render: () => `| ${names.slice(at, at + NAMES_PER_LINE).join(" ")}` });
+  return section("Other files and names seen", lines);
 }

@@ -23,8 +23,8 @@ import "./handoff.css";
 
 const KINDS = { written: "Written by Claude", instant: "Instant" };
 const NOTES = {
-  written: "Claude sums up this session, for a fresh one to go on from.",
-  instant: "The latest turns and a fact sheet, for a fresh session to go on from.",
+  written: "Claude sums up this session for a fresh one.",
+  instant: "The latest turns and a fact sheet, as they stand.",
 };
 
 /** In a narrow window the session's header fills the screen, and Hand off would seem to do nothing. */

@@ -20,7 +20,7 @@ function savingsText({ usd, requests, isFinal }: Savings): string {
   if (isFinal) return `It ${usd < 0 ? `cost ${amount}` : `saved ${saved}`} over ${count}, until a compaction was due.`;
   return usd < 0
     ? `After ${count} it has ${amount} still to pay back.`
-    : `It has saved ${saved} over ${count}, less what it spent on reading files again.`;
+    : `It has saved ${saved} over ${count}. Reading files again takes some of that back.`;
 }
 
 function Outcome(props: { source: SessionSummary; next: SessionSummary }): JSX.Element {

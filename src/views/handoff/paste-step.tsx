@@ -63,7 +63,7 @@ export function PasteStep(props: {
         </span>
       </div>
       <p class="small">
-        Paste it into any terminal. It saves the handoff in your project, shows it, and tells you how to continue.
+        Paste it into a terminal. It saves the handoff in your project, shows it, and tells you how to continue.
       </p>
       <textarea
         class="handoff-command"
