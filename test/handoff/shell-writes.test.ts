@@ -50,3 +50,11 @@ test("a piped test is not said to have exited well", async () => {
   const session = new Transcript().prompt("Go").tool("Bash", { command: "npm test | head -1" }, { result: "Running" });
   expect((await digestOf(session)).factSheet).toContain("[piped, no failure seen] npm test");
 });
+
+test("a subagent's commands count too", async () => {
+  const session = new Transcript().prompt("Go").tool("Agent", { description: "Tidy" }, { record: { agentId: "a1" } });
+  const agent = new Transcript({ agent: "a1", at: session.at }).prompt("Tidy").tool("Bash", { command: "rm old.ts" });
+  expect(listed((await digestOf(session, { subagents: [agent] })).text)).toEqual([
+    "old.ts (deleted, going by the command)",
+  ]);
+});
