@@ -39,6 +39,11 @@ test("the context's parts sum to the meter, live and across a compaction", async
     /~60k.*One of 2 reads.*Read src\/cart.js.*~\$0.75 to carry/,
   );
   await expect(stat(app, "Turns left")).toContainText("~2");
+  await app.page.getByLabel("Filter context items").fill("reads");
+  await expect(table(app, "Context items").locator("tbody tr")).toHaveText([/~60,000/, /~40,000/]);
+  await app.page.getByLabel("Filter context by category").fill("start");
+  await expect(table(app, "Context by category").locator("tbody tr")).toHaveText([/^Start-up/]);
+  await app.page.getByLabel("Filter context by category").clear();
 
   folder.save(
     transcript
@@ -60,6 +65,10 @@ test("the context's parts sum to the meter, live and across a compaction", async
   await expect(stat(app, "Before")).toContainText("~124k");
   await expect(stat(app, "After")).toContainText("20k");
   await app.page.getByText("Summary", { exact: true }).click();
+  await expect(app.page.getByText("The cart is <b>fixed</b>.")).toBeVisible();
+
+  folder.save(transcript.compact({ before: 21_000 }));
+  await expect(stat(app, "Before")).toHaveText([/~21k/, /~124k/]);
   await expect(app.page.getByText("The cart is <b>fixed</b>.")).toBeVisible();
 });
 
@@ -91,7 +100,7 @@ test("zones and MI follow their settings", async ({ app, folder }) => {
   await open(app, folder, session(), "");
   const zone = app.page.getByRole("list", { name: "Zones" }).locator("[aria-current]");
   await expect(zone).toContainText(/Dump from 100k.*Wrap up/);
-  await expect(app.page.getByText("MI 0.978, good")).toBeVisible();
+  await expect(app.page.getByText("MI ~0.978, good")).toBeVisible();
 
   await app.page.getByRole("link", { name: "Change them" }).click();
   await app.page.getByRole("button", { name: /^Later/ }).click();
@@ -101,7 +110,7 @@ test("zones and MI follow their settings", async ({ app, folder }) => {
   await expect(app.page.getByRole("alert")).toHaveText("Each zone must start after the one before it.");
   await app.page.goBack();
   await expect(zone).toContainText("Planning");
-  await expect(app.page.getByText("MI 0.346, poor")).toBeVisible();
+  await expect(app.page.getByText("MI ~0.346, poor")).toBeVisible();
 });
 
 test("zone settings stored as version 1 still open", async ({ app, folder }) => {
@@ -110,7 +119,7 @@ test("zone settings stored as version 1 still open", async ({ app, folder }) => 
   await app.page.reload();
   await open(app, folder, session(), "");
   await expect(app.page.getByRole("list", { name: "Zones" })).toContainText(/from 130k.*from 200k.*from 250k/);
-  await expect(app.page.getByText("MI 0.880, good")).toBeVisible();
+  await expect(app.page.getByText("MI ~0.880, good")).toBeVisible();
 });
 
 test("the report downloads, and history stands in once the transcript is gone", async ({ app, folder }) => {
@@ -118,7 +127,7 @@ test("the report downloads, and history stands in once the transcript is gone", 
   await open(app, folder, transcript, "context");
   const report = await app.download("Export report");
   expect(report.name).toBe("loadline-session-session-.md");
-  expect(report.text).toContain("| Fix the cart | 3 | 120,000 | +100,000 | 0.978 | Dump |");
+  expect(report.text).toContain("| Fix the cart | 3 | 120,000 | +100,000 | ~0.978 | Dump |");
 
   rmSync(folder.pathOf(transcript.path));
   await expect(app.page.getByText("The split needs the transcript")).toBeVisible({ timeout: 20_000 });

@@ -19,5 +19,5 @@ export function miOf(context: Tokens, modelWindow: Tokens, beta: number): number
 
 export const miLevelOf = (mi: number): Level => (mi > MI_GREEN_ABOVE ? "ok" : mi < MI_RED_BELOW ? "critical" : "warn");
 
-/** `0.918` */
-export const formatMi = (mi: number): string => mi.toFixed(3);
+/** `0.918`, or `~0.918` where the model's window is a guess. */
+export const formatMi = (mi: number, assumed = false): string => (assumed ? "~" : "") + mi.toFixed(3);

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { wholeNumber } from "../model/settings.ts";
-import { BETA_RANGE } from "./quality.ts";
-import { DEFAULT_ZONE_SETTINGS, ZONE_RANGES, type ZoneSettings } from "./zones.ts";
+import { BETA_RANGE, betaOf } from "./quality.ts";
+import type { ContextWindow } from "./window.ts";
+import { DEFAULT_ZONE_SETTINGS, ZONE_RANGES, type ZoneScale, type ZoneSettings, zoneStarts } from "./zones.ts";
 
 const [LEAST_BETA, MOST_BETA] = BETA_RANGE;
 const NOT_A_BETA = `Enter a number from ${LEAST_BETA} to ${MOST_BETA}.`;
@@ -26,3 +27,13 @@ export const ZONE_FIELDS = {
 };
 
 export type ZoneAndMiSettings = ZoneSettings & { miBeta: number | null };
+
+export function zoneScaleOf(model: string, window: ContextWindow, settings: ZoneAndMiSettings): ZoneScale {
+  const { tokens, source } = window.model;
+  return {
+    modelWindow: tokens,
+    assumed: source === "default",
+    starts: zoneStarts(tokens, settings),
+    beta: betaOf(model, settings.miBeta),
+  };
+}

@@ -45,6 +45,15 @@ export const LATER_LARGE_ZONES = {
   zoneDeadTokens: 450_000,
 } satisfies Partial<ZoneSettings>;
 
+/** What a session's zones and MI are worked out from. */
+export interface ZoneScale {
+  modelWindow: Tokens;
+  /** Whether that window is a guess. */
+  assumed: boolean;
+  starts: Tokens[];
+  beta: number;
+}
+
 /** Where each of `ZONES` starts. `modelWindow` is the model's own window, not the auto-compact one. */
 export function zoneStarts(modelWindow: Tokens, settings: ZoneSettings = DEFAULT_ZONE_SETTINGS): Tokens[] {
   if (modelWindow >= settings.zoneLargeWindow)

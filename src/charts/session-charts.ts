@@ -1,11 +1,10 @@
 // The six charts of a session, as data.
 import { cumsum } from "d3-array";
 import { formatMi, MI_GREEN_ABOVE, MI_RED_BELOW, miOf } from "../analysis/quality.ts";
-import { ZONES } from "../analysis/zones.ts";
+import { ZONES, type ZoneScale } from "../analysis/zones.ts";
 import { formatCount, formatEstimate, formatTokens } from "../model/format.ts";
 import { formatGrowth } from "../model/format-detail.ts";
 import type { RequestSeries } from "../model/session.ts";
-import type { Tokens } from "../model/units.ts";
 import type { Band, Series, Span } from "./plot.ts";
 import { costTextOf } from "./request-axis.ts";
 
@@ -18,14 +17,6 @@ export const CHART_TITLES = {
   cost: "Cost per request",
 };
 export type ChartId = keyof typeof CHART_TITLES;
-
-export interface ZoneScale {
-  modelWindow: Tokens;
-  starts: Tokens[];
-  beta: number;
-  /** Whether the window is a guess, so that MI needs a `~`. */
-  assumed: boolean;
-}
 
 export interface SessionChart {
   note: string;
@@ -80,10 +71,9 @@ function growthChart({ context }: RequestSeries): SessionChart {
 
 function miChart({ context }: RequestSeries, { modelWindow, beta, assumed }: ZoneScale): SessionChart {
   const values = context.map((size) => miOf(size, modelWindow, beta));
-  const mark = assumed ? "~" : "";
   return {
-    note: `A rule of thumb for answer quality, for a ${mark}${formatTokens(modelWindow)} window.`,
-    series: [{ label: "MI", values, shape: "line", color: 3, textAt: (index) => mark + formatMi(values[index]!) }],
+    note: `A rule of thumb for answer quality, for a ${assumed ? "~" : ""}${formatTokens(modelWindow)} window.`,
+    series: [{ label: "MI", values, shape: "line", color: 3, textAt: (index) => formatMi(values[index]!, assumed) }],
     format: (value) => value.toFixed(1),
     fit: () => [0, 1],
     bands: [

@@ -152,7 +152,7 @@ export function piecesOfAttachment({ type, fields, rendered }: Attachment, recor
 export function pieceOfInjected({ source, text }: Injected, id: string, mask: (text: string) => string): Piece {
   const place = { size: sizeOf(text), link: { line: id } };
   const skill = SKILL_OPENING.exec(text)?.[1];
-  if (skill) return { ...place, category: "skills", name: `Skill ${lastSegmentOf(skill)}` };
+  if (skill) return { ...place, category: "skills", name: asTitle(`Skill ${lastSegmentOf(skill)}`) };
   if (source === "command")
     return { ...place, id, category: "user", name: asTitle(mask(typedCommandOf(text))) || "Command" };
   if (source === "shell" || source === "shell-output")

@@ -120,6 +120,19 @@ describe("the split", () => {
     expect(item("Workflow tool").neverUsed).toBe(false);
   });
 
+  it("pairs a result with a call that was written after it", async () => {
+    const swapped = new Transcript().prompt("Go").tool(...read("a"), { result: text(30_000), counts: at(20_000, 50) });
+    swapped.lines.push(...swapped.lines.splice(-2).toReversed());
+    const { parts } = await explained(swapped.reply("Hi", at(30_050)));
+    expect(parts).toEqual({ "Start-up": 19_987, "Your messages": 13, "Model's messages": 50, "Read results": 10_000 });
+  });
+
+  it("lists every item, sorted and filtered", async () => {
+    const { items } = await explained(opening().reply("Done", at(13_613)));
+    const page = await items({ sort: { column: "tokens", descending: false }, filter: "memory" });
+    expect(page.rows.map(({ name }) => name)).toEqual(["/home/dev/.claude/CLAUDE.md", "CLAUDE.md"]);
+  });
+
   it("weighs wide characters as three", () => {
     expect([sizeOf(text(900)), sizeOf("語".repeat(900)), sizeOf("")]).toEqual([900, 2700, 0]);
   });

@@ -30,6 +30,8 @@ export async function explained(transcripts, { gone = false, files = {} } = {}) 
     details,
     parts: Object.fromEntries(details?.parts.map(({ name, tokens }) => [name, tokens]) ?? []),
     item: (name) => details.items.find((item) => item.name === name),
+    items: (query) =>
+      explainQuestions.contextItems(context, { from: 0, to: 60, selected: "", cwd: session.cwd, ...query }),
     cache: () =>
       explainQuestions.cacheDetails(
         context,

@@ -42,9 +42,9 @@ it("has every section, with figures and takeaways from the session", async () =>
   expect(report).toContain("Heaviest item: Read Fix the cart, at \\~60k.");
   expect(report).toContain("1 cache rebuild lost \\~\\$0.46, 13% of the session's cost. Main cause: Idle past expiry.");
   expect(report).toContain(
-    "| 1 | 2026-12-01 09:00 | Fix the cart | 2 | 80,000 | +60,000 | 0.989 | Code-only | ~$0.51 |",
+    "| 1 | 2026-12-01 09:00 | Fix the cart | 2 | 80,000 | +60,000 | ~0.989 | Code-only | ~$0.51 |",
   );
-  expect(report).toContain("| Now the tests | 1 | 500,000 | +420,000 | 0.713 | Dead |");
+  expect(report).toContain("| Now the tests | 1 | 500,000 | +420,000 | ~0.713 | Dead |");
 });
 
 it.each([
@@ -104,7 +104,7 @@ describe("secrets", () => {
 it("says when the transcript is gone, and lists what history kept", async () => {
   const report = await reportOf(session(), { gone: true });
   expect(report).toContain("The transcript is gone");
-  expect(report).toContain("| 3 | 2026-12-01 10:00 | 500,000 | +420,000 | 0.713 | Dead |");
+  expect(report).toContain("| 3 | 2026-12-01 10:00 | 500,000 | +420,000 | ~0.713 | Dead |");
 });
 
 it("keeps a spike when it thins out a long series", () => {

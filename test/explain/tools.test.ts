@@ -38,6 +38,14 @@ describe("tool calls", () => {
     ]);
   });
 
+  it("find a result that was written before them", async () => {
+    const main = new Transcript().prompt("Go").tool("Edit", { file_path: "a" }, { result: "No match", failed: true });
+    main.lines.push(...main.lines.splice(-2).toReversed());
+    expect(await rowsOf(await openSession([main]))).toMatchObject([
+      { status: "failed", characters: 8, duration: 1000 },
+    ]);
+  });
+
   it("stay on top in any order while they run, beside a finished call of the same response", async () => {
     const main = new Transcript().prompt("Go").tool("Read", { file_path: "first" });
     main.respond([call("slow", "Bash", { command: "slow" }), call("quick", "Bash", { command: "quick" })]);

@@ -159,6 +159,12 @@ describe("search", () => {
     for (const query of ["unseen", "parentUuid", " ", "("]) expect(await hitsOf(session, query)).toEqual([]);
   });
 
+  it("looks in a file that was saved as UTF-16", async () => {
+    const main = new Transcript().prompt("Go").reply("A needle");
+    const session = await openSession([main], { files: { [main.path]: Buffer.from(`\ufeff${main.text}`, "utf16le") } });
+    expect((await session.ask("search", "needle")).threads).toEqual([{ agent: "", entries: Uint32Array.of(1) }]);
+  });
+
   it("finds what a plain scan finds, however the file grew", () => {
     const words = fc.string({ unit: fc.constantFrom(...'abAé"\\.*😀'), minLength: 1, maxLength: 6 });
     const steps = fc.array(fc.tuple(fc.constantFrom("prompt", "reply"), words, fc.boolean()), { minLength: 1 });

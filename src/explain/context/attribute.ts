@@ -4,8 +4,9 @@ import type { Rates } from "../../model/models.ts";
 import type { PriceList } from "../../model/pricing.ts";
 import type { Tokens } from "../../model/units.ts";
 import type { SetupSnapshot } from "../../transcript/context-pieces.ts";
-import type { ContextLog, LogEntry, LoggedRequest } from "./context-log.ts";
+import type { ContextLog } from "./context-log.ts";
 import { type Holding, Holdings } from "./holdings.ts";
+import type { LogEntry, LoggedRequest } from "./log-entry.ts";
 import { type Claim, claimOf, claimsOfReply, densityOf, fitTo, shareGrowth, tokensIn } from "./share-growth.ts";
 
 const FREE: Rates = { input: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };

@@ -1,12 +1,14 @@
-import { least } from "d3-array";
+import { bisector, least } from "d3-array";
 import { rebuildBetween } from "../../analysis/rebuilds.ts";
-import { addToTotals, emptyTotals, type Totals } from "../../model/call.ts";
+import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
 import type { Compaction } from "../../model/session.ts";
 import { MINUTE, type Tokens, type Usd } from "../../model/units.ts";
 import { type ExplainContext, historyOf } from "./folds.ts";
 
 /** A summary call further than this from every compaction was a subagent's, or one that failed. */
 const LONGEST_COMPACTION = 15 * MINUTE;
+
+const firstFrom = bisector(({ at }: Call) => at).left;
 
 export interface CompactionDetails extends Compaction {
   /** Whether `before` is the client's estimate, rather than what the last request measured. */
@@ -28,10 +30,9 @@ export async function compactionDetails(
 ): Promise<CompactionDetails[]> {
   const { paid, responses, isPaidElsewhere } = await historyOf(context);
   const details = compactions.map((compaction, index): CompactionDetails => {
-    const [previous, next] = [
-      responses.findLast(({ at }) => at < compaction.at),
-      responses.find(({ at }) => at >= compaction.at && at < (compactions[index + 1]?.at ?? Infinity)),
-    ];
+    const first = firstFrom(responses, compaction.at);
+    const previous = responses[first - 1];
+    const next = first < firstFrom(responses, compactions[index + 1]?.at ?? Infinity) ? responses[first] : undefined;
     const rebuild = previous && next && rebuildBetween(previous, next, context.prices, { compacted: true });
     return {
       ...compaction,

@@ -1,7 +1,7 @@
 import type { SetupPart } from "../../analysis/rebuilds.ts";
 import { type Call, isFuller } from "../../model/call.ts";
 import { IMAGE_SIZE, type Piece, sizeOf } from "../../model/context-piece.ts";
-import type { EventFold, LinePlace, ResponseBlock, ToolResult, TranscriptEvent } from "../../model/events.ts";
+import type { EventFold, LinePlace, ResponseBlock, TranscriptEvent } from "../../model/events.ts";
 import { startOf } from "../../model/excerpt.ts";
 import type { EpochMs } from "../../model/units.ts";
 import {
@@ -18,35 +18,13 @@ import {
 import { asTitle } from "../../transcript/session-facts.ts";
 import { fileOf, kindOfTool, targetOf } from "../../transcript/tool-calls.ts";
 import { TurnTree } from "../turns/turn-tree.ts";
+import type { LogEntry, LoggedRequest } from "./log-entry.ts";
+import { ResultPieces } from "./result-pieces.ts";
 import { changeBetween, SetupLog } from "./setup-log.ts";
 
 const LONGEST_TARGET = 200;
 /** A tool call's name, id and argument names. */
 const CALL_FRAME_SIZE = 150;
-
-interface Line {
-  uuid: string;
-  /** The turn or compaction that it stands or falls with. */
-  head: string;
-}
-
-export interface LoggedRequest extends Line {
-  kind: "request";
-  call: Call;
-  /** What its reply adds to the next request. It grows by `concat`, since `push` reserves room for many more. */
-  reply: Piece[];
-  thinking: Piece | null;
-  /** The system prompt and tools that it was sent with, as far as they are recorded. */
-  setup: SetupSnapshot | null;
-  /** Tools were loaded, added or removed since the request before it. */
-  followsToolChange: boolean;
-}
-
-export type LogEntry =
-  | LoggedRequest
-  | (Line & { kind: "pieces"; pieces: Piece[] })
-  | (Line & { kind: "turn"; at: EpochMs; prompt: string })
-  | (Line & { kind: "compaction"; preserved: string[] });
 
 type Event<Kind> = Extract<TranscriptEvent, { kind: Kind }>;
 
@@ -69,7 +47,7 @@ export class ContextLog implements EventFold {
   readonly #setup = new SetupLog();
   readonly #lastUnder = new Map<string, LoggedRequest>();
   readonly #requests = new Map<number, LoggedRequest>();
-  readonly #openCalls = new Map<string, Piece>();
+  readonly #results = new ResultPieces();
   readonly #loadedTools = new Set<number>();
   #last: LoggedRequest | undefined;
   #turn = { uuid: "", prompt: "" };
@@ -97,8 +75,7 @@ export class ContextLog implements EventFold {
     else {
       if (event.kind === "summary" && !this.summaries.has(this.#compaction))
         this.summaries.set(this.#compaction, place);
-      const pieces = this.#piecesOf(event);
-      if (pieces.length > 0) this.entries.push({ kind: "pieces", uuid: event.uuid, head, pieces });
+      this.#addPieces(event.uuid, head, this.#piecesOf(event));
     }
   }
 
@@ -119,6 +96,11 @@ export class ContextLog implements EventFold {
       before = setup;
     }
     return changes;
+  }
+
+  #addPieces(uuid: string, head: string, pieces: Piece[]): void {
+    this.#toolsChanged ||= pieces.some(({ openEnded, tool = "" }) => openEnded && loadsTools(tool));
+    if (pieces.length > 0) this.entries.push({ kind: "pieces", uuid, head, pieces });
   }
 
   #respond(event: Event<"response">, head: string): void {
@@ -163,16 +145,8 @@ export class ContextLog implements EventFold {
       const { id, name: tool } = block;
       const [name, link] = [`${tool} ${startOf(this.#mask(targetOf(block)), LONGEST_TARGET)}`.trim(), { tool: id }];
       const file = kindOfTool(tool) === "read" ? this.#mask(fileOf(block)) : undefined;
-      this.#openCalls.set(id, {
-        category: "results",
-        id,
-        name,
-        size: 0,
-        tool,
-        link,
-        file,
-        openEnded: loadsTools(tool),
-      });
+      const result: Piece = { category: "results", id, name, size: 0, tool, link, file, openEnded: loadsTools(tool) };
+      this.#addPieces(request.uuid, request.head, this.#results.addCall(id, result));
       const size = CALL_FRAME_SIZE + sizeOfValue(block.input);
       request.reply = request.reply.concat({ category: "model", id, name: `Call to ${name}`, size, link });
       return;
@@ -217,28 +191,12 @@ export class ContextLog implements EventFold {
       case "summary":
         return [{ category: "summary", id, name: "Compaction summary", size: sizeOf(event.text), link: { line: id } }];
       case "tool-results":
-        return event.results.map((result) => this.#resultPiece(result)).concat(reminders(event.text));
+        return event.results.flatMap((result) => this.#results.addResult(result)).concat(reminders(event.text));
       case "attachment":
         return this.#attach(event);
       default:
         return [];
     }
-  }
-
-  #resultPiece({ toolUseId: id, text, images, failed }: ToolResult): Piece {
-    const piece = this.#openCalls.get(id) ?? {
-      category: "results",
-      id,
-      name: "Unknown tool",
-      size: 0,
-      tool: "Unknown tool",
-    };
-    this.#openCalls.delete(id);
-    this.#toolsChanged ||= loadsTools(piece.tool ?? "") && !failed;
-    piece.size = sizeOf(text) + images * IMAGE_SIZE;
-    piece.openEnded ||= images > 0;
-    if (failed) piece.file = undefined;
-    return piece;
   }
 
   #attach(event: Event<"attachment">): Piece[] {

@@ -2,7 +2,7 @@
 import { median, sum } from "d3-array";
 import type { Piece } from "../../model/context-piece.ts";
 import type { Tokens } from "../../model/units.ts";
-import type { LogEntry, LoggedRequest } from "./context-log.ts";
+import type { LogEntry, LoggedRequest } from "./log-entry.ts";
 
 /** Characters per token until a session has measured its own. Real sessions run from about 2 to 3.5. */
 const USUAL_DENSITY = 3;

@@ -2,7 +2,7 @@ import { mean } from "d3-array";
 import type { ContextWindow } from "../../analysis/window.ts";
 import type { Call } from "../../model/call.ts";
 import type { EpochMs, Tokens } from "../../model/units.ts";
-import type { LogEntry } from "./context-log.ts";
+import type { LogEntry } from "./log-entry.ts";
 
 const TURNS_IN_PACE = 5;
 

@@ -47,9 +47,8 @@ export async function maskedContext(context: ExplainContext): Promise<Masked> {
   };
   const read = (): ReturnType<ExplainContext["folds"]> =>
     context.readAgain(() => ({ secretFiles: new SecretFiles(masker), contextLog: new ContextLog(maskStart) }));
-  let folds = await read();
-  // A secret may have been quoted before the line that gave it away.
-  if (masker.knownCount > 0) folds = await read();
+  // A secret may be quoted before the line that gives it away.
+  const folds = await read().then((first) => (masker.knownCount > 0 ? read() : first));
   return {
     context: { ...context, folds: async () => folds },
     mask: (text) => masker.mask(text.replace(CUT_WORD, "…")),

@@ -1,7 +1,7 @@
 import { hitRateOfTotals } from "../../analysis/cache.ts";
-import { betaOf, miOf } from "../../analysis/quality.ts";
+import { formatMi, miOf } from "../../analysis/quality.ts";
 import { type ContextWindow, windowSubjectOf } from "../../analysis/window.ts";
-import type { ZoneAndMiSettings } from "../../analysis/zone-settings.ts";
+import { type ZoneAndMiSettings, zoneScaleOf } from "../../analysis/zone-settings.ts";
 import { type Zone, zoneOf } from "../../analysis/zones.ts";
 import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
 import type { SessionSummary } from "../../model/session.ts";
@@ -41,7 +41,7 @@ export interface ReportFacts extends ReportRequest {
   subagents: Totals;
   timeline: TimelineRow[];
   zoneAt(context: Tokens): Zone;
-  miAt(context: Tokens): number;
+  miAt(context: Tokens): string;
 }
 
 /** History doesn't know the prompts, so without a transcript each request stands alone. */
@@ -73,7 +73,7 @@ export async function gatherFacts(context: ExplainContext, request: ReportReques
   };
   const totals = totalsOf(paid);
   const hasTranscript = interactions.length > 0;
-  const beta = betaOf(windowSubjectOf(session).model, zones.miBeta);
+  const { modelWindow, assumed, beta } = zoneScaleOf(windowSubjectOf(session).model, window, zones);
   return {
     ...request,
     breakdown:
@@ -93,7 +93,7 @@ export async function gatherFacts(context: ExplainContext, request: ReportReques
       context: interaction.calls.at(-1)!.context,
       totals: totalsOf(interaction.calls.filter((call) => !isPaidElsewhere(call))),
     })),
-    zoneAt: (tokens) => zoneOf(tokens, window.model.tokens, zones),
-    miAt: (tokens) => miOf(tokens, window.model.tokens, beta),
+    zoneAt: (tokens) => zoneOf(tokens, modelWindow, zones),
+    miAt: (tokens) => formatMi(miOf(tokens, modelWindow, beta), assumed),
   };
 }

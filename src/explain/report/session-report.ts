@@ -1,5 +1,4 @@
 import { max, rollup } from "d3-array";
-import { formatMi } from "../../analysis/quality.ts";
 import { ZONES } from "../../analysis/zones.ts";
 import { cacheWriteOf } from "../../model/call.ts";
 import { formatCost, formatCount, formatDuration, formatEstimate, formatPercent, UNKNOWN } from "../../model/format.ts";
@@ -33,7 +32,7 @@ function snapshot({ session, window, zoneAt, miAt }: ReportFacts, mask: (text: s
       Used: known((tokens) => mark + formatPercent(tokens / window.tokens)),
       "Auto-compacts at": window.compactsAt ? mark + formatCount(window.compactsAt) : "",
       Zone: known((tokens) => `${zoneAt(tokens).name}: ${zoneAt(tokens).action.toLowerCase()}`),
-      MI: known((tokens) => formatMi(miAt(tokens))),
+      MI: known(miAt),
     }),
   );
 }
@@ -139,7 +138,7 @@ function timelineSection({ timeline, hasTranscript, zoneAt, miAt }: ReportFacts)
       : []),
     figure("Context", ({ context }) => formatCount(context)),
     figure("Growth", ({ growth }) => (growth > 0 ? "+" : "") + formatCount(growth)),
-    figure("MI", ({ context }) => formatMi(miAt(context))),
+    figure("MI", ({ context }) => miAt(context)),
     text("Zone", ({ context }) => zoneAt(context).name),
     figure("Cost", ({ totals }) => (totals.requests > 0 ? formatCost(totals) : "inherited")),
   ]);

@@ -19,6 +19,9 @@ export interface LoggedResult {
   place: LinePlace;
 }
 
+/** `subagent` is the one that the call ran, or "". */
+type Outcome = { result: LoggedResult; subagent: string };
+
 export interface LoggedTool {
   id: string;
   name: string;
@@ -66,6 +69,8 @@ export class ToolLog {
   /** By subagent, the call that started it, as its result says. */
   readonly launchers = new Map<string, LoggedTool>();
   readonly #byId = new Map<string, LoggedTool>();
+  /** Results that were written before their calls. */
+  readonly #early = new Map<string, Outcome>();
   /** By thread, the calls that await a result. */
   readonly #open = new Map<string, Set<LoggedTool>>();
 
@@ -88,15 +93,24 @@ export class ToolLog {
     this.calls.push(call);
     this.#byId.set(id, call);
     this.#open.set(agent, (this.#open.get(agent) ?? new Set()).add(call));
+    const early = this.#early.get(id);
+    if (early && this.#early.delete(id)) this.#settle(call, early);
     return call;
   }
 
   finish(result: ToolResult, { at }: TranscriptEvent, place: LinePlace): void {
     const call = this.#byId.get(result.toolUseId);
-    if (!call) return;
-    call.result = { status: statusOfResult(result), at, characters: result.text.length, images: result.images, place };
+    const outcome = {
+      result: { status: statusOfResult(result), at, characters: result.text.length, images: result.images, place },
+      subagent: agentIdOf(result),
+    };
+    if (call) this.#settle(call, outcome);
+    else this.#early.set(result.toolUseId, outcome);
+  }
+
+  #settle(call: LoggedTool, { result, subagent }: Outcome): void {
+    call.result = result;
     this.#open.get(call.agent)?.delete(call);
-    const subagent = agentIdOf(result);
     if (subagent && !this.launchers.has(subagent)) this.launchers.set(subagent, call);
   }
 

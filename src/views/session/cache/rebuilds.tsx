@@ -43,7 +43,7 @@ export function Rebuilds(props: { session: string; details: CacheDetails }): JSX
       hint: "What the write cost over a hit",
       numeric: true,
       cell: ({ lostUsd }) => formatEstimate(lostUsd),
-      sortKey: ({ lostUsd }) => lostUsd ?? -1,
+      sortKey: ({ lostUsd }) => lostUsd,
       footer: () => formatCost(props.details.lost),
     },
   ];

@@ -1,7 +1,8 @@
 import { createMemo, Index, type JSX, Show } from "solid-js";
+import type { ZoneScale } from "../../../analysis/zones.ts";
 import { Gestures } from "../../../charts/gestures.tsx";
 import { LineChart } from "../../../charts/line-chart.tsx";
-import { CHART_TITLES, type ChartId, SESSION_CHARTS, type ZoneScale } from "../../../charts/session-charts.ts";
+import { CHART_TITLES, type ChartId, SESSION_CHARTS } from "../../../charts/session-charts.ts";
 import type { RequestSeries } from "../../../model/session.ts";
 import type { Viewport } from "./viewport.ts";
 

@@ -3,14 +3,14 @@ import ChevronRight from "lucide-solid/icons/chevron-right";
 import ZoomIn from "lucide-solid/icons/zoom-in";
 import ZoomOut from "lucide-solid/icons/zoom-out";
 import { batch, createEffect, createMemo, Index, type JSX, on, Show } from "solid-js";
+import type { ZoneScale } from "../../../analysis/zones.ts";
 import { ZOOM_STEP } from "../../../charts/gestures.tsx";
 import { compactionsOn } from "../../../charts/request-axis.ts";
-import { CHART_TITLES, type ChartId, type ZoneScale } from "../../../charts/session-charts.ts";
+import { CHART_TITLES, type ChartId } from "../../../charts/session-charts.ts";
 import { formatInstant } from "../../../model/format-detail.ts";
 import { formatCount } from "../../../model/format.ts";
 import { modelName } from "../../../model/models.ts";
 import type { RequestSeries, SessionSummary } from "../../../model/session.ts";
-import { readingOf } from "../../../state/reading.ts";
 import { changeQuery, navigate, route, sessionHref } from "../../../state/route.ts";
 import { createSessionUsage } from "../../../state/session-usage.ts";
 import { scaleOf } from "../../../state/zones.ts";
@@ -40,11 +40,9 @@ function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.
   const layout = createMemo(() => chosenIn<Layout>("show", LAYOUTS, "all"));
   const axisKind = createMemo(() => chosenIn<AxisKind>("by", AXES, "request"));
   const viewport = createViewport(() => props.series, axisKind);
-  const scale = createMemo<ZoneScale, undefined>(
-    () => ({ ...scaleOf(props.session), assumed: readingOf(props.session).window.model.source === "default" }),
-    undefined,
-    { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) },
-  );
+  const scale = createMemo<ZoneScale, undefined>(() => scaleOf(props.session), undefined, {
+    equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+  });
   const events = createMemo(() => compactionsOn(viewport.axis(), props.series, props.session.compactions));
   const shown = (): ChartId[] =>
     layout() === "all"

@@ -1,4 +1,4 @@
-import { createSignal, Index, type JSX, Show } from "solid-js";
+import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import type { CompactionDetails } from "../../../explain/context/compactions.ts";
 import { formatCost, formatEstimate, formatMoment, formatTokens, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
@@ -62,9 +62,16 @@ export function Compactions(props: { session: SessionSummary }): JSX.Element {
     "compactionDetails",
     () => props.session.compactions,
   );
+  const byId = createMemo(() => new Map(value()?.map((details) => [details.uuid, details])));
   return (
     <Card title="Compactions" note={problem()}>
-      <Index each={value()}>{(details) => <OneCompaction session={props.session} details={details()} />}</Index>
+      <For each={[...byId().keys()].toReversed()}>
+        {(uuid) => (
+          <Show when={byId().get(uuid)}>
+            {(details) => <OneCompaction session={props.session} details={details()} />}
+          </Show>
+        )}
+      </For>
     </Card>
   );
 }

@@ -5,7 +5,6 @@ import { zoneOf, ZONES } from "../../../analysis/zones.ts";
 import { formatTokens } from "../../../model/format.ts";
 import { contextOf, type SessionSummary } from "../../../model/session.ts";
 import type { Tokens } from "../../../model/units.ts";
-import { readingOf } from "../../../state/reading.ts";
 import { hrefOf } from "../../../state/route.ts";
 import { scaleOf, zoneSettings } from "../../../state/zones.ts";
 import { Card } from "../../ui/card.tsx";
@@ -26,8 +25,7 @@ function Zones(props: { session: SessionSummary; context: Tokens }): JSX.Element
     const [from = 0, to = scale().modelWindow] = scale().starts.slice(index);
     return `${100 * Math.max(0, Math.min(1, (props.context - from) / Math.max(1, to - from)))}%`;
   };
-  const windowText = (): string =>
-    `${readingOf(props.session).window.assumed ? "~" : ""}${formatTokens(scale().modelWindow)}`;
+  const windowText = (): string => `${scale().assumed ? "~" : ""}${formatTokens(scale().modelWindow)}`;
   return (
     <Card
       title="Zone and quality"
@@ -44,7 +42,7 @@ function Zones(props: { session: SessionSummary; context: Tokens }): JSX.Element
           title={`Model intelligence: 1 − (context ÷ window)^${scale().beta}`}
         >
           <ToneIcon tone={look().tone} />
-          MI {formatMi(mi())}, {look().word}
+          MI {formatMi(mi(), scale().assumed)}, {look().word}
         </span>
       }
     >
