@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { LINK_FRAGMENT } from "../../src/model/helper-api.ts";
-import { existingConfigDirOf } from "../config-dir.ts";
+import { configDirOf, existingConfigDirOf } from "../config-dir.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { DEFAULT_PORT, LOOPBACK } from "../server/port.ts";
 import { print, printNote } from "../terminal.ts";
@@ -39,7 +39,9 @@ async function serve(configDir: string, options: { port: number; open: boolean }
 
   const linkWith = (key: string): string => `${server.origin}/${LINK_FRAGMENT}${key}`;
   print(`Loadline is at ${linkWith(keys.secret)}`);
-  printNote(`That link opens ${configDir}, so keep it to yourself. Press Ctrl+C to stop.`);
+  printNote(`That link can read the sessions in ${configDir}, so keep it to yourself. Press Ctrl+C to stop.`);
+  if (!existsSync(configDir))
+    printNote(`warning: There is no folder ${configDir}. If Claude Code's is elsewhere, name it with --config-dir.`);
   if (!options.open) return;
   const sayToOpen = (): void => printNote("No browser could be opened. Open the link yourself.");
   const { default: open } = await import("open");
@@ -58,7 +60,8 @@ export function define(command: Command): void {
       // A mistyped command arrives here, as an argument of the default one.
       const [word] = command.args;
       if (word !== undefined) throw new Failure(`unknown command '${word}'. See loadline --help.`, EXIT.usage);
-      return serve(existingConfigDirOf(command), options);
+      // The app, its demo and its folder dialog need no folder of the helper's, so only a mistyped one is an error.
+      return serve(command.optsWithGlobals().configDir ? existingConfigDirOf(command) : configDirOf(command), options);
     });
   command.parent?.addHelpText("after", "\nWith no command it serves the app, and takes --port <number> and --no-open.");
 }

@@ -14,6 +14,8 @@ import { nodeSource } from "../engine/node-source.ts";
 import { editHandoff, listHandoffs, readHandoff, saveHandoff } from "../handoff/files.ts";
 import { writeHandoff } from "../handoff/write.ts";
 import { planWarm, startWarm, stopWarm } from "../warm/control.ts";
+import { forgetEverything, forgetSessions } from "./forget.ts";
+import { ownCommand } from "./own-command.ts";
 import { Refusal } from "./refusal.ts";
 import { openSessionFile, readSessionFile } from "./session-files.ts";
 import type { SharedEngine } from "./shared-engine.ts";
@@ -42,6 +44,7 @@ export function createHandlers(
   stopping: AbortSignal,
 ): Handlers {
   const source = nodeSource(configDir);
+  const command = ownCommand(configDir);
   const writing = new Map<string, AbortController>();
 
   /** Its project comes from its transcript, never from the page. */
@@ -59,7 +62,7 @@ export function createHandlers(
     });
 
   return {
-    hello: () => ({ version, configDir, claude: claudeOf(configDir), secret }),
+    hello: () => ({ version, configDir, command, claude: claudeOf(configDir), secret }),
     refresh: ({ thorough }) => shared.use((engine) => engine.refresh(thorough).then(() => null)),
     report: () => shared.use((engine) => engine.folders.get(HELPER_FOLDER)!.feed!.report()),
     async stat({ path }) {
@@ -71,6 +74,8 @@ export function createHandlers(
       editConfigFile(configDir, { ...set, ...Object.fromEntries(remove.map((key) => [key, undefined])) });
       return null;
     },
+    forget: ({ sessions }) => forgetSessions(configDir, shared, sessions).then(() => null),
+    forgetEverything: () => forgetEverything(configDir, shared).then(() => null),
 
     // It goes on if the page is closed, since the request is paid for by then. The list will show it.
     async writeHandoff({ session, ...order }) {

@@ -40,7 +40,9 @@ function mirrorTo(socket: WebSocket, engine: Engine): () => void {
 /** Tells a page all that the engine knows, then its news, until the page hangs up. */
 export function serveFeed(socket: WebSocket, shared: SharedEngine): Promise<void> {
   const closed = new Promise((resolve) => socket.on("close", resolve).on("error", () => socket.terminate()));
-  return shared.use(async (engine) => {
+  return shared.use(async (engine, finished) => {
+    const hangUp = (): void => socket.terminate();
+    finished.addEventListener("abort", hangUp);
     socket.on("message", (data) => {
       const pace = v.safeParse(PaceMessage, String(data));
       if (pace.success) engine.setPace({ paused: false, ...pace.output });
@@ -49,5 +51,6 @@ export function serveFeed(socket: WebSocket, shared: SharedEngine): Promise<void
     const stop = mirrorTo(socket, engine);
     await closed;
     stop();
+    finished.removeEventListener("abort", hangUp);
   });
 }

@@ -20,6 +20,8 @@ export const INPUTS: { [Name in RequestName]: v.GenericSchema<unknown, InputOf<N
   stat: v.strictObject({ path: Path }),
   read: v.strictObject({ path: Path, start: Offset, end: Offset }),
   editConfig: v.strictObject({ set: v.record(ConfigKey, v.unknown()), remove: v.array(ConfigKey) }),
+  forget: v.strictObject({ sessions: v.array(Path) }),
+  forgetEverything: Nothing,
   writeHandoff: v.strictObject({ session: SessionId, model: ModelName, digest: v.string(), tail: v.string() }),
   cancelHandoff: OfSession,
   saveHandoff: v.strictObject({ session: SessionId, text: v.string() }),

@@ -6,6 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import { type EpochMs, MINUTE } from "../../src/model/units.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
+import { attempt } from "../probe/files.ts";
 
 const VERSION = 1;
 const TICKET_LIFETIME = 5 * MINUTE;
@@ -20,13 +21,18 @@ const newKey = (): string => randomBytes(32).toString("base64url");
 const digestOf = (key: string): Buffer => createHash("sha256").update(key).digest();
 const isSame = (a: string, b: string): boolean => timingSafeEqual(digestOf(a), digestOf(b));
 
+/** Where the folder is missing or read-only, as in a container, the secret holds for this run alone. */
+function createSecret(path: string): string {
+  const secret = newKey();
+  attempt(() => mkdirSync(dirname(path), { mode: 0o700 }));
+  attempt(() => writeFileAtomic.sync(path, `${JSON.stringify({ version: VERSION, secret })}\n`, { mode: 0o600 }));
+  return secret;
+}
+
 /** It lasts, so that an installed app stays connected. The file is not on the allow-list, so no page reads it. */
 export function loadSecret(configDir: string): string {
   const path = join(configDir, NOTES, "secret.json");
-  if (!existsSync(path)) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(path, `${JSON.stringify({ version: VERSION, secret: newKey() })}\n`, { mode: 0o600 });
-  }
+  if (!existsSync(path)) return createSecret(path);
   const file = v.safeParse(SecretFile, readFileSync(path, "utf8"));
   if (file.success) return file.output.secret;
   throw new Failure(`${path} is damaged or from a newer Loadline. Update Loadline, or delete it to get a new secret.`);

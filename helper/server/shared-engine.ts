@@ -1,5 +1,8 @@
-import type { Engine } from "../../src/engine/engine.ts";
+import { join } from "node:path";
+import { Engine } from "../../src/engine/engine.ts";
 import { type Milliseconds, MINUTE, type Timer } from "../../src/model/units.ts";
+import { NOTES } from "../../src/transcript/paths.ts";
+import { fileStore } from "../engine/file-store.ts";
 import { openEngine } from "../engine/open-engine.ts";
 
 /** Long enough to outlast a reload, or the steps of a handoff. */
@@ -9,6 +12,7 @@ const LINGER: Milliseconds = 2 * MINUTE;
 export class SharedEngine {
   readonly #configDir: string;
   #open: ReturnType<typeof openEngine> | null = null;
+  #closing = new AbortController();
   #users = 0;
   #timer: Timer;
 
@@ -16,11 +20,13 @@ export class SharedEngine {
     this.#configDir = configDir;
   }
 
-  async use<T>(work: (engine: Engine) => T | Promise<T>): Promise<T> {
+  /** `closed` tells work that goes on, such as a feed, that its engine is finished. */
+  async use<T>(work: (engine: Engine, closed: AbortSignal) => T | Promise<T>): Promise<T> {
     clearTimeout(this.#timer);
     this.#users += 1;
     try {
-      return await work((this.#open ??= openEngine(this.#configDir, { keepWatching: true })).engine);
+      this.#open ??= openEngine(this.#configDir, { keepWatching: true });
+      return await work(this.#open.engine, this.#closing.signal);
     } finally {
       if ((this.#users -= 1) === 0) this.#timer = setTimeout(() => this.close(), LINGER).unref();
     }
@@ -31,9 +37,17 @@ export class SharedEngine {
     return this.use((engine) => engine.settled().then(() => work(engine)));
   }
 
+  /** For a change to the index alone. It starts no scan, which would put every title on disk in order to remove one. */
+  async useIndex(work: (engine: Engine) => Promise<void>): Promise<void> {
+    if (this.#open) return this.use(work);
+    const engine = new Engine(fileStore(join(this.#configDir, NOTES, "index")));
+    await work(engine).finally(() => engine.stop());
+  }
+
   close(): void {
     clearTimeout(this.#timer);
     this.#open?.close();
-    this.#open = null;
+    this.#closing.abort();
+    [this.#open, this.#closing] = [null, new AbortController()];
   }
 }

@@ -10,6 +10,8 @@ import { parseFields } from "../../src/transcript/fields.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 
+export const WARM_FOLDER = "warm";
+
 const OrderSchema = v.object({ version: v.literal(FILE_VERSION), run: v.string(), transcript: v.string() });
 export type WarmOrder = v.InferOutput<typeof OrderSchema>;
 
@@ -32,7 +34,7 @@ export class WarmFiles {
   readonly #note: string;
 
   constructor(configDir: string, session: string) {
-    this.#order = join(configDir, NOTES, "warm", `${session}.json`);
+    this.#order = join(configDir, NOTES, WARM_FOLDER, `${session}.json`);
     this.#note = join(configDir, NOTES, warmNotePath(session));
   }
 

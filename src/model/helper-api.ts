@@ -18,6 +18,8 @@ export const LINK_FRAGMENT = "#connect=";
 export interface Hello {
   version: string;
   configDir: string;
+  /** What to type for `loadline`, which a checkout or `npx` doesn't put on the PATH. */
+  command: string;
   /** The `claude` that it would run. */
   claude: string | null;
   secret: string;
@@ -53,6 +55,8 @@ export interface HelperApi {
   stat(input: { path: string }): { size: Bytes; modifiedAt: EpochMs } | null;
   read(input: { path: string; start: Bytes; end: Bytes }): Uint8Array;
   editConfig(input: { set: Record<string, unknown>; remove: string[] }): null;
+  forget(input: { sessions: string[] }): null;
+  forgetEverything(input: object): null;
   writeHandoff(input: { session: string; model: string; digest: string; tail: string }): WrittenHandoff;
   cancelHandoff(input: { session: string }): null;
   saveHandoff(input: { session: string; text: string }): HandoffFile;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { INPUTS } from "../../helper/server/inputs.ts";
@@ -203,6 +203,26 @@ describe("starting", () => {
     });
   });
 
+  test("with no Claude Code folder it still serves the app, and creates none", async () => {
+    rmSync(machine.configDir, { recursive: true });
+    const server = await machine.serve();
+    expect((await send(server, "/", { method: "GET" })).status).toBe(200);
+    expect((await ask(server, "listHandoffs")).json).toEqual([]);
+    expect((await server.stop()).stderr).toContain("warning: There is no folder");
+    expect(existsSync(machine.configDir)).toBe(false);
+  });
+
+  test("it tells the page a command that exists", async () => {
+    const commandOf = async (options) => (await ask(await machine.serve(options), "hello")).json.command;
+    expect(await commandOf()).toMatch(/^node .*dist-helper\/loadline\.js'?$/);
+    writeFileSync(join(machine.bin, "loadline"), "", { mode: 0o755 });
+    expect(await commandOf()).toBe("loadline");
+    machine.write("../my work/settings.json", {});
+    expect(await commandOf({ args: ["--config-dir", "../my work"] })).toBe(
+      `loadline --config-dir '${machine.home}/my work'`,
+    );
+  });
+
   test("it indexes nothing until something needs the index", async () => {
     savedSession(machine);
     const server = await machine.serve();
@@ -213,5 +233,53 @@ describe("starting", () => {
     expect(isIndexed()).toBe(false);
     await ask(server, "listHandoffs");
     expect(isIndexed()).toBe(true);
+  });
+});
+
+describe("forgetting", () => {
+  let machine;
+  const ownFiles = () =>
+    readdirSync(join(machine.configDir, "loadline"), { recursive: true }).filter((name) => name.includes("."));
+  const isOnDisk = (text) => ownFiles().some((name) => machine.read(`loadline/${name}`).includes(text));
+  const sessions = async () =>
+    JSON.parse((await machine.run(["report", "--format", "json"])).stdout).sessions.map(({ id }) => id);
+
+  beforeEach(() => {
+    machine = new Machine();
+    savedSession(machine, { id: "kept", prompt: "Plain work" });
+    savedSession(machine, { id: "gone", prompt: "Private work" });
+    for (const name of ["notes/session-gone", "notes/sent-gone", "notes/warm-gone", "warm/gone", "notes/sent-kept"])
+      machine.write(`loadline/${name}.json`, {});
+  });
+  afterEach(() => machine.dispose());
+
+  test.each(["running", "stored", "never built"])(
+    "a session leaves the notes, and an index that is %s",
+    async (index) => {
+      const server = await machine.serve();
+      if (index === "running") await ask(server, "listHandoffs");
+      if (index === "stored") await sessions();
+      expect(isOnDisk("Private work")).toBe(index !== "never built");
+      expect((await ask(server, "forget", { sessions: ["gone", "/../../secret"] })).status).toBe(200);
+      expect(isOnDisk("Plain work")).toBe(index !== "never built");
+      expect(await sessions()).toEqual(["kept"]);
+      expect(isOnDisk("Private work")).toBe(false);
+      expect(
+        ownFiles()
+          .filter((name) => name.endsWith(".json"))
+          .toSorted(),
+      ).toEqual(["notes/sent-kept.json", "secret.json"]);
+    },
+  );
+
+  test("everything goes but the setup, and the helper then starts afresh", async () => {
+    for (const name of ["calls.jsonl", "config.json", "backups/settings.json"])
+      machine.write(`loadline/${name}`, "{}\n");
+    const server = await machine.serve();
+    await ask(server, "listHandoffs");
+    expect((await ask(server, "forgetEverything")).status).toBe(200);
+    expect(ownFiles().toSorted()).toEqual(["backups/settings.json", "config.json", "secret.json"]);
+    await ask(server, "listHandoffs");
+    expect(isOnDisk("Plain work")).toBe(true);
   });
 });

@@ -1,13 +1,15 @@
 import type { JSX } from "solid-js";
+import { helperInfo } from "../../state/helper.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 
-/** A command to run in a terminal, with its Copy button. */
-export function CommandLine(props: { command: string }): JSX.Element {
+/** A `loadline` command as it must be typed on this machine, with its Copy button. */
+export function CommandLine(props: { words: string }): JSX.Element {
+  const command = (): string => `${helperInfo()?.command ?? "loadline"} ${props.words}`;
   return (
     <span class="row">
-      <code>{props.command}</code>
-      <CopyButton text={props.command}>
-        Copy<span class="visually-hidden"> {props.command}</span>
+      <code style={{ "overflow-wrap": "anywhere" }}>{command()}</code>
+      <CopyButton text={command()}>
+        Copy<span class="visually-hidden"> loadline {props.words}</span>
       </CopyButton>
     </span>
   );

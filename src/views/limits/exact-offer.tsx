@@ -15,7 +15,7 @@ export default function ExactOffer(): JSX.Element {
   });
   const actions = (): JSX.Element => (
     <>
-      <CommandLine command="loadline exact on" />
+      <CommandLine words="exact on" />
       <button type="button" class="button quiet" onClick={() => setAnswered(true)}>
         Keep estimating
       </button>

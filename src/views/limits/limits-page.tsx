@@ -16,7 +16,7 @@ function TurnOn(): JSX.Element {
         Claude Code reports your 5-hour and 7-day limits only to its status line, and Loadline never guesses them from
         tokens. Run this once in a terminal, then send a prompt.
       </p>
-      <CommandLine command="loadline exact on" />
+      <CommandLine words="exact on" />
       <p>
         It backs up your settings and keeps your own status line. <code>loadline exact off</code> undoes it.
       </p>

@@ -14,7 +14,7 @@ function NoneSent(): JSX.Element {
         None has been sent. With notes on, the model is told once at 80% of the 5-hour limit, at 80% and 90% of the
         7-day limit, and at 60% of the context. To turn them on:
       </p>
-      <CommandLine command="loadline notes on" />
+      <CommandLine words="notes on" />
     </>
   );
 }
