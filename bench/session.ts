@@ -117,7 +117,12 @@ async function measureSession(name) {
     printFigure("Search the transcript for a rare word", await search(["zebra", "yodel", "quartz", "walrus", "fjord"]));
     printFigure("Search the transcript for a common word", await search(["the", "and", "test", "file", "src"]));
 
-    const changing = { charts: ".charts-cursor", requests: "tbody tr", transcript: ".turn:last-child" };
+    const changing = {
+      context: "tfoot",
+      charts: ".charts-cursor",
+      requests: "tbody tr",
+      transcript: ".turn:last-child",
+    };
     for (const [tab, selector] of Object.entries(changing)) {
       await leave().then(() => show(id, tab));
       const text = `${find(selector)}.textContent`;

@@ -170,6 +170,12 @@ describe("compactions and rewinds", () => {
     expect(await answers.summary(compaction.uuid)).toBe("So far.");
   });
 
+  it("knows no size after a compaction that another followed at once", async () => {
+    const transcript = new Transcript().prompt("Go").reply("Hi", at(100_000)).compact().compact();
+    const compactions = await (await explained(transcript.reply("Next", at(25_000)))).compactions();
+    expect(compactions.map(({ after }) => after)).toEqual([null, 25_000]);
+  });
+
   it("drops a rewound turn once a request has measured the new branch, and still charges for it", async () => {
     const transcript = new Transcript().prompt("Go").reply("Hi", at(20_000));
     const fork = transcript.leaf;
@@ -209,6 +215,26 @@ describe("what an item costs to carry", () => {
     expect(item("Read a").carry).toMatchObject({ requests: 3, tokens: 30_000 });
     expect(item("Read a").carry.costUsd).toBeCloseTo((10_000 * (6.25 + 0.5 + 6.25)) / 1e6, 9);
     expect(sum(details.items, ({ carry }) => carry.costUsd)).toBeCloseTo(facts.totals.costUsd, 9);
+  });
+
+  it("leaves out what a fork's parent paid", async () => {
+    const parent = session("claude-opus-5");
+    const fork = Object.assign(new Transcript({ id: "fork", at: parent.at }), { leaf: parent.leaf });
+    fork.lines = parent.lines.map((line) => ({ ...line, sessionId: "fork", requestSessionId: parent.id }));
+    const { item } = await explained([fork.reply("4", { read: 30_000 }), parent]);
+    expect(item("Read a").carry.costUsd).toBeCloseTo((10_000 * 0.5) / 1e6, 9);
+  });
+
+  it("follows a change of prices while the session is open", async () => {
+    const { id, path, text: whole } = session("acme-1");
+    const open = new OpenSession(id, "home", new MemorySource({ [path]: whole }), explainFolds);
+    const costAt = async (prices) => {
+      const { items } = await explainContext(open.contextFor([path], new PriceList(prices), { callsOf: () => [] }));
+      return items.find(({ name }) => name === "Read a").carry.costUsd;
+    };
+    expect(await costAt({})).toBe(0);
+    const rates = { input: 1, cacheWrite5m: 1, cacheWrite1h: 1, cacheRead: 1, output: 1 };
+    expect(await costAt({ "acme-1": rates })).toBeCloseTo(0.03, 9);
   });
 
   it("is unpriced for an unknown model", async () => {
@@ -261,6 +287,12 @@ it("takes the pace from whole turns, with neither start-up nor a compaction in i
   const { details, window } = await explained(transcript);
   expect(details.pace).toEqual({ lastTurn: 20_000, perTurn: 15_000, turns: 2 });
   expect(turnsLeft(details.total, window, details.pace)).toBe(20);
+});
+
+it("takes a ! command for a turn, as the transcript does", async () => {
+  const transcript = new Transcript().prompt("Go").reply("", at(50_000)).reply("", at(60_000));
+  transcript.prompt("<bash-input>ls</bash-input>", { origin: undefined }).reply("", at(60_080));
+  expect((await explained(transcript)).details.pace).toMatchObject({ lastTurn: 80, turns: 2 });
 });
 
 it("apportions whole tokens that sum exactly", () => {

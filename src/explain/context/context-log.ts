@@ -15,6 +15,7 @@ import {
   type SetupSnapshot,
   sizeOfValue,
 } from "../../transcript/context-pieces.ts";
+import { opensTurn } from "../../transcript/live-branch.ts";
 import { asTitle } from "../../transcript/session-facts.ts";
 import { fileOf, kindOfTool, targetOf } from "../../transcript/tool-calls.ts";
 import { TurnTree } from "../turns/turn-tree.ts";
@@ -178,14 +179,14 @@ export class ContextLog implements EventFold {
     switch (event.kind) {
       case "prompt": {
         const name = asTitle(this.#mask(event.text)) || "Image";
-        if (!event.midTurn) this.#openTurn(event, name);
+        if (opensTurn(event)) this.#openTurn(event, name);
         const size = sizeOf(event.text) + event.images * IMAGE_SIZE;
         const said: Piece = { category: "user", id, name: `“${name}”`, size, link: { line: id } };
         return [{ ...said, openEnded: event.images > 0 }, ...reminders(event.injected)];
       }
       case "injected": {
         const piece = pieceOfInjected(event, id, this.#mask);
-        if (event.source === "command") this.#openTurn(event, piece.name);
+        if (opensTurn(event)) this.#openTurn(event, piece.name);
         return [piece];
       }
       case "summary":

@@ -27,7 +27,7 @@ export interface FrameColumn<Row> {
   numeric?: boolean;
   /** In em. Numbers default to 6. Text columns without one share the spare width. */
   width?: number;
-  /** Takes the place of `width` under 560 px. */
+  /** Takes the place of `width` under 560 px. Up to 900 px, it is the least room that a sharing column asks for. */
   narrowWidth?: number;
   /** Left out under 560 px. Otherwise a table that doesn't fit scrolls sideways. */
   wideOnly?: boolean;
@@ -75,7 +75,8 @@ const classesOf = <Row,>(column: FrameColumn<Row>) => ({
   "wide-only": column.wideOnly,
   "widest-only": column.widestOnly,
 });
-const mediumWidthOf = <Row,>(column: FrameColumn<Row>): number | undefined => (column.widestOnly ? 0 : widthOf(column));
+const mediumWidthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
+  column.widestOnly ? 0 : (widthOf(column) ?? column.narrowWidth);
 const narrowWidthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
   column.wideOnly || column.widestOnly ? 0 : (column.narrowWidth ?? widthOf(column));
 const inEm = (width: number | undefined): string => (width === undefined ? "auto" : `${width}em`);

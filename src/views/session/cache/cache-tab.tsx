@@ -46,7 +46,7 @@ function CacheNow(props: { session: SessionSummary; lost: Loss | undefined }): J
         {hitRate() === null ? UNKNOWN : formatPercent(hitRate()!)}
       </Stat>
       <Stat label="Lost to rebuilds" note={lostShare()}>
-        {props.lost ? formatCost(props.lost) : UNKNOWN}
+        {props.lost?.requests === 0 ? "Nothing" : props.lost ? formatCost(props.lost) : UNKNOWN}
       </Stat>
     </dl>
   );

@@ -39,7 +39,7 @@ export function HeaviestItems(props: {
                 <span class="muted">{formatPercent(item().tokens / props.total)}</span>
                 <Flag item={item()} />
               </span>
-              <span class="truncate" title={item().name}>
+              <span class="context-heaviest-name" title={item().name}>
                 <Swatch category={item().category} />
                 <Show when={hrefOf(props.session, item())} fallback={item().name}>
                   {(href) => <a href={href()}>{item().name}</a>}

@@ -62,7 +62,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       cell: (row) => `${row.isSubagent ? "↳ " : ""}${row.loop}`,
       title: (row) => row.loop,
     },
-    { id: "model", label: "Model", width: 7.5, narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
+    { id: "model", label: "Model", narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
     {
       id: "input",
       label: "Input",
@@ -76,6 +76,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       id: "output",
       label: "Output",
       numeric: true,
+      width: 5.2,
       cell: (row) => `${row.unfinished ? "≥" : ""}${formatCount(row.output)}`,
       title: (row) => (row.unfinished ? "The final count was never written" : undefined),
     },
@@ -84,6 +85,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       label: "Cost",
       hint: "At API list prices",
       numeric: true,
+      width: 5.5,
       cell: (row) => (row.billed ? formatEstimate(row.cost) : "copied"),
       title: (row) => (row.billed ? undefined : "Another session paid for this request"),
     },
@@ -92,7 +94,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       label: "Duration",
       hint: "From the line before the request to its last line",
       numeric: true,
-      width: 6.5,
+      width: 5.8,
       cell: (row) => (row.duration === null ? UNKNOWN : `~${formatElapsed(row.duration)}`),
     },
     {
@@ -100,7 +102,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       label: "Cache hit",
       hint: "The share of the prompt read from the cache",
       numeric: true,
-      width: 6.5,
+      width: 6,
       cell: hitRateCell,
     },
   ];

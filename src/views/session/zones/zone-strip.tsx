@@ -54,7 +54,8 @@ function Zones(props: { session: SessionSummary; context: Tokens }): JSX.Element
                 <span style={{ width: filled(index()) }} />
               </span>
               <span>
-                <strong>{zone.name}</strong> <span class="small">from {formatTokens(scale().starts[index()]!)}</span>
+                <strong>{zone.name}</strong>{" "}
+                <span class="small zone-start">from {formatTokens(scale().starts[index()]!)}</span>
               </span>
               <span class="small">{zone.action}</span>
             </li>
