@@ -2,8 +2,5 @@
 // The status line runs after every response, so it starts from its own bundle, without the argument parser.
 const [first, ...rest] = process.argv.slice(2);
 if (first === "statusline" && !rest.some((argument) => argument === "--help" || argument === "-h"))
-  process
-    .getBuiltinModule("node:module")
-    .createRequire(import.meta.url)("./probe.cjs")
-    .runStatusLine(rest);
+  module.require("./probe.cjs").runStatusLine(rest);
 else void import("./cli.ts").then(({ runCli }) => runCli());

@@ -1,5 +1,8 @@
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineConfig, type EnvironmentOptions, type Rolldown } from "vite";
+
+const OUT = "dist-helper";
 
 /** With its dependencies inside, the package installs nothing and starts quickly. */
 const nodeBundle = (
@@ -10,11 +13,12 @@ const nodeBundle = (
   consumer: "server",
   resolve: { noExternal: true, mainFields: ["module", "main"] },
   build: {
-    outDir: "dist-helper",
+    outDir: OUT,
     emptyOutDir: isFirst,
     license: isFirst && { fileName: "licenses.md" },
     target: "node20",
-    rolldownOptions: { input, output },
+    // Node starts CommonJS several milliseconds sooner, which the status line needs.
+    rolldownOptions: { input, output: { format: "cjs", ...output } },
   },
 });
 
@@ -33,16 +37,17 @@ export default defineConfig({
       { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
       true,
     ),
-    // One file that can be copied anywhere, in the format that Node starts fastest.
+    // One file that can be copied anywhere.
     probe: nodeBundle(
       { probe: "helper/probe/main.ts" },
-      { format: "cjs", entryFileNames: "[name].cjs", codeSplitting: false },
+      { entryFileNames: "[name].cjs", codeSplitting: false },
     ),
   },
   builder: {
     async buildApp(builder) {
       await builder.build(builder.environments.cli!);
       await builder.build(builder.environments.probe!);
+      writeFileSync(join(builder.config.root, OUT, "package.json"), '{ "type": "commonjs" }\n');
     },
   },
 });

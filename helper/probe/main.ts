@@ -16,7 +16,7 @@ async function run(configDir: string, [job, argument = ""]: string[]): Promise<v
   if (job === "chain") process.exitCode = runChained(Buffer.from(argument, "base64url").toString(), payload);
 }
 
-// `loadline statusline` loads this bundle too, since one CommonJS file starts sooner than the command's modules.
+// `loadline statusline` loads this bundle too, since one file starts sooner than the command's many.
 export { runStatusLine } from "./command.ts";
 
 // A failure must never show in the user's terminal or block their prompt.
