@@ -4,9 +4,12 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { Failure } from "./failure.ts";
 
+/** PowerShell leaves a `~` as it is, and so does bash after `--option=`. */
+export const withHome = (path: string): string => path.replace(/^~(?=[\\/]|$)/, () => homedir());
+
 /** Claude Code's folder, as an absolute path: the one given, else `CLAUDE_CONFIG_DIR`, else `~/.claude`. */
 export const findConfigDir = (given?: string): string =>
-  resolve(given || process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+  resolve(withHome(given ?? "") || process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
 
 /** The folder that a command is to work on, whether or not it exists. */
 export const configDirOf = (command: Command): string =>

@@ -29,11 +29,15 @@ function byId(sessions: SessionFacts[], start: string): SessionFacts {
   throw new Failure(`No session's id starts with "${start}". The latest are:${listed(sessions)}`);
 }
 
+/** VS Code starts the client in `c:\`, where a terminal says `C:\`. */
+const fold = (path: string): string => (process.platform === "win32" ? path.toLowerCase() : path);
+
 /** From a subfolder it is the nearest folder above that has any. A script's `claude -p` run is only a last resort. */
 function latestIn(sessions: SessionFacts[], folder: string): SessionFacts {
   // Nearly every project lies under the home folder, and has nothing to do with a session that ran there.
   const isHere = (cwd: string): boolean =>
-    cwd === folder || (cwd !== "" && isWithin(folder, cwd) && !isWithin(homedir(), cwd));
+    fold(cwd) === fold(folder) ||
+    (cwd !== "" && isWithin(fold(folder), fold(cwd)) && !isWithin(fold(homedir()), fold(cwd)));
   const rank = (session: SessionFacts): number =>
     4 * session.cwd.length + 2 * Number(session.lastRequest !== null) + Number(!session.headless);
   const [found] = sessions.filter(({ cwd }) => isHere(cwd)).toSorted((a, b) => rank(b) - rank(a));

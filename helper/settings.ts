@@ -1,6 +1,9 @@
 import * as v from "valibot";
+import { wholeNumber } from "../src/model/settings.ts";
 import { configPathOf, readConfig } from "./config-file.ts";
 import { Failure } from "./failure.ts";
+
+export const TIMEOUT_FIELDS = { handoffTimeoutSeconds: v.optional(wholeNumber(1, 3600), 300) };
 
 /** These settings from config.json, with their defaults. One that can't be used is an error, and is never skipped. */
 export function readSettings<Entries extends v.ObjectEntries>(

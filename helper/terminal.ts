@@ -6,3 +6,6 @@ export const withoutControls = (text: string): string => text.replace(/[^\P{Cc}\
 export const print = (text: string): void => void process.stdout.write(`${withoutControls(text)}\n`);
 export const printNote = (text: string): void => void process.stderr.write(`${withoutControls(text)}\n`);
 export const printError = (message: string): void => printNote(`error: ${message}`);
+
+/** Ctrl+C, `kill`, and a closed terminal. */
+export const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];

@@ -38,10 +38,7 @@ export default defineConfig({
       true,
     ),
     // One file that can be copied anywhere.
-    probe: nodeBundle(
-      { probe: "helper/probe/main.ts" },
-      { entryFileNames: "[name].cjs", codeSplitting: false },
-    ),
+    probe: nodeBundle({ probe: "helper/probe/main.ts" }, { entryFileNames: "[name].cjs", codeSplitting: false }),
   },
   builder: {
     async buildApp(builder) {

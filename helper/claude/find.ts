@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
+import { withHome } from "../config-dir.ts";
 
 /** Where installers put `claude`. A helper started from a launcher often has a shorter PATH than a terminal. */
 function usualFolders(): string[] {
@@ -17,7 +18,7 @@ function usualFolders(): string[] {
 export function findClaude(claudePath?: unknown): string | null {
   const candidates =
     typeof claudePath === "string" && claudePath
-      ? [claudePath.replace(/^~(?=[\\/])/, () => homedir())]
+      ? [withHome(claudePath)]
       : [...(process.env.PATH ?? "").split(delimiter), ...usualFolders()].map((folder) => join(folder, "claude"));
   // A relative path would let whatever folder the helper runs in supply the program.
   for (const candidate of candidates.filter((path) => isAbsolute(path))) {

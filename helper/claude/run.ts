@@ -1,3 +1,4 @@
+import { type ChildProcess, spawnSync } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
@@ -48,6 +49,16 @@ function environmentFor(configDir: string): NodeJS.ProcessEnv {
   return isDefault || isAsSet ? env : { ...env, CLAUDE_CONFIG_DIR: configDir };
 }
 
+function stop(child: ChildProcess): void {
+  if (process.platform !== "win32") child.kill();
+  else {
+    // There the child may be the cmd.exe of a `claude.cmd`, and ending it alone would leave the request running.
+    const taskkill = join(process.env.SystemRoot ?? String.raw`C:\Windows`, "System32", "taskkill.exe");
+    spawnSync(taskkill, ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
+  }
+  setTimeout(() => child.kill("SIGKILL"), GRACE).unref();
+}
+
 /** Runs the user's `claude`, with no shell. Rejects if it can't start, is cancelled or takes too long. */
 export async function runClaude(configDir: string, run: ClaudeRun): Promise<ClaudeOutcome> {
   const cancelled = new Failure("Cancelled. Nothing was saved.", EXIT.interrupted);
@@ -59,8 +70,7 @@ export async function runClaude(configDir: string, run: ClaudeRun): Promise<Clau
 
   const exitCode = await new Promise<number | null>((resolve, reject) => {
     const end = (reason: Failure): void => {
-      child.kill();
-      setTimeout(() => child.kill("SIGKILL"), GRACE).unref();
+      stop(child);
       for (const stream of [child.stdout, child.stderr]) stream?.destroy();
       reject(reason);
     };

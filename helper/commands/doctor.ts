@@ -6,6 +6,7 @@ import { checkClaude, checkConfig } from "../doctor/config.ts";
 import { type Finding, ok, problem } from "../doctor/finding.ts";
 import { checkExact, checkNotes } from "../doctor/setup.ts";
 import { checkTranscripts } from "../doctor/transcripts.ts";
+import { checkWarm } from "../doctor/warm.ts";
 import { EXIT } from "../failure.ts";
 import { settingsPathOf } from "../install/install.ts";
 import { readJsonFile } from "../json-file.ts";
@@ -31,6 +32,7 @@ function checksOf(configDir: string): Check[] {
     ...ofSettings,
     ["Loadline's options", () => checkConfig(configDir)],
     ["The claude program", () => checkClaude(configDir)],
+    ["Keep-warm", () => checkWarm(configDir)],
     ["Transcripts", () => checkTranscripts(configDir)],
   ];
 }

@@ -15,7 +15,7 @@ import { saveHandoff } from "../handoff/files.ts";
 import { writeHandoff } from "../handoff/write.ts";
 import { checkedBy } from "../option.ts";
 import { readSettings } from "../settings.ts";
-import { print, printNote } from "../terminal.ts";
+import { print, printNote, STOP_SIGNALS } from "../terminal.ts";
 
 interface Flags extends DigestFlags {
   model?: string;
@@ -26,7 +26,7 @@ const SYSTEMS: Partial<Record<NodeJS.Platform, System>> = { darwin: "mac", win32
 
 async function write(configDir: string, session: SessionFacts, digest: Digest, model: string): Promise<HandoffFile> {
   const interrupt = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
+  for (const signal of STOP_SIGNALS) process.once(signal, () => interrupt.abort());
   printNote(`${describeDigest(digest)}\nWriting the handoff with ${model}. Press Ctrl+C to cancel.`);
   const order = { model, digest: digest.text, tail: digest.tail };
   const written = await writeHandoff(configDir, session, order, interrupt.signal);

@@ -5,7 +5,7 @@ import { LINK_FRAGMENT } from "../../src/model/helper-api.ts";
 import { configDirOf, existingConfigDirOf } from "../config-dir.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { DEFAULT_PORT, LOOPBACK } from "../server/port.ts";
-import { print, printNote } from "../terminal.ts";
+import { print, printNote, STOP_SIGNALS } from "../terminal.ts";
 
 const APP_FOLDER = join(import.meta.dirname, "../dist");
 
@@ -35,7 +35,7 @@ async function serve(configDir: string, options: { port: number; open: boolean }
   const server = await startServer({ configDir, appFolder: APP_FOLDER, port: options.port, keys }).catch(
     (error: NodeJS.ErrnoException) => Promise.reject(explainPort(error, options.port)),
   );
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, server.stop);
+  for (const signal of STOP_SIGNALS) process.once(signal, server.stop);
 
   const linkWith = (key: string): string => `${server.origin}/${LINK_FRAGMENT}${key}`;
   print(`Loadline is at ${linkWith(keys.secret)}`);

@@ -9,6 +9,7 @@ import { findClaude } from "../claude/find.ts";
 import { configPathOf } from "../config-file.ts";
 import { readJsonFile } from "../json-file.ts";
 import { readFields } from "../probe/files.ts";
+import { TIMEOUT_FIELDS } from "../settings.ts";
 import { type Finding, note, ok, problem, someOf } from "./finding.ts";
 
 /** The keys that the status line doesn't read. */
@@ -16,6 +17,7 @@ const OTHER_KEYS = new Map<string, v.GenericSchema>(
   Object.entries({
     ...SETTING_FIELDS,
     ...HANDOFF_FIELDS,
+    ...TIMEOUT_FIELDS,
     version: v.number(),
     claudePath: v.string(),
     prices: PriceOverridesSchema,

@@ -1,4 +1,3 @@
-import * as v from "valibot";
 import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT, handoffArguments, safeToSend } from "../../src/handoff/claude-call.ts";
 import { parseHandoff } from "../../src/handoff/document.ts";
 import { messageOf } from "../../src/model/format.ts";
@@ -7,12 +6,10 @@ import type { SessionFacts } from "../../src/model/session.ts";
 import { SECOND, type Usd } from "../../src/model/units.ts";
 import { type ClaudeOutcome, type ClaudeRun, requireClaude, runClaude } from "../claude/run.ts";
 import { pricesOf, recordSpend } from "../claude/spend.ts";
-import { readConfig } from "../config-file.ts";
 import { Failure } from "../failure.ts";
+import { readSettings, TIMEOUT_FIELDS } from "../settings.ts";
 import { printNote } from "../terminal.ts";
 import { prepareHandoffFolder, saveHandoff } from "./files.ts";
-
-const TimeoutSeconds = v.fallback(v.pipe(v.number(), v.minValue(1), v.maxValue(3600)), 300);
 
 async function runOnAnyVersion(configDir: string, run: ClaudeRun): Promise<ClaudeOutcome> {
   const outcome = await runClaude(configDir, run);
@@ -41,7 +38,7 @@ export async function writeHandoff(
     stdin: safeToSend(digest),
     cwd: session.cwd,
     env: HANDOFF_ENVIRONMENT,
-    timeout: v.parse(TimeoutSeconds, readConfig(configDir).handoffTimeoutSeconds) * SECOND,
+    timeout: readSettings(configDir, TIMEOUT_FIELDS).handoffTimeoutSeconds * SECOND,
     signal,
   });
   let costUsd: Usd | null = null;

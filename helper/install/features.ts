@@ -5,6 +5,7 @@ import {
   addStatusLine,
   hasUnknownHooks,
   hasUnknownStatusLine,
+  type PromptHook,
   promptHooksOf,
   removeStatusLine,
   setStatusCommand,
@@ -30,16 +31,19 @@ export interface Feature {
 const leftAlone = (cause: string, remedy: string): Failure =>
   new Failure(`settings.json ${cause}, so it was left alone. ${remedy}`);
 
+const changedByHand = (what: string): Failure =>
+  leftAlone(
+    `has ${what} that runs Loadline's probe in a way that was changed by hand`,
+    "Take the probe out of that command, or restore the file from loadline/backups.",
+  );
+
 /** The user's own status line, whether or not the probe is in front of it. "" if they have none. */
 export function ownStatusLineOf(settings: Fields): string {
   const command = statusCommandOf(settings);
   if (!mentionsProbe(command)) return command.trim() ? command : "";
   const ours = readProbeCommand(command);
   if (ours) return ours.theirs;
-  throw leftAlone(
-    "has a statusLine that runs Loadline's probe in a way that was changed by hand",
-    "Take the probe out of that command, or restore the file from loadline/backups.",
-  );
+  throw changedByHand("a statusLine");
 }
 
 export const EXACT: Feature = {
@@ -61,18 +65,25 @@ export const EXACT: Feature = {
 
 const ourHookIn = (settings: Fields) => promptHooksOf(settings).find(({ command }) => mentionsProbe(command));
 
+/** Replacing or removing a command that the user has added to would lose their part. */
+function editableHookIn(settings: Fields): PromptHook | undefined {
+  const hook = ourHookIn(settings);
+  if (hook && !readProbeCommand(hook.command)) throw changedByHand("a hook");
+  return hook;
+}
+
 export const NOTES_HOOK: Feature = {
   name: "notes",
   commandIn: (settings) => ourHookIn(settings)?.command ?? "",
   turnOn(settings, site) {
     if (hasUnknownHooks(settings))
       throw leftAlone("has hooks in a form that Loadline doesn't know", "Correct them, and try again.");
-    const [present, command] = [ourHookIn(settings), hookCommand(site)];
+    const [present, command] = [editableHookIn(settings), hookCommand(site)];
     if (present?.command === command) return [];
     return [present ? present.setCommand(command) : addPromptHook(command, HOOK_TIMEOUT_SECONDS)];
   },
   turnOff(settings) {
-    const present = ourHookIn(settings);
+    const present = editableHookIn(settings);
     return present ? [present.remove()] : [];
   },
 };

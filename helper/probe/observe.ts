@@ -55,7 +55,7 @@ export function observe(
   });
   // A session on an API key has no plan limits, whatever the other sessions report.
   const limits = Object.keys(note.limits).length > 0 ? fileLimits(files, note, previous) : {};
-  note.git = withGit ? gitStateOf(input.cwd, input.linesChanged, note.git, now) : null;
+  if (withGit) note.git = gitStateOf(input.cwd, input.linesChanged, note.git, now);
 
   const isRepeat =
     previous &&

@@ -49,7 +49,8 @@ export function limitsAt(known: ByLimit<LimitSeries>, now: EpochMs): Limit[] {
     const series = known[kind];
     if (!series || series.resetsAt <= now) return [];
     const percent = series.samples.at(-1)![1];
-    if (now - series.measuredAt > LIMITS[kind].staleAfter) return [];
+    // A full limit stops the responses that would confirm it, just when its reset time matters most.
+    if (percent < 100 && now - series.measuredAt > LIMITS[kind].staleAfter) return [];
     const pace = paceOf(series, now);
     const startsAt = series.resetsAt - LIMITS[kind].length;
     const isSteady = now - series.samples[0]![0] >= LIMITS[kind].length * PACE_WARNS_AFTER_SHARE;

@@ -24,7 +24,6 @@ const ZONE_COLORS: Record<Zone["id"], NamedColor> = {
 };
 /** The least important first. The project is never dropped. */
 const DROP_ORDER: Segment["part"][] = [
-  "problem",
   "session",
   "model",
   "growth",
@@ -32,6 +31,7 @@ const DROP_ORDER: Segment["part"][] = [
   "sevenDay",
   "cache",
   "fiveHour",
+  "problem",
   "zone",
   "branch",
   "free",

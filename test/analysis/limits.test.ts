@@ -46,6 +46,11 @@ describe("limits on show", () => {
     expect(kindsAt(RESET, { fiveHour: seriesOf([239, 95]) })).toEqual([]);
   });
 
+  it("keep a full one until its reset, though no response confirms it", () => {
+    const known = { fiveHour: seriesOf([0, 100]) };
+    expect([limitsAt(known, RESET - 1).length, limitsAt(known, RESET).length]).toEqual([1, 0]);
+  });
+
   it("don't warn of a week from a busy hour", () => {
     const sevenDay = { ...seriesOf([0, 55], [60, 58]), resetsAt: START + 3 * DAY };
     expect(limitsAt({ sevenDay }, at(60))[0]).toMatchObject({ pace: { outlook: "fills" }, level: "ok" });

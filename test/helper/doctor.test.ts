@@ -44,6 +44,7 @@ it("fails on what is set up and can't work, and says what to do", async () => {
     warnPercent: 90,
     statusLineTokens: "tiny",
     wranTokens: 1,
+    handoffTimeoutSeconds: "60",
     claudePath: "/gone",
   });
   const { code, stdout } = await machine.run(["doctor"]);
@@ -51,7 +52,8 @@ it("fails on what is set up and can't work, and says what to do", async () => {
     "is missing. Run: loadline exact on",
     'statusLineTokens is ignored. Make it "exact" or "short"',
     "The warning must come before the critical level",
-    "wranTokens",
+    "doesn't use wranTokens.",
+    "handoffTimeoutSeconds can't be used",
     "claudePath in config.json is not a program",
   ])
     expect(stdout).toContain(finding);

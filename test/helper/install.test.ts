@@ -97,6 +97,15 @@ describe("settings.json", () => {
     expect(machine.read("settings.json")).toBe(TEXT);
   });
 
+  it.each(["exact", "notes"])("keeps what the user has added to the command of %s", async (feature) => {
+    await run(`${feature} on`);
+    const edited = machine.read("settings.json").replace("n=", "my-script; n=");
+    machine.write("settings.json", edited);
+    for (const state of ["on", "off"])
+      expect((await machine.run([feature, state])).stderr).toContain("changed by hand");
+    expect(machine.read("settings.json")).toBe(edited);
+  });
+
   it("stays a symbolic link", async () => {
     const target = machine.write(join(machine.home, "dotfiles/settings.json"), TEXT);
     symlinkSync(target, path());
@@ -145,7 +154,6 @@ describe("what is installed", () => {
   it("outlives the package, in a folder with any name", async () => {
     const configDir = join(machine.home, `it's "$(a)" \`b\` é`);
     cpSync(dirname(BUILT_CLI), join(machine.home, "package"), { recursive: true });
-    machine.write(join(machine.home, "package/package.json"), { type: "module" });
     machine.cli = join(machine.home, "package/loadline.js");
     machine.write(join(configDir, "settings.json"), {});
     await machine.run(["--config-dir", configDir, "exact", "on"]);

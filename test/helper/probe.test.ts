@@ -51,6 +51,7 @@ describe("the status line", () => {
     const stdin = JSON.stringify(statusPayload());
     for (const args of [
       ["statusline", `--config-dir=${configDir}`],
+      ["statusline", "--config-dir=~/other"],
       ["--config-dir", configDir, "statusline"],
     ])
       expect((await machine.run(args, { stdin })).stdout).toContain("\u001b[32m300k free (75.0%)\u001b[0m");
@@ -67,6 +68,7 @@ describe("the status line", () => {
     expect(await line()).toMatch(/300,000 free.* \| config.json: not valid JSON$/);
     machine.write("loadline/config.json", { statusLineTokens: "Short" });
     expect(await line()).toMatch(/300,000 free.* \| config.json: bad statusLineTokens$/);
+    expect(await line({}, { COLUMNS: "80" })).toMatch(/bad statusLineTokens$/);
   });
 
   it("takes the window from the environment and from a project's settings", async () => {

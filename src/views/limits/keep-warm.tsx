@@ -35,12 +35,17 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
     const step = nextWarmStep(props.session, activityNow(props.session) === "working", run(), now());
     return step === "expired" || step === "uncached" ? WARM_ENDINGS[step] : "";
   };
+  let isAsking = false;
   const toggle = async (): Promise<void> => {
+    // A second start could send a second ping.
+    if (isAsking) return;
+    isAsking = true;
     const session = props.session.id;
     const asked = isOn()
       ? askHelper("stopWarm", { session })
       : askHelper("startWarm", { session, duration: DURATIONS[choice()] });
     setProblem(await asked.then(() => "", messageOf));
+    isAsking = false;
   };
   return (
     <Card
