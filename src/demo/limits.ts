@@ -1,15 +1,15 @@
 import { FILE_VERSION } from "../model/helper-files.ts";
-import { type LimitKind, LIMITS, type LimitSample, type LimitSeries, mapLimits } from "../model/limits.ts";
+import { LIMITS, type LimitSample, type LimitSeries } from "../model/limits.ts";
 import type { EpochMs } from "../model/units.ts";
 
 /** `spent`: the share of the window gone when the demo opens. `reaches`: the percentage at its reset. */
-const COURSES: Record<LimitKind, { spent: number; reaches: number; bursts: number }> = {
+const COURSES = {
   fiveHour: { spent: 0.55, reaches: 112, bursts: 6 },
   sevenDay: { spent: 0.6, reaches: 72, bursts: 7 },
 };
 const STEPS = 300;
 
-function seriesOf(kind: LimitKind, openedAt: EpochMs, now: EpochMs): LimitSeries {
+function seriesOf(kind: keyof typeof COURSES, openedAt: EpochMs, now: EpochMs): LimitSeries {
   const [{ length }, { spent, reaches, bursts }] = [LIMITS[kind], COURSES[kind]];
   const firstStart = Math.round(openedAt - spent * length);
   const start = firstStart + Math.floor((now - firstStart) / length) * length;
@@ -25,4 +25,8 @@ function seriesOf(kind: LimitKind, openedAt: EpochMs, now: EpochMs): LimitSeries
 
 /** The status line's note of plan limits that drain in bursts: one on course to run out, one to last. */
 export const limitsNote = (openedAt: EpochMs, now: EpochMs): string =>
-  JSON.stringify({ version: FILE_VERSION, ...mapLimits((kind) => seriesOf(kind, openedAt, now)) });
+  JSON.stringify({
+    version: FILE_VERSION,
+    fiveHour: seriesOf("fiveHour", openedAt, now),
+    sevenDay: seriesOf("sevenDay", openedAt, now),
+  });

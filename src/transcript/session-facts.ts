@@ -66,6 +66,7 @@ export class SessionFactsReader {
 
   system(line: Fields): void {
     const { facts } = this;
+    facts.branch = textOf(line.gitBranch) || facts.branch;
     if (line.subtype === "turn_duration" || line.subtype === "stop_hook_summary") facts.turnOpen = false;
     if (line.subtype !== "compact_boundary") return;
     const uuid = textOf(line.uuid) || textOf(line.timestamp);

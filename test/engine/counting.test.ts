@@ -208,6 +208,12 @@ describe("a session's title", () => {
     );
   });
 
+  it("goes with the latest branch, whichever line names it", async () => {
+    const session = new Transcript().prompt("Go").reply("Done");
+    Object.assign(session, { branch: "release" }).line({ type: "system", subtype: "away_summary" });
+    expect((await indexed(filesOf(session))).summaryOf(session.id).branch).toBe("release");
+  });
+
   it("goes with the first working directory", async () => {
     const session = new Transcript({ cwd: "/home/dev/my.app" }).prompt("Go").reply("Done");
     const files = {
