@@ -80,6 +80,12 @@ test("each limit has its pace, its chart and the sessions that spent the most", 
   await expect(hours.getByRole("slider")).toHaveAttribute("aria-valuetext", /^20% at/);
   await expectAccessible(page);
 
+  const low = seriesOf(HOUR, [MINUTE, 95]);
+  folder.write("loadline/notes/limits.json", { version: 1, fiveHour: low, sevenDay: low, spend: low });
+  await expect(page.getByRole("region", { name: "Spend limit" })).toContainText("95%");
+  await page.setViewportSize({ width: 360, height: 700 });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+
   const gone = { fiveHour: seriesOf(-MINUTE, [2 * MINUTE, 99]), sevenDay: seriesOf(HOUR, [30 * HOUR, 50]) };
   folder.write("loadline/notes/limits.json", { version: 1, ...gone });
   for (const region of [hours, days, page.getByRole("region", { name: "Context and limits" })])
@@ -120,6 +126,8 @@ test("through the helper, the page changes the status line and shares its thresh
 }) => {
   const { page } = app;
   folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
+  // The first page must be done loading, or its requests count as going to another origin.
+  await page.goto("about:blank");
   app.url = (await machine.serve()).link;
   await page.goto(app.url);
   await app.button("Read through the helper").click();

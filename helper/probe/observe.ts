@@ -53,8 +53,7 @@ export function observe(
     now,
     transcriptChangedAt: () => changedAt(input.transcriptPath),
   });
-  // A session on an API key has no plan limits, whatever the other sessions report.
-  const limits = Object.keys(note.limits).length > 0 ? fileLimits(files, note, previous) : {};
+  const limits = fileLimits(files, note, previous);
   if (withGit) note.git = gitStateOf(input.cwd, input.linesChanged, note.git, now);
 
   const isRepeat =

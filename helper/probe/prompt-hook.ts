@@ -1,4 +1,4 @@
-import { limitsAt } from "../../src/analysis/limits.ts";
+import { limitsAt, limitsBinding } from "../../src/analysis/limits.ts";
 import { measuredWindowIn, windowOfNote } from "../../src/analysis/measure-window.ts";
 import { noticesDue, type Situation } from "../../src/analysis/notices.ts";
 import { readSharedConfig } from "../../src/analysis/shared-config.ts";
@@ -44,9 +44,9 @@ export async function answerPrompt(configDir: string, payload: Uint8Array): Prom
   if (!isFileSafeId(input.session)) return "";
   const [files, now] = [new NoteFiles(configDir), Date.now()];
   const note = readSessionNote(files.read(sessionNotePath(input.session)));
-  // A session that has had responses and no limits is on an API key.
-  const hasNoPlan = note?.context && Object.keys(note.limits).length === 0;
-  const limits = hasNoPlan ? [] : limitsAt(readLimitsNote(files.read(LIMITS_NOTE)), now);
+  const known = limitsAt(readLimitsNote(files.read(LIMITS_NOTE)), now);
+  // Before its first response, a session is taken to be signed in like the others.
+  const limits = note?.context ? limitsBinding(note.limits, known) : known;
 
   const stored = files.read(sentNotePath(input.session));
   const before = readSentNote(stored);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { LIFETIME_MS } from "../../src/analysis/cache.ts";
-import { limitsAt } from "../../src/analysis/limits.ts";
+import { limitsAt, limitsBinding } from "../../src/analysis/limits.ts";
 import { windowOfNote } from "../../src/analysis/measure-window.ts";
 import { readSharedConfig, type SharedConfig } from "../../src/analysis/shared-config.ts";
 import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/analysis/status-line.ts";
@@ -48,7 +48,7 @@ export function renderStatusLine(configDir: string, payload: Uint8Array): string
       window: windowOfNote(input.session, note, config),
       modelLabel: input.modelLabel || (input.model && modelName(input.model)),
       session: input.session,
-      limits: limitsAt(limits, now),
+      limits: limitsBinding(note.limits, limitsAt(limits, now)),
       cacheExpiresAt: note.cache && cacheExpiryOf(note.cache, files, input.session),
       now,
     },

@@ -1,5 +1,12 @@
 import { formatDuration } from "../model/format.ts";
-import { type ByLimit, LIMIT_KINDS, type LimitKind, LIMITS, type LimitSeries } from "../model/limits.ts";
+import {
+  type ByLimit,
+  LIMIT_KINDS,
+  type LimitFigure,
+  type LimitKind,
+  LIMITS,
+  type LimitSeries,
+} from "../model/limits.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
 import type { Level } from "./level.ts";
 
@@ -21,6 +28,7 @@ export interface Limit extends LimitSeries {
   kind: LimitKind;
   /** From 0 to 100, or above. */
   percent: number;
+  /** For a window of unknown length, the time of its first sample. */
   startsAt: EpochMs;
   pace: LimitPace;
   level: Level;
@@ -52,12 +60,21 @@ export function limitsAt(known: ByLimit<LimitSeries>, now: EpochMs): Limit[] {
     // A full limit stops the responses that would confirm it, just when its reset time matters most.
     if (percent < 100 && now - series.measuredAt > LIMITS[kind].staleAfter) return [];
     const pace = paceOf(series, now);
-    const startsAt = series.resetsAt - LIMITS[kind].length;
-    const isSteady = now - series.samples[0]![0] >= LIMITS[kind].length * PACE_WARNS_AFTER_SHARE;
+    const [firstAt] = series.samples[0]!;
+    const length = LIMITS[kind].length ?? series.resetsAt - firstAt;
+    const startsAt = series.resetsAt - length;
+    const isSteady = now - firstAt >= length * PACE_WARNS_AFTER_SHARE;
     return [
       { ...series, kind, percent, startsAt, pace, level: levelOfLimit(percent, pace.outlook === "fills" && isSteady) },
     ];
   });
+}
+
+/** Those that bind a session that reports `own`: a plan's, a gateway's, or none on an API key. */
+export function limitsBinding(own: ByLimit<LimitFigure>, limits: Limit[]): Limit[] {
+  // One window of a plan goes unreported from its reset until the next response.
+  const hasPlan = Boolean(own.fiveHour ?? own.sevenDay);
+  return limits.filter(({ kind }) => (kind === "spend" ? own.spend : hasPlan));
 }
 
 /** `42%`. Rounded down, so that 100% means full. */

@@ -38,7 +38,9 @@ function limitsMeasuredAtOf(input: StatusInput, { previous, now, transcriptChang
   }
   const at = requestedAtOf(input) || transcriptChangedAt() || now;
   // No response can report a window that began after it, so a later one did, such as a subagent's.
-  const predatesWindow = LIMIT_KINDS.some((kind) => at < (limits[kind]?.resetsAt ?? 0) - LIMITS[kind].length);
+  const predatesWindow = LIMIT_KINDS.some(
+    (kind) => at < (limits[kind]?.resetsAt ?? 0) - (LIMITS[kind].length ?? Infinity),
+  );
   return predatesWindow ? now : Math.min(now, at);
 }
 

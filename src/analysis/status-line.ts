@@ -31,6 +31,7 @@ const DROP_ORDER: Segment["part"][] = [
   "sevenDay",
   "cache",
   "fiveHour",
+  "spend",
   "problem",
   "zone",
   "branch",

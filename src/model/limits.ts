@@ -1,16 +1,15 @@
 import { DAY, type EpochMs, HOUR, type Milliseconds } from "./units.ts";
 
-export const LIMIT_KINDS = ["fiveHour", "sevenDay"] as const;
+export const LIMIT_KINDS = ["fiveHour", "sevenDay", "spend"] as const;
 export type LimitKind = (typeof LIMIT_KINDS)[number];
 
 /** `staleAfter`: use on other machines and in the chat apps counts too, so an older figure may be far too low. */
-export const LIMITS: Record<
-  LimitKind,
-  { name: string; short: string; length: Milliseconds; staleAfter: Milliseconds }
-> = {
+export const LIMITS = {
   fiveHour: { name: "5-hour limit", short: "5h", length: 5 * HOUR, staleAfter: 2 * HOUR },
   sevenDay: { name: "7-day limit", short: "7d", length: 7 * DAY, staleAfter: DAY },
-};
+  // A gateway's cap, for a day, a week or a month. Not every client says which.
+  spend: { name: "Spend limit", short: "spend", length: null, staleAfter: DAY },
+} satisfies Record<LimitKind, { name: string; short: string; length: Milliseconds | null; staleAfter: Milliseconds }>;
 
 /** A plan limit as Claude Code reports it. It is never derived from tokens. */
 export interface LimitFigure {

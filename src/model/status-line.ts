@@ -10,6 +10,7 @@ export const STATUS_PARTS = {
   session: "Session id",
   fiveHour: "5-hour limit",
   sevenDay: "7-day limit",
+  spend: "Gateway's spend limit",
   cache: "Cache countdown",
 };
 export type StatusPart = keyof typeof STATUS_PARTS;

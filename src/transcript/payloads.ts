@@ -7,7 +7,7 @@ import { type EpochMs, SECOND } from "../model/units.ts";
 import { countOf, fieldsOf, textOf } from "./fields.ts";
 import { amountOf } from "./probe-notes.ts";
 
-const LIMIT_KEYS: Record<LimitKind, string> = { fiveHour: "five_hour", sevenDay: "seven_day" };
+const LIMIT_KEYS: Record<LimitKind, string> = { fiveHour: "five_hour", sevenDay: "seven_day", spend: "spend_limit" };
 const LONGEST_NAME = 300;
 
 const fromEpochSeconds = (value: unknown): EpochMs => countOf(value) * SECOND;

@@ -51,6 +51,11 @@ describe("limits on show", () => {
     expect([limitsAt(known, RESET - 1).length, limitsAt(known, RESET).length]).toEqual([1, 0]);
   });
 
+  it("start a spend limit, whose period is not known, at its first sample", () => {
+    const [limit] = limitsAt({ spend: seriesOf([10, 20], [30, 60]) }, at(30));
+    expect(limit).toMatchObject({ startsAt: at(10), pace: { fullIn: 20 * MINUTE }, level: "warn" });
+  });
+
   it("don't warn of a week from a busy hour", () => {
     const sevenDay = { ...seriesOf([0, 55], [60, 58]), resetsAt: START + 3 * DAY };
     expect(limitsAt({ sevenDay }, at(60))[0]).toMatchObject({ pace: { outlook: "fills" }, level: "ok" });

@@ -104,6 +104,14 @@ describe("the status line", () => {
     expect(await line({ session: "key" })).not.toContain("5h");
   });
 
+  it("shows a gateway's spend limit, and only to the sessions behind it", async () => {
+    const [gateway, plan] = [{ spend_limit: [112, RESET] }, { five_hour: [85, RESET] }];
+    await line({ session: "plan", limits: plan });
+    expect(await line({ session: "gate", limits: gateway })).toMatch(/gate \| spend 112% \(resets in [\dhm ]+\)$/);
+    expect(await line({ session: "plan", limits: plan })).toMatch(/plan \| 5h 85% [^|]*$/);
+    expect(await told({ session: "gate" })).toBe("");
+  });
+
   it("counts the cache from a keep-warm request", async () => {
     machine.write("loadline/notes/warm-session-1.json", { version: 1, refreshedAt: Date.now() });
     expect(await line({ requestedAt: Date.now() - HOUR })).toMatch(/cache \dm$/);

@@ -57,7 +57,11 @@ function Connected(props: { helper: Hello }): JSX.Element {
             Stop reading through the helper
           </button>
         </Show>
-        <span class="muted small">You don't need this if you have chosen that folder.</span>
+        <span class="muted small">
+          {isHelperSource()
+            ? "This page is live only while the helper runs."
+            : "Not needed if you have chosen that folder."}
+        </span>
       </div>
     </>
   );

@@ -24,8 +24,8 @@ export default function ExactOffer(): JSX.Element {
   return (
     <Show when={!isDemo && !isAnswered()}>
       <Notice tone="neutral" actions={actions()}>
-        <strong>Exact mode</strong> measures each window, so the ~ goes, and adds your 5-hour and 7-day limits. Run this
-        once in a terminal. Your own status line stays.
+        <strong>Exact mode</strong> adds your 5-hour and 7-day limits, and measures each window instead of assuming it.
+        Run this once in a terminal. Your own status line stays.
       </Notice>
     </Show>
   );

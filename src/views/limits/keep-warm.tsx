@@ -7,17 +7,20 @@ import {
   WARM_ENDINGS,
 } from "../../analysis/keep-warm.ts";
 import { messageOf } from "../../model/format.ts";
+import { isFileSafeId } from "../../model/helper-files.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { HOUR, MINUTE } from "../../model/units.ts";
 import { isWarming } from "../../model/warm-note.ts";
 import { now } from "../../state/clock.ts";
 import { warmNoteOf, warmRefreshedAt } from "../../state/helper-warm.ts";
 import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper.ts";
+import { isDemo } from "../../state/mode.ts";
 import { prices } from "../../state/prices.ts";
 import { activityNow } from "../../state/reading.ts";
 import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";
+import { CommandLine } from "./command-line.tsx";
 
 const DURATIONS = { "15m": 15 * MINUTE, "30m": 30 * MINUTE, "1h": HOUR, "2h": 2 * HOUR, "4h": 4 * HOUR };
 const LABELS = { "15m": "15 min", "30m": "30 min", "1h": "1 h", "2h": "2 h", "4h": "4 h" };
@@ -47,10 +50,19 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
     setProblem(await asked.then(() => "", messageOf));
     isAsking = false;
   };
+  // A run outlives the helper, so there must be a way to stop it without.
+  const inTerminal = (): JSX.Element => (
+    <>
+      <p class="muted small">{helperProblem()}</p>
+      <Show when={!isDemo && isFileSafeId(props.session.id)}>
+        <CommandLine words={`warm ${props.session.id} ${isOn() ? "off" : choice()}`} />
+      </Show>
+    </>
+  );
   return (
     <Card
       title="Keep the cache warm"
-      note="A real request, on your own login, reads the context before each expiry. This is not verified against the real API, so it stops at the first miss, which costs one rebuild."
+      note="Before each expiry, a paid request on your own login reads the context. A hit is not verified against the real API, so it stops at the first miss, which costs one rebuild."
       actions={<span class="badge">Experimental</span>}
     >
       <Show when={note()}>
@@ -72,7 +84,7 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
         </Match>
       </Switch>
       <Show when={isOn() || !obstacle()}>
-        <Show when={helperState() === "connected"} fallback={<p class="muted small">{helperProblem()}</p>}>
+        <Show when={helperState() === "connected"} fallback={inTerminal()}>
           <div class="row">
             <button type="button" class="button" onClick={toggle}>
               {isOn() ? "Stop keeping warm" : "Keep warm"}

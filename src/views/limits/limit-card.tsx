@@ -12,21 +12,23 @@ import { WindowSpenders } from "./window-spenders.tsx";
 
 const LEVEL_WORDS: Record<Level, string> = { ok: "", warn: "Running low", critical: "Nearly used up" };
 
-function paceLine({ pace, resetsAt, samples }: Limit, at: EpochMs): string {
-  const basis = `At the pace of the last ${formatTimeLeft(at - samples[0]![0])},`;
+/** The answer, then what it rests on. */
+function paceLine({ pace, resetsAt, samples }: Limit, at: EpochMs): [verdict: string, detail: string] {
+  const basis = `at the pace of the last ${formatTimeLeft(at - samples[0]![0])}`;
   switch (pace.outlook) {
     case "unknown":
-      return "The pace shows after ten minutes of history.";
+      return ["No pace yet", "It shows after ten minutes of history."];
     case "full":
-      return "It is full until the reset.";
+      return ["Full until the reset", ""];
     case "lasts":
-      return `${basis} it ${paceText(pace)}, at ~${formatLimitPercent(pace.percentAtReset)}.`;
+      return [paceText(pace), `It reaches ~${formatLimitPercent(pace.percentAtReset)}, ${basis}.`];
     case "fills":
-      return `${basis} it is ${paceText(pace)}, ~${formatTimeLeft(resetsAt - at - pace.fullIn)} before the reset.`;
+      return [paceText(pace), `That is ~${formatTimeLeft(resetsAt - at - pace.fullIn)} before the reset, ${basis}.`];
   }
 }
 
 export function LimitCard(props: { folder: string; limit: Limit }): JSX.Element {
+  const pace = () => paceLine(props.limit, now());
   const badge = (): JSX.Element =>
     props.limit.level !== "ok" && (
       <span class="badge" data-tone={props.limit.level}>
@@ -44,7 +46,10 @@ export function LimitCard(props: { folder: string; limit: Limit }): JSX.Element 
           {formatTimeLeft(props.limit.resetsAt - now())}
         </Stat>
       </dl>
-      <p>{paceLine(props.limit, now())}</p>
+      <div>
+        <p class="limit-verdict">{pace()[0]}</p>
+        <p class="muted small">{pace()[1]}</p>
+      </div>
       <div data-tone={props.limit.level}>
         <LimitChart limit={props.limit} now={now()} />
       </div>

@@ -1,22 +1,30 @@
 import { minIndex } from "d3-array";
 import { scaleLinear, scaleTime } from "d3-scale";
 import { area, curveStepAfter, line } from "d3-shape";
+import { timeDay, timeHour, type TimeInterval, timeMonday } from "d3-time";
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
 import { formatLimitPercent, type Limit } from "../../analysis/limits.ts";
 import { createWidth } from "../../charts/width.ts";
 import { formatMoment } from "../../model/format.ts";
 import { LIMITS, type LimitSample } from "../../model/limits.ts";
-import type { EpochMs } from "../../model/units.ts";
+import { DAY, type EpochMs, HOUR } from "../../model/units.ts";
 import "../../charts/chart.css";
 
 const HEIGHT = 170;
 const MARGIN = { top: 16, right: 6, bottom: 20, left: 38 };
 const BOTTOM = HEIGHT - MARGIN.bottom;
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
-const TICK_FORMATS = {
-  fiveHour: new Intl.DateTimeFormat(undefined, { hour: "numeric" }),
-  sevenDay: new Intl.DateTimeFormat(undefined, { weekday: "short" }),
-};
+const HOURS = new Intl.DateTimeFormat(undefined, { hour: "numeric" });
+const WEEKDAYS = new Intl.DateTimeFormat(undefined, { weekday: "short" });
+const DATES = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+
+/** A spend limit's window can be of any length. */
+function axisOf({ startsAt, resetsAt }: Limit): { every: TimeInterval; format: Intl.DateTimeFormat } {
+  const length = resetsAt - startsAt;
+  if (length <= 2 * DAY)
+    return { every: timeHour.every(length <= 6 * HOUR ? 1 : length <= DAY ? 6 : 12)!, format: HOURS };
+  return length <= 7 * DAY ? { every: timeDay, format: WEEKDAYS } : { every: timeMonday, format: DATES };
+}
 
 /** Where the pace leads: to the reset, or to full. */
 function projectedEnd({ pace, resetsAt }: Limit, now: EpochMs): LimitSample | null {
@@ -46,7 +54,7 @@ export function LimitChart(props: { limit: Limit; now: EpochMs }): JSX.Element {
   // The last tick's label would run off the edge.
   const ticks = (): Date[] =>
     x()
-      .ticks(props.limit.kind === "sevenDay" ? 7 : 5)
+      .ticks(axisOf(props.limit).every)
       .filter((tick) => x()(tick) < width() - 26);
 
   return (
@@ -89,7 +97,7 @@ export function LimitChart(props: { limit: Limit; now: EpochMs }): JSX.Element {
           <Index each={ticks()}>
             {(tick) => (
               <text x={x()(tick())} y={HEIGHT - 4} text-anchor="middle">
-                {TICK_FORMATS[props.limit.kind].format(tick())}
+                {axisOf(props.limit).format.format(tick())}
               </text>
             )}
           </Index>

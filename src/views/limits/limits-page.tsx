@@ -18,7 +18,7 @@ function TurnOn(): JSX.Element {
       </p>
       <CommandLine words="exact on" />
       <p>
-        It backs up your settings and keeps your own status line. <code>loadline exact off</code> undoes it.
+        It backs up your settings and keeps your own status line. Run it with <code>off</code> to undo it.
       </p>
       <Show when={!isDemo && folders()?.length === 0}>
         <a href="#/">Choose your Claude Code folder first</a>
@@ -36,9 +36,8 @@ function NoLimits(): JSX.Element {
             They come with each response on a subscription, and are dropped once they are old or the limit resets. An
             API key has no plan limits.
           </p>
-          <p>
-            Send a prompt in Claude Code. If none appear, run <code>loadline doctor</code>.
-          </p>
+          <p>Send a prompt in Claude Code. If none appear, run:</p>
+          <CommandLine words="doctor" />
         </Empty>
       </Show>
     </div>

@@ -2,7 +2,7 @@ import { sum } from "d3-array";
 import { createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
 import type { Limit } from "../../analysis/limits.ts";
 import type { Totals } from "../../model/call.ts";
-import { formatCost, formatCount, formatPercent, UNKNOWN } from "../../model/format.ts";
+import { formatCost, formatCount, formatMoment, formatPercent, UNKNOWN } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { indexStatus } from "../../state/engine.ts";
 import { createSpendInWindow } from "../../state/limits.ts";
@@ -30,6 +30,9 @@ export function WindowSpenders(props: { folder: string; limit: Limit }): JSX.Ele
       </Match>
       <Match when={rows().length > 0}>
         <div>
+          <Show when={LIMITS[props.limit.kind].length === null}>
+            <p class="muted small">Since {formatMoment(props.limit.startsAt)}, when this limit was first reported.</p>
+          </Show>
           <table class="table" aria-label={`Sessions that spent the most of the ${LIMITS[props.limit.kind].name}`}>
             <thead>
               <tr>
