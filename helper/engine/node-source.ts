@@ -64,7 +64,7 @@ export function nodeSource(root: string): FileSource {
     async open(path) {
       const role = classifyPath(path)?.role;
       if (!role) return null;
-      const full = join(root, path);
+      const full = `${root}/${path}`;
       let stats = orNullIfMissing(() => lstatSync(full));
       if (stats?.isSymbolicLink()) {
         // Dotfile managers link settings from anywhere. Any other link could pass a credential off as a transcript.

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
@@ -12,7 +13,7 @@ import { nodeSource } from "./node-source.ts";
 
 export { HELPER_FOLDER };
 const MOST_THREADS = 8;
-const READS_PER_THREAD = 8;
+const READS_PER_THREAD = 32;
 
 /** Starts an engine on a config folder, with its index in `loadline/index`. It needs the built `scan-thread.js` beside it. */
 export function openEngine(
@@ -20,16 +21,19 @@ export function openEngine(
   { keepWatching }: { keepWatching: boolean },
 ): { engine: Engine; close(): void } {
   const runner = threadPool({
-    threads: Math.min(MOST_THREADS, availableParallelism()),
+    // Reads block, so a helper that stays up keeps its own thread free to answer.
+    threads: Math.min(MOST_THREADS, availableParallelism()) - (keepWatching ? 0 : 1),
     readsPerThread: READS_PER_THREAD,
-    readsHere: 0,
+    readsHere: keepWatching ? 0 : 1,
     start(onDeath) {
       const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onDeath);
       const scan = wrap<ScanThread["scan"]>(nodeEndpoint(worker));
       return { scan: (file, job) => scan(file, job), end: () => void worker.terminate() };
     },
   });
-  const engine = new Engine(fileStore(join(configDir, NOTES, "index")), runner);
+  // Blocking reads never return to the event loop, and the threads' answers would wait there until the end.
+  const scan: typeof runner.scan = (file, job) => runner.scan(file, job).then((result) => setImmediate(result));
+  const engine = new Engine(fileStore(join(configDir, NOTES, "index")), { width: runner.width, scan });
   engine.addFolder(HELPER_FOLDER, nodeSource(configDir), { keepWatching });
   return {
     engine,

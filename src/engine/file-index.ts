@@ -3,7 +3,7 @@ import type { FileSnapshot, FileSource } from "../model/file-source.ts";
 import type { FolderReport } from "../model/folder.ts";
 import { messageOf } from "../model/format.ts";
 import { type Bytes, type EpochMs, KIB } from "../model/units.ts";
-import { classifyPath, isTranscript, type KnownFile } from "../transcript/paths.ts";
+import { classifyPath, isOwnTranscript, isTranscript, type KnownFile } from "../transcript/paths.ts";
 import { freshScanState } from "../transcript/scanner.ts";
 import { readAgentMeta, readCustomTitle } from "../transcript/side-files.ts";
 import type { NewsListener } from "./feed.ts";
@@ -50,12 +50,12 @@ export class FileIndex {
 
   /** A session's transcripts, its own first. */
   pathsOf(session: string): string[] {
-    const isOwn = (path: string): number => Number(classifyPath(path)?.role === "session");
-    const paths = [...(this.#pathsBySession.get(session) ?? [])].toSorted((a, b) => isOwn(b) - isOwn(a));
+    const paths = [...(this.#pathsBySession.get(session) ?? [])];
+    if (paths.length < 2) return paths;
     // A move can leave the old file behind for a while.
     const lastAt = (path: string): EpochMs => this.cursors.get(path)?.facts?.lastAt ?? 0;
-    const own = paths.filter(isOwn).toSorted((a, b) => lastAt(b) - lastAt(a));
-    return [...own.slice(0, 1), ...paths.slice(own.length)];
+    const own = paths.filter((path) => isOwnTranscript(path, session)).toSorted((a, b) => lastAt(b) - lastAt(a));
+    return [...own.slice(0, 1), ...paths.filter((path) => !own.includes(path))];
   }
 
   sessions(): Iterable<string> {

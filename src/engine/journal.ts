@@ -8,9 +8,7 @@ import { messageOf } from "../model/format.ts";
 import type { Store, StoreEntry } from "../model/store.ts";
 import { type Milliseconds, SECOND, type Timer } from "../model/units.ts";
 import type { Cursor } from "./scan-file.ts";
-
-/** Raise it when the scanner learns something new: cursors of another version are dropped, and files read again. */
-export const CURSOR_VERSION = 1;
+import { loadedCursors, storedCursors } from "./stored-cursors.ts";
 
 const [LEDGER, CURSORS, FORGOTTEN] = ["ledger-", "cursors-", "forgotten"];
 const MOST_SEGMENTS = 48;
@@ -25,14 +23,6 @@ const NEWER = "History was stored by a newer Loadline, and this one leaves it al
 const Versioned = v.object({ version: v.number() });
 const StoredSegment = v.object({ version: v.literal(LEDGER_VERSION), segment: SegmentSchema });
 const StoredForgotten = v.object({ version: v.literal(LEDGER_VERSION), sessions: v.map(v.string(), v.number()) });
-const StoredCursors = v.object({
-  version: v.literal(CURSOR_VERSION),
-  cursors: v.array(
-    v.custom<Cursor>(
-      (cursor) => typeof (cursor as Cursor | null)?.offset === "number" && typeof (cursor as Cursor).path === "string",
-    ),
-  ),
-});
 
 type Wanted = "nothing" | "changes" | "everything";
 
@@ -85,13 +75,13 @@ export class Journal {
     const forgotten = lasting.find(([key]) => key === FORGOTTEN)?.[1];
     if (v.is(StoredForgotten, forgotten)) this.#forgotten = forgotten.sessions;
 
-    const whole = new Set<string>();
+    const whole = new Map<string, Segment>();
     for (const [key, value] of lasting.filter(([name]) => name.startsWith(LEDGER))) {
       if (!v.is(StoredSegment, value)) {
         this.damagedSegments += 1;
         continue;
       }
-      whole.add(key.slice(LEDGER.length));
+      whole.set(key.slice(LEDGER.length), value.segment);
       this.#owned.add(key);
       const kept = withoutForgotten(value.segment, this.#forgotten);
       // Another tab stored this before it heard of the forgetting.
@@ -164,14 +154,14 @@ export class Journal {
     }
   }
 
-  #loadCursors(entries: StoreEntry[], whole: Set<string>): void {
+  #loadCursors(entries: StoreEntry[], whole: Map<string, Segment>): void {
     const stored = entries.filter(([key]) => key.startsWith(CURSORS));
     // A cursor says that its file's calls are stored. If a segment is lost, that may not be so.
     const isSound = stored.every(([key]) => whole.has(key.slice(CURSORS.length)));
     for (const [key, value] of stored) {
       this.#owned.add(key);
-      if (!isSound || !v.is(StoredCursors, value)) continue;
-      for (const cursor of value.cursors) {
+      if (!isSound) continue;
+      for (const cursor of loadedCursors(value, whole.get(key.slice(CURSORS.length))!)) {
         if (cursor.readAt >= (this.cursors.get(keyOf(cursor))?.readAt ?? 0)) this.cursors.set(keyOf(cursor), cursor);
       }
     }
@@ -235,14 +225,10 @@ export class Journal {
 
   async #write(first: StoreEntry[], segment: Segment, cursors: Cursor[], replaced: string[]): Promise<string> {
     const id = newId();
-    // A forgotten session's title must not stay behind in its cursor.
-    const isHidden = ({ session, facts }: Cursor): boolean =>
-      facts !== null && facts.lastAt <= (this.#forgotten.get(session) ?? -1);
-    const bare = cursors.map((cursor) => (isHidden(cursor) ? { ...cursor, facts: null } : cursor));
     await this.#store.put([
       ...first,
       [LEDGER + id, { version: LEDGER_VERSION, segment }],
-      [CURSORS + id, { version: CURSOR_VERSION, cursors: bare }],
+      [CURSORS + id, storedCursors(cursors, segment, this.#forgotten)],
     ]);
     this.#owned.add(LEDGER + id).add(CURSORS + id);
     if (replaced.length > 0) await this.#store.remove(replaced);

@@ -5,7 +5,7 @@ import type { FolderStatus, SessionFiles } from "../model/folder.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { SessionFacts, SessionSummary } from "../model/session.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
-import { classifyPath } from "../transcript/paths.ts";
+import { isOwnTranscript } from "../transcript/paths.ts";
 import type { Feed } from "./feed.ts";
 
 /** What the engine knows of a folder's present. */
@@ -42,7 +42,7 @@ export function filesOfSession({ ledger, folders, previews }: Knowledge, id: str
     (a, b) => Number(isReachable(b)) - Number(isReachable(a)),
   )) {
     const files = folder?.files.get(id);
-    if (files?.paths[0] && classifyPath(files.paths[0])?.role === "session") return files;
+    if (files?.paths[0] && isOwnTranscript(files.paths[0], id)) return files;
   }
   return preview ? { id, folder: preview.folder, paths: [preview.path], pending: true } : null;
 }

@@ -26,17 +26,27 @@ export interface PackedCalls {
 
 export const rowCountOf = (calls: PackedCalls): number => calls.words.length / ROW_WORDS;
 
-export function timeOfRow({ words }: PackedCalls, row: number): number {
-  return words[row * ROW_WORDS + COLUMN.at]! + words[row * ROW_WORDS + COLUMN.at + 1]! * WORD;
+/** A key or a time. */
+export function wideOf({ words }: PackedCalls, row: number, column: number): number {
+  return words[row * ROW_WORDS + column]! + words[row * ROW_WORDS + column + 1]! * WORD;
 }
 
-export function unpackCall({ labels, words }: PackedCalls, row: number): Call {
+function setWide(words: Uint32Array, place: number, value: number): void {
+  words[place] = value >>> 0;
+  words[place + 1] = value / WORD;
+}
+
+export const labelOfRow = ({ labels, words }: PackedCalls, row: number): CallLabel =>
+  labels[words[row * ROW_WORDS + COLUMN.label]!]!;
+export const timeOfRow = (calls: PackedCalls, row: number): number => wideOf(calls, row, COLUMN.at);
+
+export function unpackCall(calls: PackedCalls, row: number): Call {
+  const { labels, words } = calls;
   const base = row * ROW_WORDS;
-  const wide = (column: number): number => words[base + column]! + words[base + column + 1]! * WORD;
   return {
-    requestKey: wide(COLUMN.requestKey),
-    inputKey: wide(COLUMN.inputKey),
-    at: wide(COLUMN.at),
+    requestKey: wideOf(calls, row, COLUMN.requestKey),
+    inputKey: wideOf(calls, row, COLUMN.inputKey),
+    at: wideOf(calls, row, COLUMN.at),
     input: words[base + COLUMN.input]!,
     cacheWrite5m: words[base + COLUMN.cacheWrite5m]!,
     cacheWrite1h: words[base + COLUMN.cacheWrite1h]!,
@@ -65,29 +75,14 @@ function sameLabel(a: CallLabel, b: CallLabel): boolean {
   );
 }
 
-function labelKey({
-  folder,
-  session,
-  agent,
-  kind,
-  model,
-  branch,
-  fast,
-  usGeo,
-  copied,
-  unfinished,
-  missReason,
-}: CallLabel): string {
-  return JSON.stringify([folder, session, agent, kind, model, branch, fast, usGeo, copied, unfinished, missReason]);
-}
-
 /** A growing table of packed calls. */
 export class CallTable implements PackedCalls {
   readonly labels: CallLabel[] = [];
   /** Longer than the rows in use. */
   words: Uint32Array;
   length = 0;
-  readonly #labelNumbers = new Map<string, number>();
+  /** By their texts. Labels that share those differ only in a few flags. */
+  readonly #labelNumbers = new Map<string, number[]>();
   #lastLabel = -1;
 
   constructor(capacity = 64) {
@@ -100,16 +95,21 @@ export class CallTable implements PackedCalls {
     return this.length++;
   }
 
+  /** Adds a row of another table without unpacking it. */
+  copy(from: PackedCalls, row: number): number {
+    this.reserve(1);
+    const [source, target] = [row * ROW_WORDS, this.length * ROW_WORDS];
+    for (let column = 0; column < COLUMN.label; column += 1) this.words[target + column] = from.words[source + column]!;
+    this.words[target + COLUMN.label] = this.#numberOf(labelOfRow(from, row));
+    return this.length++;
+  }
+
   set(row: number, call: Call): void {
     const { words } = this;
     const base = row * ROW_WORDS;
-    const setWide = (column: number, value: number): void => {
-      words[base + column] = value >>> 0;
-      words[base + column + 1] = value / WORD;
-    };
-    setWide(COLUMN.requestKey, call.requestKey);
-    setWide(COLUMN.inputKey, call.inputKey);
-    setWide(COLUMN.at, call.at);
+    setWide(words, base + COLUMN.requestKey, call.requestKey);
+    setWide(words, base + COLUMN.inputKey, call.inputKey);
+    setWide(words, base + COLUMN.at, call.at);
     words[base + COLUMN.input] = call.input;
     words[base + COLUMN.cacheWrite5m] = call.cacheWrite5m;
     words[base + COLUMN.cacheWrite1h] = call.cacheWrite1h;
@@ -134,9 +134,14 @@ export class CallTable implements PackedCalls {
 
   #numberOf(label: CallLabel): number {
     if (this.#lastLabel >= 0 && sameLabel(label, this.labels[this.#lastLabel]!)) return this.#lastLabel;
-    const key = labelKey(label);
-    let number = this.#labelNumbers.get(key);
-    if (number === undefined) this.#labelNumbers.set(key, (number = this.labels.push(label) - 1));
+    const owner = label.session + label.agent + label.branch + label.model;
+    const numbers = this.#labelNumbers.get(owner) ?? [];
+    let number = numbers.findLast((known) => sameLabel(label, this.labels[known]!));
+    if (number === undefined) {
+      number = this.labels.push(label) - 1;
+      numbers.push(number);
+      this.#labelNumbers.set(owner, numbers);
+    }
     return (this.#lastLabel = number);
   }
 }

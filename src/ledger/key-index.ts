@@ -11,7 +11,7 @@ export class KeyIndex {
     this.#keys[slot] = key;
     this.#rows[slot] = row;
     this.#size += 1;
-    this.reserve(0);
+    if (this.#size * 1.5 > this.#keys.length) this.reserve(0);
     return -1;
   }
 

@@ -1,6 +1,6 @@
 import { type Call, isFuller, tokensOf } from "../model/call.ts";
 import type { AgentFacts, SessionFacts } from "../model/session.ts";
-import { CallTable, packCalls, rowCountOf, unpackCall } from "./call-table.ts";
+import { CallTable, COLUMN, labelOfRow, type PackedCalls, rowCountOf, unpackCall, wideOf } from "./call-table.ts";
 import { KeyIndex } from "./key-index.ts";
 import { addsToAgent, mergeAgentFacts, mergeSessionFacts, type Segment } from "./segment.ts";
 
@@ -76,7 +76,7 @@ export class Ledger {
     this.table.reserve(count);
     this.#index.reserve(2 * count);
     for (let index = 0; index < count; index += 1) {
-      const row = this.#add(unpackCall(segment.calls, index), touched);
+      const row = this.#add(segment.calls, index, touched);
       if (row >= 0) changes?.rows.add(row);
     }
     for (const id of touched) for (const listener of this.#listeners) listener(id);
@@ -85,16 +85,13 @@ export class Ledger {
   /** The given changes as a segment, or all of history. */
   toSegment(changes?: LedgerChanges): Segment {
     const sessions = changes ? [...changes.sessions].map((id) => this.#session(id)) : [...this.sessions.values()];
-    const rows = changes ? [...changes.rows] : this.#billed.map((_, row) => row);
+    const calls = new CallTable(changes?.rows.size ?? this.table.length);
+    for (const row of changes?.rows ?? this.#billed.keys()) calls.copy(this.table, row);
     return {
       sessions: sessions.flatMap(({ facts }) => facts ?? []),
       agents: changes ? [...changes.agents] : sessions.flatMap(({ agents }) => [...agents.values()]),
-      calls: packCalls(this.#callsAt(rows), rows.length),
+      calls: calls.packed(),
     };
-  }
-
-  *#callsAt(rows: number[]): Iterable<Call> {
-    for (const row of rows) yield this.callAt(row);
   }
 
   #session(id: string): LedgerSession {
@@ -104,25 +101,36 @@ export class Ledger {
   }
 
   /** Returns the row that was added or improved, or -1. */
-  #add(call: Call, touched: Set<string>): number {
+  #add(calls: PackedCalls, index: number, touched: Set<string>): number {
     const fresh = this.table.length;
-    const byInput = this.#index.claim(call.inputKey, fresh);
-    const byRequest = call.requestKey === 0 ? -1 : this.#index.claim(call.requestKey, fresh);
+    const requestKey = wideOf(calls, index, COLUMN.requestKey);
+    const byInput = this.#index.claim(wideOf(calls, index, COLUMN.inputKey), fresh);
+    const byRequest = requestKey === 0 ? -1 : this.#index.claim(requestKey, fresh);
+    if (byInput < 0 && byRequest < 0) return this.#append(calls, index, touched);
+
+    const call = unpackCall(calls, index);
     const ring = byInput < 0 ? [] : this.#ring(byInput);
     let row = ring.find((other) => isSameRecord(this.callAt(other), call)) ?? -1;
     if (row >= 0) {
       if (!isFuller(call, this.callAt(row))) return -1;
       this.table.set(row, call);
+      touched.add(call.label.session);
     } else {
-      row = this.table.push(call);
-      this.#session(call.label.session).rows.push(row);
-      this.#nextInRing.push(row);
-      this.#billed.push(true);
+      row = this.#append(calls, index, touched);
       if (byInput >= 0) this.#join(row, byInput);
       if (byRequest >= 0 && !ring.includes(byRequest)) this.#join(row, byRequest);
     }
-    touched.add(call.label.session);
     if (this.#nextInRing[row] !== row) this.#chooseBilled(row, touched);
+    return row;
+  }
+
+  #append(calls: PackedCalls, index: number, touched: Set<string>): number {
+    const row = this.table.copy(calls, index);
+    const { session } = labelOfRow(calls, index);
+    this.#session(session).rows.push(row);
+    this.#nextInRing.push(row);
+    this.#billed.push(true);
+    touched.add(session);
     return row;
   }
 

@@ -24,7 +24,6 @@ export const NOTES = "loadline";
 export const HELPER_CALLS = "loadline/calls.jsonl";
 export const CLIENT_SETTINGS = "settings.json";
 
-const MAX_DEPTH = 16;
 const RULES: [RegExp, (first: string, second: string) => KnownFile][] = [
   [/^projects\/[^/]+\/agent-([^/]+)\.jsonl$/, (agent) => ({ role: "agent", session: "", agent })],
   [/^projects\/[^/]+\/([^/.][^/]*)\.jsonl$/, (session) => ({ role: "session", session })],
@@ -48,12 +47,11 @@ const RULES: [RegExp, (first: string, second: string) => KnownFile][] = [
   [/^loadline\/(?:config|notes\/[\w.-]+)\.json$/, () => ({ role: "note" })],
 ];
 
-const isPlain = (path: string): boolean =>
-  !/(?:^|\/)\.{0,2}(?:\/|$)|\\/.test(path) && path.split("/").length <= MAX_DEPTH;
+const ODD_OR_DEEP = /(?:^|\/)\.{0,2}(?:\/|$)|\\|^(?:[^/]*\/){16}/;
 
 /** What a path under the config folder holds, or null if Loadline must not open it. */
 export function classifyPath(path: string): KnownFile | null {
-  if (!isPlain(path)) return null;
+  if (ODD_OR_DEEP.test(path)) return null;
   for (const [pattern, describe] of RULES) {
     const match = pattern.exec(path);
     if (match) return describe(match[1] ?? "", match[2] ?? "");
@@ -63,7 +61,10 @@ export function classifyPath(path: string): KnownFile | null {
 
 /** Whether transcripts can lie in this folder or under it. */
 export function mayHoldTranscripts(path: string): boolean {
-  return /^projects(?:\/[^/]+(?:\/(?!memory(?:\/|$))[^/]+(?:\/subagents(?:\/.+)?)?)?)?$/.test(path) && isPlain(path);
+  return (
+    /^projects(?:\/[^/]+(?:\/(?!memory(?:\/|$))[^/]+(?:\/subagents(?:\/.+)?)?)?)?$/.test(path) &&
+    !ODD_OR_DEEP.test(path)
+  );
 }
 
 export function isTranscript(file: KnownFile): file is TranscriptFile {
@@ -71,6 +72,8 @@ export function isTranscript(file: KnownFile): file is TranscriptFile {
     file.role === "session" || file.role === "agent" || file.role === "model-calls" || file.role === "helper-calls"
   );
 }
+
+export const isOwnTranscript = (path: string, session: string): boolean => path.endsWith(`/${session}.jsonl`);
 
 /** Where the client files a session. Only a first guess: it shortens long names, and refiles on entering a worktree. */
 export const likelySessionPath = (cwd: string, session: string): string =>

@@ -26,7 +26,7 @@ export class SessionFactsReader {
   readonly facts: SessionFacts;
 
   constructor(earlier: SessionFacts) {
-    this.facts = structuredClone(earlier);
+    this.facts = { ...earlier, windowEvidence: { ...earlier.windowEvidence }, compactions: [...earlier.compactions] };
   }
 
   assistant(line: Fields, response: Call | undefined): void {
