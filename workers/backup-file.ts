@@ -1,5 +1,5 @@
 // The platform's gzip streams, which verify the file's checksum.
-import { BACKUP_LIMITS, BackupRefused, checkSize } from "../src/history/backup/format.ts";
+import { BACKUP_FORMAT, BACKUP_LIMITS, BackupRefused, checkSize } from "../src/history/backup/format.ts";
 import { type Backup, BackupReader, damaged, NOT_A_BACKUP } from "../src/history/backup/read.ts";
 import type { Pause } from "../src/history/steps.ts";
 import { type Bytes, KIB } from "../src/model/units.ts";
@@ -7,6 +7,18 @@ import { type Bytes, KIB } from "../src/model/units.ts";
 /** A stream unpacks all that it is given at once, up to a thousand times the size, so it is given little. */
 const PACKED_STEP: Bytes = 32 * KIB;
 const PACKED_READ: Bytes = 32 * PACKED_STEP;
+
+const TELLING_BYTES: Bytes = 64;
+
+/** Why a file with this start can't be unpacked. Mail, archivers and editors each leave their own mark. */
+function refusalOf(start: string): BackupRefused {
+  if (start.startsWith("\x1f\x8b")) return damaged("it is cut short, added to, or its checksum is wrong");
+  if (start.replace("\xef\xbb\xbf", "").startsWith("\x1f")) return damaged("it was saved or sent as text");
+  if (start.startsWith("PK")) return new BackupRefused("It is a zip archive. Unzip it, and choose the backup inside.");
+  if (start.includes(BACKUP_FORMAT))
+    return new BackupRefused("It has been unpacked, and has lost its checksum. Choose the original, or gzip it again.");
+  return new BackupRefused(NOT_A_BACKUP);
+}
 
 export function packBackup(lines: Iterable<Uint8Array<ArrayBuffer>>, pause: Pause): Promise<Blob> {
   const next = lines[Symbol.iterator]();
@@ -49,9 +61,7 @@ export async function unpackBackup(file: Blob, pause: Pause, limits = BACKUP_LIM
       .pipeTo(new WritableStream({ write: (chunk) => reader.push(chunk) }));
   } catch (error) {
     if (error instanceof BackupRefused) throw error;
-    const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
-    const isGzip = first === 0x1f && second === 0x8b;
-    throw isGzip ? damaged("it is cut short, or its checksum is wrong") : new BackupRefused(NOT_A_BACKUP);
+    throw refusalOf(String.fromCharCode(...new Uint8Array(await file.slice(0, TELLING_BYTES).arrayBuffer())));
   }
   return reader.finish();
 }

@@ -7,7 +7,7 @@ import { checkCosts, type CostCheck } from "../src/history/cost-check.ts";
 import type { HistorySettings } from "../src/history/costing.ts";
 import { csvPieces } from "../src/history/export-csv.ts";
 import { jsonPieces } from "../src/history/export-json.ts";
-import type { Filter } from "../src/history/filter.ts";
+import { type Filter, spansOf } from "../src/history/filter.ts";
 import { HistoryIndex, type Snapshot } from "../src/history/history-index.ts";
 import { type Inventory, inventoryOf } from "../src/history/inventory.ts";
 import { projectOf } from "../src/history/places.ts";
@@ -43,8 +43,8 @@ export interface HistoryApi {
   checkCosts(): Promise<CostCheck>;
   backUp(settings: StoredSettings, origin: string): Promise<Blob>;
   restore(file: Blob, settings: StoredSettings, origin: string): Promise<Restored>;
-  /** Resolves to why the forgetting is not stored yet, or "". */
-  forget(what: { session: string } | { project: string }): Promise<string>;
+  /** `problem` is why the forgetting is not stored yet, or "". */
+  forget(what: { session: string } | { project: string }): Promise<{ sessions: string[]; problem: string }>;
   erase(): Promise<void>;
   /** Stores what was read, and reads no more. */
   stop(): Promise<void>;
@@ -74,8 +74,15 @@ export function historyApi(engine: Engine): HistoryApi {
     await engine.load();
     return index.snapshot(settings);
   };
-  const selectionOf = async (filter: Filter, terms: PageTerms): Promise<Selection> =>
-    select(await snapshotOf(terms), { filter, now: Date.now(), labels: terms.labels });
+  let latest: { mark: string; selection: Selection } | undefined;
+  // Another table or chart of the same requests doesn't add them up again.
+  const selectionOf = async (filter: Filter, terms: PageTerms): Promise<Selection> => {
+    const [snapshot, now, { labels }] = [await snapshotOf(terms), Date.now(), terms];
+    const mark = JSON.stringify([filter, labels, spansOf(filter, now)]);
+    if (latest?.selection.snapshot !== snapshot || latest.mark !== mark)
+      latest = { mark, selection: select(snapshot, { filter, now, labels }) };
+    return { ...latest.selection, now };
+  };
   const countHistory = (): [sessions: number, requests: number] => {
     const { ledger } = engine;
     let requests = 0;
@@ -114,11 +121,11 @@ export function historyApi(engine: Engine): HistoryApi {
     },
     async forget(what) {
       await engine.load();
-      const sessions = [...engine.ledger.sessions.values()].filter((session) =>
-        "session" in what ? session.id === what.session : projectOf(session) === what.project,
-      );
-      await engine.forget(sessions.map(({ id }) => id));
-      return engine.status().storeProblem;
+      const sessions = [...engine.ledger.sessions.values()]
+        .filter((session) => ("session" in what ? session.id === what.session : projectOf(session) === what.project))
+        .map(({ id }) => id);
+      await engine.forget(sessions);
+      return { sessions, problem: engine.status().storeProblem };
     },
     erase: () => engine.erase(),
     async stop() {

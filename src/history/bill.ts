@@ -5,7 +5,7 @@ import { modelName } from "../model/models.ts";
 import type { Usd } from "../model/units.ts";
 import { rebuildMeasureOf } from "./costing.ts";
 import { MEASURE, type Measure, usdIn } from "./measures.ts";
-import { CATCH_UP, HANDOFF_USD, SUBAGENT_MODEL } from "./savings.ts";
+import { CATCH_UP, SUBAGENT_MODEL } from "./savings.ts";
 import type { Selection } from "./selection.ts";
 
 const MOST_SAVINGS = 4;
@@ -27,8 +27,6 @@ export interface Saving {
   savedUsd: Usd;
   /** How many sessions it would have made cheaper or dearer. */
   sessions: number;
-  /** Those where it would have saved the most. */
-  topSessions: { id: string; savedUsd: Usd }[];
 }
 
 const CAUSES: [Measure, string][] = [
@@ -44,7 +42,7 @@ const CAUSES: [Measure, string][] = [
   ["helping", "Handoffs and keep-warm"],
 ];
 
-const FRESH = `A fresh session starts as large as the old one did, plus ${formatTokens(CATCH_UP)} tokens to catch up, and a handoff costs $${HANDOFF_USD}.`;
+const FRESH = `A fresh session starts as large as the old one did, plus ${formatTokens(CATCH_UP)} tokens to catch up. The handoff's own cost is deducted.`;
 
 const CHANGES: [Measure, name: string, assumption: string][] = [
   ["handoffSaving", "Hand off when the meter warns", `The same work takes the same requests. ${FRESH}`],
@@ -73,7 +71,8 @@ export const MEASURE_NAMES = new Map<Measure, string>([
   ["cacheSaving", "Saved by the cache"],
 ]);
 
-function topSessionsOf({ sessions }: Selection, change: Measure): Saving["topSessions"] {
+/** The sessions where a change would have saved the most. */
+export function topSessionsOf({ sessions }: Selection, change: Measure): { id: string; savedUsd: Usd }[] {
   const place = MEASURE[change];
   let top: Selection["sessions"] = [];
   for (const session of sessions) {
@@ -104,8 +103,7 @@ export function savingsOf(selection: Selection): Saving[] {
   }))
     .filter(({ savedUsd }) => savedUsd >= least)
     .toSorted((a, b) => b.savedUsd - a.savedUsd)
-    .slice(0, MOST_SAVINGS)
-    .map((saving) => Object.assign(saving, { topSessions: topSessionsOf(selection, saving.change) }));
+    .slice(0, MOST_SAVINGS);
 }
 
 /** Rounds the parts to the digits that their total is shown with, so that they still add up to it. */

@@ -61,7 +61,15 @@ export function slotFinder(): (at: EpochMs) => Slot {
     slots.set(quarter, slot);
     return slot;
   };
-  return (at) => (at > 0 ? slotOf(at) : NO_SLOT);
+  // Neighbours mostly share their slot.
+  let [lastQuarter, last] = [-1, NO_SLOT];
+  return (at) => {
+    if (at <= 0) return NO_SLOT;
+    const quarter = Math.floor(at / QUARTER);
+    if (quarter !== lastQuarter) last = slotOf(at);
+    lastQuarter = quarter;
+    return last;
+  };
 }
 
 /** Maps each slot to the start of its block. A block opens with the first request after the last, on its UTC hour. */

@@ -42,16 +42,18 @@ export class CellTable {
   groupBy<Key>(keyOf: (place: Place, slot: Slot) => Key): Group<Key>[] {
     const groups = new Map<Key, Group<Key> & { counted: Rollup | null }>();
     let group: ReturnType<typeof groups.get>;
-    for (let cell = 0; cell < this.slots.length; cell += 1) {
-      const place = this.places[cell]!;
-      const key = keyOf(place, this.slots[cell]!);
+    const { places, slots } = this;
+    const [measures, rollups] = [this.#measures, this.#rollups];
+    for (let cell = 0; cell < slots.length; cell += 1) {
+      const place = places[cell]!;
+      const key = keyOf(place, slots[cell]!);
       // Neighbours mostly share their key.
       if (group?.key !== key) group = groups.get(key);
       if (!group) groups.set(key, (group = { key, place, sums: emptySums(TOTALS_LENGTH), sessions: 0, counted: null }));
       const { sums } = group;
-      for (let measure = 0; measure < TOTALS_LENGTH; measure += 1) sums[measure]! += this.measureAt(cell, measure);
-      if (group.counted !== this.#rollups[cell]) group.sessions += 1;
-      group.counted = this.#rollups[cell]!;
+      for (let measure = 0; measure < TOTALS_LENGTH; measure += 1) sums[measure]! += measures[cell * WIDTH + measure]!;
+      if (group.counted !== rollups[cell]) group.sessions += 1;
+      group.counted = rollups[cell]!;
     }
     return [...groups.values()];
   }

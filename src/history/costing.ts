@@ -18,9 +18,9 @@ import type { ClientWindowSettings } from "../model/signals.ts";
 import type { EpochMs, Tokens } from "../model/units.ts";
 import { INLINE_AGENT } from "../transcript/calls.ts";
 import { MEASURE, moneyFor, moneyOf, type Sums } from "./measures.ts";
-import { addSavings, HandoffReplay } from "./savings.ts";
+import { addSavings, HandoffReplay, type HandoffTerms } from "./savings.ts";
 
-export type HistorySettings = Thresholds & WindowOverrides;
+export type HistorySettings = Thresholds & WindowOverrides & HandoffTerms;
 
 /** All that a session's figures depend on, besides its calls. */
 export interface Terms {
@@ -29,6 +29,8 @@ export interface Terms {
   /** By folder id. */
   clients: Map<string, ClientWindowSettings>;
 }
+
+const NO_EVIDENCE = windowSubjectOf(emptyFacts("", "", ""));
 
 export const rebuildMeasureOf = (cause: RebuildCause): `${RebuildCause}Rebuild` => `${cause}Rebuild`;
 
@@ -86,7 +88,7 @@ export class SessionCosting {
     this.#terms = terms;
     this.#facts = session.facts ?? emptyFacts(session.id, "", "");
     this.#compactions = this.#facts.compactions.map(({ at }) => at);
-    this.#handoffs = new HandoffReplay(this.#facts.startContext);
+    this.#handoffs = new HandoffReplay(this.#facts.startContext, terms.settings, terms.prices);
   }
 
   /** `sums` is null for a fork's copy of a call, which costs nothing here but leaves its cache to the next. */
@@ -95,7 +97,8 @@ export class SessionCosting {
     if (!sums) return;
     const { prices } = this.#terms;
     const isMain = isMainResponse(call.label);
-    const compacted = isMain && previous !== undefined && compactedBetween(this.#compactions, previous, call);
+    const mayBeCompacted = isMain && previous !== undefined && this.#compactions.length > 0;
+    const compacted = mayBeCompacted && compactedBetween(this.#compactions, previous, call);
     const rebuild =
       previous && rebuiltTokens(previous, call) > 0 ? rebuildBetween(previous, call, prices, { compacted }) : null;
     addTokens(sums, call);
@@ -135,7 +138,7 @@ export class SessionCosting {
     const { settings, clients } = this.#terms;
     const latest = windowSubjectOf(this.#facts);
     // The transcript's evidence is about its latest model only.
-    const subject = latest.model === model ? latest : { ...windowSubjectOf(emptyFacts(latest.id, "", "")), model };
+    const subject = latest.model === model ? latest : { ...NO_EVIDENCE, id: latest.id, model };
     const window = resolveWindow(subject, { overrides: settings, client: clients.get(this.#facts.folder) ?? {} });
     this.#thresholds.set(model, (threshold = levelMarks(window.tokens, settings).warn));
     return threshold;

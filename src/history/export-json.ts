@@ -1,5 +1,6 @@
 import { contextOf } from "../model/session.ts";
 import type { EpochMs } from "../model/units.ts";
+import { topSessionsOf } from "./bill.ts";
 import { dateOf } from "./calendar.ts";
 import { FILTER_KEYS } from "./filter.ts";
 import { totalsOf } from "./measures.ts";
@@ -16,8 +17,11 @@ const timeOf = (at: EpochMs | undefined): string | null =>
   at && at > 1 && at < Infinity ? new Date(at).toJSON() : null;
 
 // JSON leaves these control characters as they are, and a terminal obeys them.
-const toJson = (row: object): string =>
-  JSON.stringify(row).replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+const toJson = (row: object, indent?: number): string =>
+  JSON.stringify(row, null, indent).replace(
+    /[\u007f-\u009f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
 
 function sessionJson({ rollup: { session, project }, sums }: SessionSums): object {
   const { id, facts } = session;
@@ -37,14 +41,18 @@ function sessionJson({ rollup: { session, project }, sums }: SessionSums): objec
 /** The JSON export, in pieces that are each quick to make. A list has one row on a line. */
 export function* jsonPieces(selection: Selection): Iterable<string> {
   const { filter, spans, now } = selection;
+  const summary = summaryOf(selection);
   const head = {
     version: JSON_VERSION,
     generatedAt: timeOf(now),
     range: { name: spans.current.name, from: timeOf(spans.current.from), to: timeOf(spans.current.to) },
     filters: Object.fromEntries(FILTER_KEYS.flatMap((key) => (filter[key] ? [[key, filter[key]]] : []))),
-    ...summaryOf(selection),
+    ...summary,
+    savings: summary.savings.map((saving) =>
+      Object.assign(saving, { topSessions: topSessionsOf(selection, saving.change) }),
+    ),
   };
-  yield JSON.stringify(head, null, 2).slice(0, -"\n}".length);
+  yield toJson(head, 2).slice(0, -"\n}".length);
 
   const lines = (rows: object[]): string => rows.map((row) => `\n    ${toJson(row)}`).join(",");
   const periods = (unit: Unit): object[] =>

@@ -75,9 +75,13 @@ export function spansOf(filter: Filter, now: EpochMs): Spans {
   return wholeDays(daysAfter(today, 1 - days), daysAfter(today, 1), days === 1 ? "Today" : `Last ${days} days`);
 }
 
-export function placeMatcher(filter: Filter): (place: Place) => boolean {
-  const wanted = DIMENSIONS.filter((dimension) => filter[dimension]);
-  return (place) => wanted.every((dimension) => place[dimension] === filter[dimension]);
+export function placeMatcher({ project, branch, model, machine, agent }: Filter): (place: Place) => boolean {
+  return (place) =>
+    (!project || place.project === project) &&
+    (!branch || place.branch === branch) &&
+    (!model || place.model === model) &&
+    (!machine || place.machine === machine) &&
+    (!agent || place.agent === agent);
 }
 
 export function slotMatcher(filter: Filter, span: Span): (slot: Slot) => boolean {

@@ -44,6 +44,10 @@ export function placeOf(label: CallLabel, session: LedgerSession, project: strin
   };
 }
 
+/** Within one project. */
+export const isSamePlace = (a: Place, b: Place): boolean =>
+  a.agent === b.agent && a.model === b.model && a.branch === b.branch && a.machine === b.machine;
+
 /** What to call each value of a dimension. */
 export type Namer = (dimension: Dimension, key: string) => string;
 

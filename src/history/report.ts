@@ -3,7 +3,7 @@ import type { Totals } from "../model/call.ts";
 import { formatCost, formatCount, formatCounted, formatEstimate, formatTokens } from "../model/format.ts";
 import { type MarkdownColumn, markdownTable, markdownText } from "../model/markdown.ts";
 import { roundedToAddUp } from "./bill.ts";
-import { dateOf, hourOfWeekName } from "./calendar.ts";
+import { dateOf, hourOfWeekName, NO_SLOT } from "./calendar.ts";
 import { DIMENSIONS } from "./filter.ts";
 import { KIND_NAMES, tokensIn } from "./measures.ts";
 import { periodsOf } from "./periods.ts";
@@ -124,6 +124,11 @@ function moneySections({ totals, composition, cache, bill, aboveThresholdUsd, sa
   ];
 }
 
+function hasFewDays({ cells }: Selection): boolean {
+  const days = new Set<number>();
+  return cells.slots.every((slot) => slot === NO_SLOT || days.add(slot.day).size <= MOST_DAYS);
+}
+
 function tableSections(selection: Selection, withEachProject: boolean): Section[] {
   const section = (title: string, names: string[], rows: [string[], Totals][]): Section => ({
     title,
@@ -144,9 +149,9 @@ function tableSections(selection: Selection, withEachProject: boolean): Section[
       rows.map((row) => [[row.title, row.id.slice(0, 8), row.projectName], row]),
     );
 
-  const days = periodsOf(selection, "day");
-  const periods = days.length > MOST_DAYS ? periodsOf(selection, "month") : days;
-  const [unit, length] = periods === days ? ["Day", 10] : ["Month", 7];
+  const isByDay = hasFewDays(selection);
+  const periods = periodsOf(selection, isByDay ? "day" : "month");
+  const [unit, length] = isByDay ? ["Day", 10] : ["Month", 7];
   const projects = groupRowsOf(selection, "project");
   const inProjects = withEachProject && projects.length > 1 ? withTopSessions(selection, projects, TOP_IN_PROJECT) : [];
   return [

@@ -44,8 +44,8 @@ export function sessionsIn(rollups: Rollup[], filter: Filter, span: Span, table?
       if (!isHere(place)) continue;
       for (const cell of cells) {
         if (!isNow(cell.slot)) continue;
-        if (!session) sessions.push((session = { rollup, sums: emptySums(), lastHour: 0 }));
-        addSums(session.sums, cell.sums);
+        if (session) addSums(session.sums, cell.sums);
+        else sessions.push((session = { rollup, sums: cell.sums.slice(), lastHour: 0 }));
         session.lastHour = Math.max(session.lastHour, cell.slot.start);
         table?.push(rollup, place, cell);
       }

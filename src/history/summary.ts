@@ -41,6 +41,7 @@ function grandTotalsOf(sessions: SessionSums[], sums = totalSums(sessions)): Gra
 }
 
 function undatedRequestsIn({ cells }: Selection): number {
+  if (!cells.slots.includes(NO_SLOT)) return 0;
   return cells.slots.reduce(
     (sum, slot, cell) => (slot === NO_SLOT ? sum + cells.measureAt(cell, MEASURE.requests) : sum),
     0,

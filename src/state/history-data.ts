@@ -3,6 +3,7 @@ import * as v from "valibot";
 import type { HistoryApi, Restored } from "../../workers/history-api.ts";
 import type { StoredSettings } from "../history/backup/format.ts";
 import { clearGrantedFolders } from "../store/granted-folders.ts";
+import { forgetInHelper } from "./helper-forget.ts";
 import { askToPersist, withOtherTabsStopped } from "./history-keeping.ts";
 import { historyApi } from "./history.ts";
 import { createStored, setStorageFailed, STORED_PREFIX } from "./stored.ts";
@@ -45,15 +46,21 @@ export async function restore(file: Blob): Promise<Restored> {
   return restored;
 }
 
-/** Resolves to why the forgetting is not stored yet, or "". */
+/** Resolves to what is not forgotten yet and why, or "". */
 export const forget = (what: Parameters<HistoryApi["forget"]>[0]): Promise<string> =>
-  withOtherTabsStopped(async () => (await historyApi()).forget(what));
+  withOtherTabsStopped(async () => {
+    const { sessions, problem } = await (await historyApi()).forget(what);
+    return [problem, await forgetInHelper(sessions)].filter(Boolean).join(" ");
+  });
 
 /** Removes history, grants, settings and the helper's secret, and starts the page afresh. */
 export async function forgetEverything(): Promise<void> {
   await withOtherTabsStopped(async () => {
     await (await historyApi()).erase();
     await clearGrantedFolders();
+    const left = await forgetInHelper("everything");
+    // The page is about to go, and a notice with it.
+    if (left) alert(`This browser's history is gone. ${left}`);
     // Another app may share this origin.
     for (const key of Object.keys(localStorage)) if (/^loadline[:-]/.test(key)) localStorage.removeItem(key);
   });

@@ -5,6 +5,7 @@ import { BUDGET_FIELDS } from "../history/budget.ts";
 import { type Milliseconds, SECOND, type Timer } from "../model/units.ts";
 import { engine, indexStatus } from "./engine.ts";
 import { folderLabels } from "./folders.ts";
+import { handoffSettings } from "./handoff-settings.ts";
 import { createSettingGroup } from "./setting-group.ts";
 import { settings } from "./settings.ts";
 
@@ -29,7 +30,8 @@ export const isReading = (): boolean =>
 
 export function pageTerms(): PageTerms {
   const { pollSeconds: _poll, listDays: _days, listCount: _count, ...used } = settings();
-  return { settings: used, labels: folderLabels() };
+  const { handoffModel, digestBudget } = handoffSettings();
+  return { settings: { ...used, handoffModel, digestBudget }, labels: folderLabels() };
 }
 
 /** Changes when history does: at most once a second, and not while the page is hidden. */

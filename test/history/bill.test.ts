@@ -147,10 +147,27 @@ describe("savings", () => {
     for (let turn = 0; turn < 10; turn += 1) session.reply("c", { read: 235_000 });
     // Ten reads of 200k fewer tokens, less the handoff and the write of a fresh 35k.
     expect(savingOf(await figures(session), "handoffSaving")).toMatchObject({
-      savedUsd: 0.77875,
+      savedUsd: 0.79015625,
       sessions: 1,
-      topSessions: [{ id: "session-1", savedUsd: 0.77875 }],
+      topSessions: [{ id: "session-1", savedUsd: 0.79015625 }],
     });
+  });
+
+  it("prices the handoff at the user's own handoff model, and claims nothing if that has no price", async () => {
+    const session = new Transcript().reply("a", { write: 20_000 }).reply("b", { read: 20_000, write: 215_000 });
+    for (let turn = 0; turn < 10; turn += 1) session.reply("c", { read: 235_000 });
+    session.wait(DAY).reply("d", { write: 235_000 });
+    const engine = await engineOf(session);
+    const savingsWith = (handoffModel) => exported(engine, {}, { settings: { handoffModel } });
+    // 200k unwritten at 6.25, less a digest of 60,750 at 6.25 and 2,000 of output at 25.
+    expect(savingOf(await savingsWith("claude-opus-5"), "breakSaving").savedUsd).toBe(0.8203125);
+    expect((await savingsWith("local")).savings).toEqual([]);
+  });
+
+  it("claims nothing for a break whose rebuild was smaller than catching up", async () => {
+    const session = new Transcript().reply("a", { write: 20_000 }).reply("b", { read: 20_000, write: 100_000 });
+    session.wait(DAY).reply("c", { read: 110_000, write: 10_000 });
+    expect(savingOf(await figures(session), "breakSaving")).toBeUndefined();
   });
 
   it("advises the 1-hour cache only where breaks outweigh its dearer writes", async () => {
@@ -172,7 +189,7 @@ describe("savings", () => {
     const { savings } = await figures(session, fast, agent, cheap);
     expect(savings.map(({ change, savedUsd }) => [change, savedUsd])).toEqual([
       ["subagentSaving", 1.5],
-      ["breakSaving", 0.605],
+      ["breakSaving", 0.61640625],
       ["speedSaving", 0.25],
     ]);
   });

@@ -1,5 +1,6 @@
-import { CallTable, ROW_WORDS } from "../../ledger/call-table.ts";
+import { COLUMN, type PackedCalls, ROW_WORDS } from "../../ledger/call-table.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import type { CallLabel } from "../../model/call.ts";
 import type { AgentFacts, SessionFacts } from "../../model/session.ts";
 import type { EpochMs } from "../../model/units.ts";
 import { BACKUP_FORMAT, BACKUP_LIMITS, BACKUP_VERSION, checkSize, type StoredSettings } from "./format.ts";
@@ -13,12 +14,12 @@ export interface BackupHeader {
   origin: string;
 }
 
-const emptyPart = () => ({ sessions: [] as SessionFacts[], agents: [] as AgentFacts[], table: new CallTable() });
+const emptyPart = () => ({ sessions: [] as SessionFacts[], agents: [] as AgentFacts[], rows: [] as number[] });
 
 function* partsOf(ledger: Ledger): Iterable<ReturnType<typeof emptyPart>> {
   let part = emptyPart();
   function* ifFull(): Iterable<typeof part> {
-    if (part.table.length < PART.rows && part.sessions.length + part.agents.length < PART.facts) return;
+    if (part.rows.length < PART.rows && part.sessions.length + part.agents.length < PART.facts) return;
     yield part;
     part = emptyPart();
   }
@@ -28,13 +29,24 @@ function* partsOf(ledger: Ledger): Iterable<ReturnType<typeof emptyPart>> {
       part.agents.push(agent);
       yield* ifFull();
     }
-    for (const row of rows) {
-      part.table.push(ledger.callAt(row));
-      if (part.table.length === PART.rows) yield* ifFull();
-    }
+    for (const row of rows) if (part.rows.push(row) === PART.rows) yield* ifFull();
     yield* ifFull();
   }
   yield part;
+}
+
+/** These rows as they are stored, with only their own labels. */
+function callsAt({ labels, words }: PackedCalls, rows: number[]): { labels: CallLabel[]; words: number[] } {
+  const numbers = new Map<number, number>();
+  const copied: number[] = [];
+  for (const row of rows) {
+    const base = row * ROW_WORDS;
+    for (let column = 0; column < ROW_WORDS; column += 1) copied.push(words[base + column]!);
+    const label = words[base + COLUMN.label]!;
+    if (!numbers.has(label)) numbers.set(label, numbers.size);
+    copied[copied.length - ROW_WORDS + COLUMN.label] = numbers.get(label)!;
+  }
+  return { labels: Array.from(numbers.keys(), (label) => labels[label]!), words: copied };
 }
 
 /** The lines of a backup, before compression. Every record goes in, forks' copies included. */
@@ -55,9 +67,7 @@ export function* backupLines(
   };
   yield line({ format: BACKUP_FORMAT, version: BACKUP_VERSION, ...header });
   for (const [name, setting] of settings) yield line({ type: "setting", name, ...setting });
-  for (const { sessions, agents, table } of partsOf(ledger)) {
-    const words = Array.from(table.words.subarray(0, table.length * ROW_WORDS));
-    yield line({ type: "history", sessions, agents, calls: { labels: table.labels, words } });
-  }
+  for (const { sessions, agents, rows } of partsOf(ledger))
+    yield line({ type: "history", sessions, agents, calls: callsAt(ledger.table, rows) });
   yield line({ type: "end", lines });
 }

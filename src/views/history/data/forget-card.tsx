@@ -58,8 +58,8 @@ function Confirmation(props: { request: Request; onClose(isConfirmed: boolean): 
         <h2 id={title}>Forget {props.request.name}?</h2>
         <p id={text}>{props.request.loss}</p>
         <p class="muted small">
-          Your other Loadline tabs reload. Files on disk stay: transcripts, handoffs, backups, and the helper's own
-          history in loadline/index.
+          Your other Loadline tabs reload. A connected helper forgets it too. Transcripts, saved handoffs and backups
+          stay.
         </p>
         <div class="row">
           <button class="button">Cancel</button>
@@ -79,7 +79,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
   const answer = (request: Request, isConfirmed: boolean): void => {
     setAsked();
     if (!isConfirmed) return;
-    void task.run("forget", "It is not forgotten yet.", async () => {
+    void task.run("forget", "It is not fully forgotten.", async () => {
       const problem = await request.run();
       if (problem) throw new Error(problem);
       return `Forgot ${request.name}.`;
@@ -130,7 +130,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
     buttonColumn(forProject),
   ];
   return (
-    <Card title="Forget" note="Removes history from this browser. Transcripts are never touched.">
+    <Card title="Forget" note="Removes history from this browser and its helper. Transcripts are never touched.">
       <div>
         <Segmented label="What to forget" options={KINDS} value={kind() as keyof typeof KINDS} onChange={setKind} />
       </div>
