@@ -90,6 +90,24 @@ describe("settings.json", () => {
     expect(settings()).toEqual({ ...original, model: "opus" });
   });
 
+  it("is never put back whole over a later edit", async () => {
+    machine.write("settings.json", TEXT);
+    await run("exact on");
+    machine.write("settings.json", { ...settings(), model: "opus" });
+    await run("exact off");
+    expect(settings()).toEqual({ ...SETTINGS, model: "opus" });
+  });
+
+  it("has a bounded number of backups, which keeps those that off may need", async () => {
+    machine.write("settings.json", TEXT);
+    await run("exact on");
+    for (let later = 10; later < 22; later += 1)
+      machine.write(`loadline/backups/settings-2999-${later}-00000000.json`, "");
+    await run("notes on", "notes off");
+    expect(readdirSync(path("loadline/backups"))).toHaveLength(10 + 2);
+    expect((await machine.run(["exact", "off"])).stdout).toContain("is back as it was");
+  });
+
   it("keeps a status line that the user set since", async () => {
     await run("exact on");
     machine.write("settings.json", TEXT);

@@ -1,9 +1,15 @@
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { INPUTS } from "../../helper/server/inputs.ts";
+import { Keys } from "../../helper/server/keys.ts";
 import { ask, savedSession, send } from "../support/helper-client.ts";
 import { Machine } from "../support/machine.ts";
+
+// An import would get the stub that is meant for browsers.
+const { WebSocket } = createRequire(import.meta.url)("ws");
 
 const PRIVATE = "very-private";
 const UPGRADE = {
@@ -183,6 +189,15 @@ describe("starting", () => {
     expect((await ask(holder, "hello")).status).toBe(401);
   });
 
+  test("that key is good for five minutes", () => {
+    const keys = new Keys("secret");
+    const ticket = keys.issueTicket();
+    const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 301_000);
+    const late = keys.redeemTicket(ticket);
+    clock.mockRestore();
+    expect([late, keys.redeemTicket(ticket)]).toEqual([false, true]);
+  });
+
   test("with no browser to open it says so, and goes on serving", async () => {
     const { output, child } = machine.start(["--port", "0"]);
     await expect.poll(() => output.stderr, { timeout: 20_000 }).toContain("Open the link yourself");
@@ -276,8 +291,12 @@ describe("forgetting", () => {
     for (const name of ["calls.jsonl", "config.json", "backups/settings.json"])
       machine.write(`loadline/${name}`, "{}\n");
     const server = await machine.serve();
+    const feed = new WebSocket(`${server.origin}/api/feed`, ["loadline", server.secret], { origin: server.origin });
+    await once(feed, "message");
+    const hungUp = once(feed, "close");
     await ask(server, "listHandoffs");
     expect((await ask(server, "forgetEverything")).status).toBe(200);
+    await hungUp;
     expect(ownFiles().toSorted()).toEqual(["backups/settings.json", "config.json", "secret.json"]);
     await ask(server, "listHandoffs");
     expect(isOnDisk("Plain work")).toBe(true);

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { savedSession } from "../support/helper-client.ts";
 import { Machine } from "../support/machine.ts";
@@ -11,6 +12,7 @@ const HIT = {
   usage: { input_tokens: 3, cache_read_input_tokens: 100_000, output_tokens: 4 },
 };
 const DUE = 240_000;
+const ONE_LOOK = 1200;
 let machine;
 const note = () => JSON.parse(machine.read(NOTE));
 const until = (wanted) => expect.poll(note, { timeout: 20_000 }).toMatchObject(wanted);
@@ -81,15 +83,28 @@ test.each([
   expect(machine.claudeCalls).toHaveLength(1);
 });
 
-test("it sends nothing while the session works, and pings once it pauses", async () => {
-  savedSession(machine, { age: DUE });
-  const status = { pid: 1, sessionId: "abc-123", cwd: machine.project, statusUpdatedAt: Date.now() };
-  machine.write("sessions/1.json", { ...status, status: "busy" });
-  await machine.run(["warm", "abc", "30m"]);
-  await new Promise((resolve) => setTimeout(resolve, 1500));
+test("it waits while a session works, and then only the run that is still wanted pings", async () => {
+  const ids = ["abc-123", "turned-off"];
+  const report = (status) => {
+    for (const [pid, sessionId] of ids.entries())
+      machine.write(`sessions/${pid + 1}.json`, {
+        pid: pid + 1,
+        sessionId,
+        cwd: machine.project,
+        statusUpdatedAt: Date.now(),
+        status,
+      });
+  };
+  for (const id of ids) savedSession(machine, { id, age: DUE });
+  report("busy");
+  for (const id of [...ids, "abc-123"]) await machine.run(["warm", id, "30m"]);
+  await sleep(ONE_LOOK);
+  await machine.run(["warm", "turned-off", "off"]);
   expect(machine.claudeCalls).toEqual([]);
-  machine.write("sessions/1.json", { ...status, status: "idle" });
+  report("idle");
   await until({ pings: 1 });
+  await sleep(ONE_LOOK);
+  expect(machine.claudeCalls.map((call) => optionOf(call, "--resume"))).toEqual(["abc-123"]);
 });
 
 test("it ends at its deadline", async () => {
