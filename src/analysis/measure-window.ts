@@ -7,9 +7,13 @@ import type { StatusInput } from "../model/status-input.ts";
 import { type EpochMs, type Milliseconds, MINUTE, type Tokens } from "../model/units.ts";
 import { type ContextWindow, type MeasuredWindow, resolveWindow } from "./window.ts";
 
-/** People choose round windows, so a range with one multiple of this in it names the window. */
-const ROUND_WINDOW: Tokens = 10_000;
-const ESTIMATE_STEPS: Tokens[] = [100_000, 50_000, ROUND_WINDOW, 1000];
+/**
+ * People choose round windows, but the client also makes odd ones: 2.1.358 takes about 533k after a first request of
+ * 250k. So only a multiple of this, in a range that has no other multiple of `NEAR`, names the window.
+ */
+const ROUND_WINDOW: Tokens = 50_000;
+const NEAR: Tokens = 10_000;
+const ESTIMATE_STEPS: Tokens[] = [100_000, ROUND_WINDOW, NEAR, 1000];
 const SMALLEST_WINDOW: Tokens = 100_000;
 /** The status line follows a response within moments. */
 const RENDER_DELAY: Milliseconds = MINUTE;
@@ -59,7 +63,8 @@ function fitOf(range: WindowRange, expected: Tokens, modelWindow: Tokens): Pick<
   const fits = (window: Tokens): boolean => window >= range[0] && window <= Math.min(range[1], modelWindow);
   const firstMultiple = (step: Tokens): Tokens => Math.ceil(Math.max(range[0], SMALLEST_WINDOW) / step) * step;
   const round = firstMultiple(ROUND_WINDOW);
-  const window = [expected, modelWindow].find(fits) ?? (fits(round) && !fits(round + ROUND_WINDOW) ? round : null);
+  const isPinned = fits(round) && !fits(round - NEAR) && !fits(round + NEAR);
+  const window = [expected, modelWindow].find(fits) ?? (isPinned ? round : null);
   return { window, estimate: window ? null : (ESTIMATE_STEPS.map(firstMultiple).find(fits) ?? null) };
 }
 

@@ -123,6 +123,10 @@ describe("the window", () => {
     expect(measure({ context: 362_000, window: 600_000 }, {}, first).window).toBe(600_000);
   });
 
+  it("stays an estimate when the client has made an odd one", () => {
+    expect(measure({ context: 300_000, window: 633_000 })).toMatchObject({ window: null, estimate: 640_000 });
+  });
+
   it("is unknown before a response, outlasts a compaction, and follows a change", () => {
     expect(measure({ context: null }).window).toBe(null);
     const measured = measure({});

@@ -1,15 +1,12 @@
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { get } from "node:http";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { INPUTS } from "../../helper/server/inputs.ts";
 import { Keys } from "../../helper/server/keys.ts";
 import { ask, savedSession, send } from "../support/helper-client.ts";
 import { Machine } from "../support/machine.ts";
-
-// An import would get the stub that is meant for browsers.
-const { WebSocket } = createRequire(import.meta.url)("ws");
 
 const PRIVATE = "very-private";
 const UPGRADE = {
@@ -291,9 +288,9 @@ describe("forgetting", () => {
     for (const name of ["calls.jsonl", "config.json", "backups/settings.json"])
       machine.write(`loadline/${name}`, "{}\n");
     const server = await machine.serve();
-    const feed = new WebSocket(`${server.origin}/api/feed`, ["loadline", server.secret], { origin: server.origin });
-    await once(feed, "message");
-    const hungUp = once(feed, "close");
+    const headers = { ...UPGRADE, origin: server.origin, "sec-websocket-protocol": `loadline, ${server.secret}` };
+    const [, feed] = await once(get(`${server.origin}/api/feed`, { headers }), "upgrade");
+    const hungUp = once(feed.resume(), "end");
     await ask(server, "listHandoffs");
     expect((await ask(server, "forgetEverything")).status).toBe(200);
     await hungUp;
