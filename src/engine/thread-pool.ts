@@ -60,8 +60,9 @@ export function threadPool({ threads, readsPerThread, readsHere, start }: PoolOp
     width: threads * readsPerThread + readsHere,
     end,
     scan(file, job) {
-      if (file.portable !== undefined && threads > 0 && readingHere >= readsHere)
-        return scanElsewhere(file.portable, job);
+      // A running thread is kept supplied first, since it would otherwise wait while this one reads.
+      const isWanted = readingHere >= readsHere || [...members].some(({ jobs }) => jobs.size < readsPerThread);
+      if (file.portable !== undefined && threads > 0 && isWanted) return scanElsewhere(file.portable, job);
       readingHere += 1;
       return scanFile(file, job).finally(() => (readingHere -= 1));
     },
