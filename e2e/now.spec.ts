@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { Transcript } from "../test/support/transcript.ts";
 import { expect, test } from "./support/test.ts";
 
@@ -125,4 +126,31 @@ test("diagnostics count damaged lines, and name what is unknown", async ({ app, 
   await app.index.getByRole("link").click();
   await expect(app.page.getByRole("table", { name: "Files with problems" })).toContainText("1 damaged line skipped");
   await expect(app.page.locator("pre")).toContainText(/hologram[^]*claude-opus-9/);
+});
+
+test("what was stored in format 1 still holds, and a newer format is not written over", async ({ app, folder }) => {
+  const stored = JSON.parse(readFileSync("test/fixtures/page-v1.json", "utf8"));
+  const store = async (entries) => {
+    await app.page.evaluate(
+      (all) => Object.entries(all).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value))),
+      entries,
+    );
+    await app.page.reload();
+  };
+  const storedAs = (key) => app.page.evaluate((name) => JSON.parse(localStorage.getItem(name)), key);
+  await store(stored);
+  folder.save(
+    liveSession({ id: "pinned-one", model: "my-model" }).prompt("Go").reply("Done", { input: 100_000 }),
+    liveSession().wait(9000).prompt("Later").reply("Done"),
+  );
+  await app.grant(folder.root);
+  await expect(app.meter).toContainText("100k/500k · 20%");
+  await expect(app.meter).toContainText("Warn 50k");
+  await expect(app.page.getByRole("region", { name: "Followed session" })).toContainText("~$1.00");
+  await expect(app.button("Snooze")).toHaveCount(0);
+  expect((await storedAs("loadline:folder-labels")).value.elsewhere).toBe("Work laptop");
+
+  await store({ "loadline:pinned": { version: 2, value: ["from", "the", "future"] } });
+  await app.button("Pin Go").click();
+  expect((await storedAs("loadline:pinned")).version).toBe(2);
 });
