@@ -52,11 +52,18 @@ function parseDays(text: string): number {
   throw new InvalidArgumentError(`Give a whole number of days from 1 to ${MOST_DAYS}.`);
 }
 
-function noteGaps(engine: Engine): void {
+async function noteGaps(engine: Engine): Promise<void> {
   const { storeProblem, folders } = engine.status();
   const folder = folders[HELPER_FOLDER]!;
   if (folder.phase === "unreachable") throw new Failure(folder.problem);
   if (storeProblem) printNote(`warning: ${storeProblem}`);
+  const damaged = (await engine.folders.get(HELPER_FOLDER)!.feed!.report()).problems.filter(
+    (file) => file.damagedLines + file.oversizedLines > 0,
+  );
+  if (damaged.length > 0)
+    printNote(
+      `warning: skipped lines that are not one JSON object ending in LF, in ${formatCounted(damaged.length, "file")}, such as ${damaged[0]!.path}`,
+    );
   if (folder.filesFailed > 0)
     printNote(
       `warning: ${formatCounted(folder.filesFailed, "file")} could not be read, so the figures may be too low.`,
@@ -77,7 +84,7 @@ async function report({ sinceDays, format, output }: Options, command: Command):
   try {
     engine.setPrices(prices);
     await engine.settled();
-    noteGaps(engine);
+    await noteGaps(engine);
     const selection = select(await new HistoryIndex(engine).snapshot(settings), {
       filter: { range: sinceDays ? `${sinceDays}d` : "all" },
       now: Date.now(),

@@ -2,7 +2,7 @@ import { emptySegment } from "../ledger/segment.ts";
 import type { FileSnapshot, FileSource } from "../model/file-source.ts";
 import type { FolderReport } from "../model/folder.ts";
 import { messageOf } from "../model/format.ts";
-import { type Bytes, type EpochMs, KIB } from "../model/units.ts";
+import { type Bytes, type EpochMs, KIB, type Milliseconds, SECOND } from "../model/units.ts";
 import { classifyPath, isOwnTranscript, isTranscript, type KnownFile } from "../transcript/paths.ts";
 import { freshScanState } from "../transcript/scanner.ts";
 import { readAgentMeta, readCustomTitle } from "../transcript/side-files.ts";
@@ -12,6 +12,7 @@ import { readSmallJson } from "./small-files.ts";
 
 /** An append this small is quicker to read here, line by line, than to send to a thread that may be busy. */
 const SMALL_APPEND: Bytes = 64 * KIB;
+const BEING_WRITTEN: Milliseconds = 5 * SECOND;
 const ATTEMPTS = 8;
 
 export interface FileIndexOptions {
@@ -95,20 +96,25 @@ export class FileIndex {
 
   report(): FolderReport {
     const cursors = [...this.cursors.values()];
-    const damaged = cursors.filter(
-      (cursor) => cursor.damagedLines + cursor.oversizedLines > 0 && !this.failures.has(cursor.path),
-    );
+    // A last line that never became whole is damage too, as is a whole file with no line feed in it.
+    const isCutOff = ({ size, offset, modifiedAt }: Cursor): boolean =>
+      size > offset + 2 && Date.now() - modifiedAt > BEING_WRITTEN;
+    const damaged = cursors
+      .map((cursor) => ({
+        path: cursor.path,
+        damagedLines: cursor.damagedLines + Number(isCutOff(cursor)),
+        oversizedLines: cursor.oversizedLines,
+        failure: "",
+      }))
+      .filter(
+        ({ path, damagedLines, oversizedLines }) => damagedLines + oversizedLines > 0 && !this.failures.has(path),
+      );
     return {
       files: cursors.length,
       bytes: cursors.reduce((sum, cursor) => sum + cursor.offset, 0),
       problems: [
         ...[...this.failures].map(([path, failure]) => ({ path, damagedLines: 0, oversizedLines: 0, failure })),
-        ...damaged.map(({ path, damagedLines, oversizedLines }) => ({
-          path,
-          damagedLines,
-          oversizedLines,
-          failure: "",
-        })),
+        ...damaged,
       ],
       unknownLineTypes: [...new Set(cursors.flatMap((cursor) => cursor.unknownTypes))],
     };

@@ -13,8 +13,10 @@ export const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : N
 export const textOf = (value: unknown): string => (typeof value === "string" ? value : "");
 export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
+/** A gateway may send a count as text. */
 export function countOf(value: unknown): number {
-  return typeof value === "number" && value > 0 && value <= LARGEST_COUNT ? Math.floor(value) : 0;
+  const count = typeof value === "string" ? Number(value) : value;
+  return typeof count === "number" && count > 0 && count <= LARGEST_COUNT ? Math.floor(count) : 0;
 }
 
 export function timeOf(value: unknown): EpochMs {

@@ -12,7 +12,6 @@ export type KnownFile =
   | TranscriptFile
   | { role: "agent-meta"; session: string; agent: string }
   | { role: "title"; session: string }
-  | { role: "task"; session: string }
   | { role: "live-status" }
   | { role: "client-settings" }
   | { role: "note" };
@@ -41,7 +40,6 @@ const RULES: [RegExp, (first: string, second: string) => KnownFile][] = [
   ],
   [/^projects\/[^/]+\/([^/]+)\/custom-title\.json$/, (session) => ({ role: "title", session })],
   [/^loadline\/calls\.jsonl$/, () => ({ role: "helper-calls", session: "" })],
-  [/^tasks\/([^/]+)\/\d+\.json$/, (session) => ({ role: "task", session })],
   [/^sessions\/\d+\.json$/, () => ({ role: "live-status" })],
   [/^settings\.json$/, () => ({ role: "client-settings" })],
   [/^loadline\/(?:config|notes\/[\w.-]+)\.json$/, () => ({ role: "note" })],

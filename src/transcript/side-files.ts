@@ -35,8 +35,7 @@ export function readLiveStatus(fields: Fields): LiveStatus | null {
   };
 }
 
-const numberIn = (value: unknown): number | undefined =>
-  countOf(typeof value === "string" ? Number(value) : value) || undefined;
+const numberIn = (value: unknown): number | undefined => countOf(value) || undefined;
 const isOn = (value: unknown): boolean => /^(?:1|true|yes|on)$/i.test(String(value).trim());
 
 /** Picks the window's keys out of `settings.json`, and out of `env`, which is that file's own unless given. */

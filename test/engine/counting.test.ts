@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { MemorySource } from "../../src/engine/memory-source.ts";
 import { contextOf, titleOf } from "../../src/model/session.ts";
 import { helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { billOf, indexed, jsonl } from "../support/engine.ts";
@@ -171,6 +172,16 @@ describe("damaged and unusual files", () => {
     const { problems } = (await engine.diagnostics()).folders.home;
     expect(billOf(engine)).toMatchObject({ requests: 2, input: 3 });
     expect(problems.map(({ damagedLines }) => damagedLines)).toEqual(damaged ? [damaged] : []);
+  });
+
+  it("counts a file with no line feed in it as damaged, and reads counts sent as text", async () => {
+    const source = new MemorySource({
+      "projects/-shop/text.jsonl": b.replace('"input_tokens":2', '"input_tokens":"2"'),
+    });
+    source.write(MAIN, `${a}\r${a}\r`, 1);
+    const engine = await indexed(source);
+    expect(billOf(engine).input).toBe(2);
+    expect((await engine.diagnostics()).folders.home.problems).toMatchObject([{ path: MAIN, damagedLines: 1 }]);
   });
 
   it("names a settings.json that it can't read", async () => {
