@@ -75,6 +75,28 @@ test("the page stays with the session last typed in, or the pinned one", async (
   await expect(rows).toHaveText([/Blog work/]);
 });
 
+test("a narrow window shows the meter, its advice and the other live sessions without scrolling", async ({
+  app,
+  folder,
+}) => {
+  const live = ["a", "b", "c", "d"].map((id, index) =>
+    liveSession({ id })
+      .wait(index * 1000)
+      .prompt(`Task ${id}`)
+      .reply("Done", { input: 160_000 }),
+  );
+  folder.save(...live, new Transcript({ id: "long-over" }).prompt("Old").reply("Done"));
+  await app.page.setViewportSize({ width: 360, height: 800 });
+  await app.grant(folder.root);
+  const others = app.page.getByRole("list", { name: "Other live sessions" });
+  await expect(others.getByRole("link")).toHaveText([/Task c.*Getting heavy/, /Task b/, /Task a/]);
+  for (const part of [app.meter, app.button("Snooze").first(), others]) await expect(part).toBeInViewport({ ratio: 1 });
+
+  await others.getByRole("link", { name: "Task a" }).click();
+  await app.page.getByRole("link", { name: "Context", exact: true }).click();
+  await expect(app.page.getByRole("heading", { name: "What fills the context" })).toBeInViewport();
+});
+
 test("advice comes once per level, and a snooze or a mute survives a restart", async ({ app, folder }) => {
   const session = liveSession().prompt("Go").reply("Done", { input: 160_000 });
   folder.save(session, new Transcript({ id: "long-over" }).prompt("Old").reply("Done", { input: 350_000 }));

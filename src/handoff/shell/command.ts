@@ -68,11 +68,8 @@ export function handoffCommand(request: CommandRequest): HandoffCommand {
   const { text, divider } = pack(content);
   const values = { stem, model: "model" in content ? content.model : "", divider, ...continuingFrom(request, stem) };
   const isDownload = text.length > LARGEST_PASTE || !canQuote(text) || quote(shell, text).length > LARGEST_PASTE;
-  const steps = dialect.script({
-    callsClaude: "model" in content,
-    isDownload,
-    prefills: request.target === "terminal",
-  });
+  const job = { callsClaude: "model" in content, isDownload, prefills: request.target === "terminal" };
+  const steps = dialect.script(job);
   if (!isDownload)
     return {
       command: dialect.pasted(steps, { project, ...values }, text),
@@ -89,6 +86,6 @@ export function handoffCommand(request: CommandRequest): HandoffCommand {
     `${END_OF_SCRIPT}. The rest is text, and never runs.`,
   ].join("\n");
   const name = `loadline-digest-${hashText(request.unique + script + text).toString(36)}.txt`;
-  const command = dialect.downloaded({ folder: request.downloadsFolder, name }, project);
+  const command = dialect.downloaded({ folder: request.downloadsFolder, name }, project, job);
   return { command, fileName, script, download: { name, text: `${script}\n${text}` } };
 }

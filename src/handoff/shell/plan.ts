@@ -32,8 +32,12 @@ export interface Dialect {
   /** A command that holds the script, on one line, and the parcel. */
   pasted(script: string, values: Values & { project: string }, parcel: string): string;
   /** A command that runs the script at the top of a download. `folder` is absolute, under `~`, or "" for the system's own. */
-  downloaded(file: { folder: string; name: string }, project: string): string;
+  downloaded(file: { folder: string; name: string }, project: string, job: Job): string;
 }
+
+/** Opens a command whose script is in a download, since people read what they paste. Quoted as SAYS is. */
+export const purposeOf = ({ callsClaude }: Job): string =>
+  `Runs the script at the top of the download, which ${callsClaude ? "asks claude -p for a handoff and saves it" : "saves the handoff"} in the project`;
 
 /** A script without its comments and line ends. */
 export const oneLine = (script: string): string =>

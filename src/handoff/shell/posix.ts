@@ -2,7 +2,7 @@
 // change their shell.
 import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT } from "../claude-call.ts";
 import { HANDOFF_FOLDER } from "../file-name.ts";
-import { type Dialect, END_OF_SCRIPT, type Job, oneLine, SAYS, scriptArguments } from "./plan.ts";
+import { type Dialect, END_OF_SCRIPT, type Job, oneLine, purposeOf, SAYS, scriptArguments } from "./plan.ts";
 import { quote } from "./quote.ts";
 
 const VARIABLES = Object.entries(HANDOFF_ENVIRONMENT).map(([name, value]) => `${name}=${value}`);
@@ -100,12 +100,13 @@ export function posixDialect(shell: "bash" | "fish", asksDesktop: boolean): Dial
       // `printf` is built in, so the digest is never among a process's arguments, where other users could read it.
       return `printf '%s' ${quote(shell, parcel)} | ${run(oneLine(`${names.join(" ")}\n${steps}`), Object.values(values))}`;
     },
-    downloaded({ folder, name }, project) {
+    downloaded({ folder, name }, project, job) {
       const path = `${(folder || "~/Downloads").replace(/\/+$/, "")}/${name}`;
       const file = path.startsWith("~") ? "$HOME/$2" : "$2";
       const translated = folder === "" && asksDesktop ? ' "$(xdg-user-dir DOWNLOAD 2>/dev/null)/${2##*/}"' : "";
       // Without its last line a file is not the script, and none of it runs. An editor may have added a BOM and CRs.
       const line = oneLine(String.raw`
+        : "${purposeOf(job)}"
         project=$1
         for file in "${file}"${translated}; do
           grep -qs "^${END_OF_SCRIPT}" "$file" && eval "$(sed "1d;/^${END_OF_SCRIPT}/q" "$file" | tr -d "\r")"

@@ -2,7 +2,7 @@
 // must change for the whole process.
 import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT } from "../claude-call.ts";
 import { HANDOFF_FOLDER } from "../file-name.ts";
-import { type Dialect, END_OF_SCRIPT, type Job, oneLine, SAYS, scriptArguments } from "./plan.ts";
+import { type Dialect, END_OF_SCRIPT, type Job, oneLine, purposeOf, SAYS, scriptArguments } from "./plan.ts";
 import { quote } from "./quote.ts";
 
 const word = (text: string): string => quote("powershell", text);
@@ -107,7 +107,7 @@ export const powerShellDialect = (asksDesktop: boolean): Dialect => ({
     const settings = Object.entries({ parcel, ...values }).map(([name, value]) => assign(name, value));
     return `& { ${settings.join("; ")}; ${oneLine(script)} }`;
   },
-  downloaded({ folder, name }, project) {
+  downloaded({ folder, name }, project, job) {
     const given = folder || "~/Downloads";
     // Without its last line a file is not the script, and none of it runs.
     const line = oneLine(String.raw`
@@ -118,6 +118,6 @@ export const powerShellDialect = (asksDesktop: boolean): Dialect => ({
       $steps, $parcel = $(if ([IO.File]::Exists($file)) { [IO.File]::ReadAllText($file) -csplit '(?m)^${END_OF_SCRIPT}.*\n', 2 })
       if (-not $parcel) { Write-Host ('${SAYS.noDownload} ' + $file); throw '${SAYS.noDownloadHelp}' }
       Invoke-Expression $steps`);
-    return `& { ${line} }`;
+    return `& { <# ${purposeOf(job)} #> ${line} }`;
   },
 });

@@ -38,7 +38,7 @@ function CacheFigure(props: { session: SessionSummary; home: Window }): JSX.Elem
       <div>
         <dt>Cache</dt>
         <dd>
-          <Show when={isWarm()} fallback={<strong>Expired</strong>}>
+          <Show when={isWarm()} fallback={<strong>Cold</strong>}>
             <strong>{formatCountdown(left())}</strong> left
           </Show>
         </dd>

@@ -11,18 +11,31 @@ async function openWindow(): Promise<Window | null> {
   return onTop ?? window.open("", "", `popup,width=${SIZE.width},height=${SIZE.height}`);
 }
 
-/** Opens the mini meter, on top of other windows where the browser can, or closes it. Needs a click or a key. */
-export async function toggleMiniMeter(): Promise<void> {
-  if (current()) return current()?.close();
-  const [mini, { mountMiniMeter }] = await Promise.all([openWindow(), import("./mini-meter.tsx")]);
+async function openMiniMeter(): Promise<void> {
+  const mini = await openWindow();
   setMiniBlocked(!mini);
-  if (!mini || mini.closed) return;
+  if (!mini) return;
+  const { mountMiniMeter } = await import("./mini-meter.tsx").catch((error: unknown) => {
+    mini.close();
+    throw error;
+  });
+  if (mini.closed) return;
   const unmount = mountMiniMeter(mini);
   setCurrent(mini);
   mini.addEventListener("pagehide", () => {
     unmount();
     if (current() === mini) setCurrent(undefined);
   });
+}
+
+let opening: Promise<void> | undefined;
+
+/** Opens the mini meter, on top of other windows where the browser can, or closes it. Needs a click or a key. */
+export async function toggleMiniMeter(): Promise<void> {
+  if (current()) return current()?.close();
+  // A second window would be one that nothing closes, and it would freeze with the page.
+  opening ??= openMiniMeter().finally(() => (opening = undefined));
+  await opening;
 }
 
 // This page draws it, so without the page it would freeze and still look live.

@@ -1,9 +1,10 @@
 // The tab's title, its icon and the installed app's badge, for when the page itself is out of sight.
-import { createEffect, createMemo, createRoot } from "solid-js";
+import { createEffect, createMemo, createRoot, on } from "solid-js";
 import type { Level } from "../../analysis/level.ts";
 import { formatTokens } from "../../model/format.ts";
 import { titleOf } from "../../model/session.ts";
 import { needyCount, sessionInView, waitingCount } from "../../state/attention.ts";
+import { now } from "../../state/clock.ts";
 import { colorOf } from "../../state/look.ts";
 import { isDemo } from "../../state/mode.ts";
 import { isWatched, readingOf } from "../../state/reading.ts";
@@ -53,7 +54,8 @@ function showIcon(link: HTMLLinkElement): void {
 function showBadge(): void {
   // The browser refuses unless the app is installed.
   const setBadge = (count: number): void => void navigator.setAppBadge?.(count).catch(() => {});
-  createEffect(() => setBadge(needyCount()));
+  // Set again at each tick, since another tab clears it when that one closes.
+  createEffect(on([needyCount, now], ([count]) => setBadge(count)));
   // A badge outlives the page, and would then look live.
   addEventListener("pagehide", () => setBadge(0));
 }

@@ -63,12 +63,16 @@ export function PasteStep(props: {
         </span>
       </div>
       <p class="small">
-        Paste it into a terminal. It saves the handoff in your project, shows it, and tells you how to continue.
+        Paste it into a terminal. It{" "}
+        <Show when={"model" in props.content}>
+          runs <code>claude -p</code> on your own login,{" "}
+        </Show>
+        saves the handoff in your project, shows it, and tells you how to continue.
       </p>
       <textarea
         class="handoff-command"
         aria-label="Command"
-        rows={3}
+        rows={4}
         readOnly
         value={paste().command}
         onFocus={(event) => event.currentTarget.select()}

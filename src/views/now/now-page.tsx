@@ -1,6 +1,7 @@
 import { createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
 import type { FollowRule } from "../../analysis/follow.ts";
 import { rankOf } from "../../analysis/level.ts";
+import type { SessionSummary } from "../../model/session.ts";
 import { readingOf } from "../../state/reading.ts";
 import { hasAdvice } from "../../state/advice.ts";
 import { allSessions, indexStatus, sessionById } from "../../state/engine.ts";
@@ -10,6 +11,7 @@ import { Advice } from "../advice/advice.tsx";
 import { Overview } from "../session/overview.tsx";
 import { SessionTop } from "../session/session-top.tsx";
 import { Empty } from "../ui/card.tsx";
+import { AlsoLive } from "./also-live.tsx";
 import { SessionList } from "./session-list.tsx";
 import "./now.css";
 
@@ -40,6 +42,25 @@ function NothingYet(): JSX.Element {
   );
 }
 
+function Followed(props: { session: SessionSummary }): JSX.Element {
+  return (
+    <>
+      <section class="card stack" aria-label="Followed session">
+        <SessionTop session={props.session} linked />
+        <Advice session={props.session} />
+      </section>
+      <AlsoLive />
+      <section class="card stack" aria-label="Overview">
+        <Overview session={props.session} />
+        <p class="row spread muted small">
+          {REASONS[followed()?.rule ?? "typed"]}
+          <a href={sessionHref(props.session.id, "context")}>What fills this context?</a>
+        </p>
+      </section>
+    </>
+  );
+}
+
 export function NowPage(): JSX.Element {
   const advised = createMemo(() =>
     allSessions()
@@ -49,28 +70,23 @@ export function NowPage(): JSX.Element {
       .slice(0, MOST_OTHER_ADVICE),
   );
   return (
-    <>
-      <Show when={followedSession()} fallback={<NothingYet />}>
-        {(session) => (
-          <section class="card stack" aria-label="Followed session">
-            <SessionTop session={session()} linked />
-            <Overview session={session()} />
-            <p class="row spread muted small">
-              {REASONS[followed()?.rule ?? "typed"]}
-              <a href={sessionHref(session().id, "context")}>What fills this context?</a>
-            </p>
-          </section>
-        )}
-      </Show>
-      <For each={advised()}>
-        {(id) => <Show when={sessionById(id)}>{(session) => <Advice session={session()} named />}</Show>}
-      </For>
-      <Show when={allSessions().length > 0}>
-        <SessionList />
-        <Suspense>
-          <ExactOffer />
-        </Suspense>
-      </Show>
-    </>
+    <Show when={allSessions().length > 0} fallback={<NothingYet />}>
+      <div class="now">
+        <div class="stack">
+          <Show when={followedSession()} fallback={<NothingYet />}>
+            {(session) => <Followed session={session()} />}
+          </Show>
+        </div>
+        <div class="stack">
+          <For each={advised()}>
+            {(id) => <Show when={sessionById(id)}>{(session) => <Advice session={session()} named />}</Show>}
+          </For>
+          <SessionList />
+          <Suspense>
+            <ExactOffer />
+          </Suspense>
+        </div>
+      </div>
+    </Show>
   );
 }

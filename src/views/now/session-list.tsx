@@ -12,7 +12,7 @@ import { settings } from "../../state/settings.ts";
 import { Card, Empty } from "../ui/card.tsx";
 import { SessionRow } from "./session-row.tsx";
 
-const stateOf = (session: SessionSummary) =>
+export const stateOf = (session: SessionSummary) =>
   isLiveNow(session) ? { level: readingOf(session).level, activity: activityNow(session) } : null;
 
 function Rows(props: { sessions: SessionSummary[]; anyAge: boolean }): JSX.Element {

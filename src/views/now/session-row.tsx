@@ -4,7 +4,7 @@ import { formatCost, formatTokens, UNKNOWN } from "../../model/format.ts";
 import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { followed, pinned, setPinned } from "../../state/follow.ts";
-import { isWatched, readingOf } from "../../state/reading.ts";
+import { isWatched, type Reading, readingOf } from "../../state/reading.ts";
 import { sessionHref } from "../../state/route.ts";
 import { GaugeBar } from "../meter/gauge.tsx";
 import { meterAttributes, percentText } from "../meter/meter-text.ts";
@@ -13,6 +13,17 @@ import { outputText } from "../session/spenders.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 
 const tokensText = (tokens: number | null): string => (typeof tokens === "number" ? formatTokens(tokens) : UNKNOWN);
+
+export function Percent(props: { reading: Reading }): JSX.Element {
+  return (
+    <span class="session-row-percent" classList={{ toned: props.reading.level !== "ok" }}>
+      <Show when={props.reading.level !== "ok"}>
+        <ToneIcon tone={props.reading.level} />
+      </Show>
+      {percentText(props.reading)}
+    </span>
+  );
+}
 
 export function SessionRow(props: { session: SessionSummary }): JSX.Element {
   const reading = createMemo(() => readingOf(props.session));
@@ -40,12 +51,7 @@ export function SessionRow(props: { session: SessionSummary }): JSX.Element {
           >
             <GaugeBar reading={reading()} />
           </span>
-          <span class="session-row-percent" classList={{ toned: reading().level !== "ok" }}>
-            <Show when={reading().level !== "ok"}>
-              <ToneIcon tone={reading().level} />
-            </Show>
-            {percentText(reading())}
-          </span>
+          <Percent reading={reading()} />
         </Show>
       </span>
       <span class="session-row-figures muted small">

@@ -33,7 +33,7 @@ export function Overview(props: { session: SessionSummary }): JSX.Element {
           </Show>
         </div>
       </Show>
-      <dl class="stats">
+      <dl class="stats overview-stats">
         <Stat label="Cost" title="At API list prices, subagents included">
           {total(formatCost)}
         </Stat>

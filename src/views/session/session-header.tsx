@@ -79,7 +79,7 @@ export function SessionHeader(props: { session: SessionSummary; linked?: boolean
           onClick={() => setPinned(isPinned() ? null : props.session.id)}
         >
           <Pin aria-hidden="true" />
-          Pin
+          <span class="roomy-only">Pin</span>
         </button>
         <MoreActions session={props.session} />
       </div>

@@ -3,6 +3,7 @@ import { Dynamic } from "solid-js/web";
 import type { SessionSummary } from "../../model/session.ts";
 import { indexStatus, sessionById } from "../../state/engine.ts";
 import { route, sessionHref } from "../../state/route.ts";
+import { Advice } from "../advice/advice.tsx";
 import { Empty } from "../ui/card.tsx";
 import { Overview } from "./overview.tsx";
 import { SessionTop } from "./session-top.tsx";
@@ -13,6 +14,7 @@ const ExportReport = lazy(() => import("./report/export-report.tsx"));
 function OverviewTab(props: { session: SessionSummary }): JSX.Element {
   return (
     <>
+      <Advice session={props.session} />
       <section class="card stack" aria-label="Overview">
         <Overview session={props.session} />
       </section>
@@ -53,9 +55,9 @@ function SessionView(props: { id: string }): JSX.Element {
       {(known) => (
         <>
           <div class="card stack">
-            <SessionTop session={known()} quiet={tab().path === "handoff"} />
+            <SessionTop session={known()} />
           </div>
-          <div class="row spread">
+          <div class="row session-tabs">
             <nav class="tabs" aria-label="Session">
               <For each={TABS}>
                 {(each) => (

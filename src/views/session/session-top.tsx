@@ -1,6 +1,5 @@
 import { type JSX, lazy, Show, Suspense } from "solid-js";
 import type { SessionSummary } from "../../model/session.ts";
-import { Advice } from "../advice/advice.tsx";
 import { Meter } from "../meter/meter.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { SessionHeader } from "./session-header.tsx";
@@ -9,19 +8,18 @@ const CacheCountdown = lazy(() => import("./cache/cache-countdown.tsx"));
 const HandoffLink = lazy(() => import("../handoff/handoff-link.tsx"));
 
 /** What the Now screen and the session page both open with. */
-export function SessionTop(props: { session: SessionSummary; linked?: boolean; quiet?: boolean }): JSX.Element {
+export function SessionTop(props: { session: SessionSummary; linked?: boolean }): JSX.Element {
   return (
     <>
       <SessionHeader session={props.session} linked={props.linked} />
       <div class="row spread session-instruments">
-        <Meter session={props.session} />
+        <div class="session-meter">
+          <Meter session={props.session} />
+        </div>
         <Suspense>
           <CacheCountdown session={props.session} />
         </Suspense>
       </div>
-      <Show when={!props.quiet}>
-        <Advice session={props.session} />
-      </Show>
       <Show when={props.session.transcriptGone}>
         <Notice tone="neutral">
           The transcript is gone, so this is what history kept: figures, but no conversation. Claude Code deletes

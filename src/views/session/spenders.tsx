@@ -4,7 +4,7 @@ import { formatCost, formatCount, formatTokens } from "../../model/format.ts";
 import { modelName } from "../../model/models.ts";
 import type { SessionUsage } from "../../model/session.ts";
 
-const FIRST_ROWS = 6;
+const FIRST_ROWS = 4;
 
 /** Output that was never reported in full is a lower bound. */
 export const outputText = (totals: Totals): string =>

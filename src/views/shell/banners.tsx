@@ -37,7 +37,8 @@ export function Banners(props: { isWelcome: boolean }): JSX.Element {
             </a>
           }
         >
-          <strong>This is a demo.</strong> Its sessions are made up, and nothing here is stored.
+          <strong>This is a demo.</strong>{" "}
+          <span class="wide-only">Its sessions are made up, and nothing here is stored.</span>
         </Notice>
       </Show>
       <Show when={grantProblem()}>

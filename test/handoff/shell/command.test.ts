@@ -51,6 +51,11 @@ describe.each(["bash", "fish", "powershell"])("a command for %s", (shell) => {
     );
   });
 
+  test("says in a download's command whether it calls claude", () => {
+    expect(commandFor(shell, "/p", { digest: LONG_DIGEST }).command).toContain("claude -p ");
+    expect(commandFor(shell, "/p", { content: { document: LONG_DIGEST } }).command).not.toContain("claude -p");
+  });
+
   test("names each download differently", () => {
     const names = [{}, { unique: "2" }, { digest: `${LONG_DIGEST}.` }].map(
       (change) => commandFor(shell, "/p", { digest: LONG_DIGEST, ...change }).download.name,

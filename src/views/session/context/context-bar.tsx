@@ -29,7 +29,7 @@ export function ContextBar(props: { breakdown: ContextDetails; window: ContextWi
   const spoken = (): string =>
     `${formatTokens(props.breakdown.total)} of a ${ofWindow(props.window.tokens)} window, split as in the table below`;
   return (
-    <figure class="context-figure">
+    <figure>
       <div class="context-bar" role="img" aria-label={spoken()}>
         <Index each={props.breakdown.parts}>
           {(part) => (
@@ -45,16 +45,17 @@ export function ContextBar(props: { breakdown: ContextDetails; window: ContextWi
           {(at) => <span class="context-bar-mark" style={{ left: percent(at()) }} />}
         </Show>
       </div>
-      <figcaption
-        class="row spread muted small"
-        style={{ width: percent(props.window.compactsAt ?? props.window.tokens) }}
-      >
-        <span>Window {ofWindow(props.window.tokens)}</span>
+      <figcaption class="row context-bar-legend muted small">
         <span>
-          {props.window.compactsAt
-            ? `Auto-compacts at ${ofWindow(props.window.compactsAt)}`
-            : "Compacts only when full"}
+          <Show when={props.window.compactsAt} fallback="Compacts only when full">
+            {(at) => (
+              <>
+                <i class="context-bar-key" /> Auto-compact ~{formatTokens(at())}
+              </>
+            )}
+          </Show>
         </span>
+        <span>Window {ofWindow(props.window.tokens)}</span>
       </figcaption>
     </figure>
   );

@@ -38,7 +38,7 @@ export default function ExportReport(props: { session: SessionSummary }): JSX.El
         onClick={() => write(props.session)}
       >
         <Download aria-hidden="true" />
-        {isWriting() ? "Writing…" : "Export report"}
+        <span class="roomy-only">{isWriting() ? "Writing…" : "Export report"}</span>
       </button>
       <Show when={problem()}>
         <Notice tone="critical" alert>

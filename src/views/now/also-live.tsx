@@ -1,0 +1,53 @@
+import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import { mostUrgentFirst } from "../../analysis/session-list.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
+import { liveSessions } from "../../state/attention.ts";
+import { sessionById } from "../../state/engine.ts";
+import { followed } from "../../state/follow.ts";
+import { readingOf } from "../../state/reading.ts";
+import { sessionHref } from "../../state/route.ts";
+import { LEVEL_WORDS } from "../meter/meter-text.ts";
+import { ActivityBadge } from "../session/activity-badge.tsx";
+import { stateOf } from "./session-list.tsx";
+import { Percent } from "./session-row.tsx";
+
+/** From this width now.css puts the whole list beside the meter. */
+const twoColumns = matchMedia("(min-width: 1000px)");
+const [isListBeside, setListBeside] = createSignal(twoColumns.matches);
+twoColumns.addEventListener("change", ({ matches }) => setListBeside(matches));
+
+function Line(props: { session: SessionSummary }): JSX.Element {
+  const reading = createMemo(() => readingOf(props.session));
+  return (
+    <li>
+      <a href={sessionHref(props.session.id)} data-tone={reading().level}>
+        <span class="truncate" title={props.session.cwd}>
+          {titleOf(props.session)}
+        </span>
+        <ActivityBadge session={props.session} />
+        <Percent reading={reading()} />
+        <Show when={reading().level !== "ok"}>
+          <span class="visually-hidden">{LEVEL_WORDS[reading().level]}</span>
+        </Show>
+      </a>
+    </li>
+  );
+}
+
+/** The other live sessions, a line each, for a window too narrow to show the list without scrolling. */
+export function AlsoLive(): JSX.Element {
+  const ids = createMemo(() => {
+    if (isListBeside()) return [];
+    const others = liveSessions().filter(({ id, headless }) => !headless && id !== followed()?.id);
+    return mostUrgentFirst(others, stateOf).map(({ id }) => id);
+  });
+  return (
+    <Show when={ids().length > 0}>
+      <ul class="card also-live" aria-label="Other live sessions">
+        <For each={ids()}>
+          {(id) => <Show when={sessionById(id)}>{(session) => <Line session={session()} />}</Show>}
+        </For>
+      </ul>
+    </Show>
+  );
+}
