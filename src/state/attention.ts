@@ -1,12 +1,18 @@
 import { createMemo, createRoot } from "solid-js";
+import { mostUrgentFirst } from "../analysis/session-list.ts";
 import type { SessionSummary } from "../model/session.ts";
 import { DAY } from "../model/units.ts";
 import { hasAdvice } from "./advice.ts";
 import { now } from "./clock.ts";
 import { allSessions, sessionById } from "./engine.ts";
 import { followedSession } from "./follow.ts";
-import { activityNow, isLiveNow } from "./reading.ts";
+import { activityNow, isLiveNow, readingOf } from "./reading.ts";
 import { route } from "./route.ts";
+
+export const byUrgency = (sessions: SessionSummary[]): SessionSummary[] =>
+  mostUrgentFirst(sessions, (session) =>
+    isLiveNow(session) ? { level: readingOf(session).level, activity: activityNow(session) } : null,
+  );
 
 export const { liveSessions, waitingCount, needyCount, sessionInView } = createRoot(() => {
   const live = createMemo(() => {

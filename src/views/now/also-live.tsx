@@ -1,14 +1,12 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
-import { mostUrgentFirst } from "../../analysis/session-list.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
-import { liveSessions } from "../../state/attention.ts";
+import { byUrgency, liveSessions } from "../../state/attention.ts";
 import { sessionById } from "../../state/engine.ts";
 import { followed } from "../../state/follow.ts";
 import { readingOf } from "../../state/reading.ts";
 import { sessionHref } from "../../state/route.ts";
 import { LEVEL_WORDS } from "../meter/meter-text.ts";
 import { ActivityBadge } from "../session/activity-badge.tsx";
-import { stateOf } from "./session-list.tsx";
 import { Percent } from "./session-row.tsx";
 
 /** From this width now.css puts the whole list beside the meter. */
@@ -39,7 +37,7 @@ export function AlsoLive(): JSX.Element {
   const ids = createMemo(() => {
     if (isListBeside()) return [];
     const others = liveSessions().filter(({ id, headless }) => !headless && id !== followed()?.id);
-    return mostUrgentFirst(others, stateOf).map(({ id }) => id);
+    return byUrgency(others).map(({ id }) => id);
   });
   return (
     <Show when={ids().length > 0}>

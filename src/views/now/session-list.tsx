@@ -1,26 +1,23 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
-import { matchingSessions, mostUrgentFirst } from "../../analysis/session-list.ts";
+import { matchingSessions } from "../../analysis/session-list.ts";
 import { formatCount, formatCounted } from "../../model/format.ts";
 import { lastSegmentOf, projectPathOf } from "../../model/project.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { DAY } from "../../model/units.ts";
+import { byUrgency } from "../../state/attention.ts";
 import { now } from "../../state/clock.ts";
 import { allSessions, sessionById } from "../../state/engine.ts";
-import { activityNow, isLiveNow, readingOf } from "../../state/reading.ts";
 import { changeQuery, route } from "../../state/route.ts";
 import { settings } from "../../state/settings.ts";
 import { Card, Empty } from "../ui/card.tsx";
 import { SessionRow } from "./session-row.tsx";
-
-export const stateOf = (session: SessionSummary) =>
-  isLiveNow(session) ? { level: readingOf(session).level, activity: activityNow(session) } : null;
 
 function Rows(props: { sessions: SessionSummary[]; anyAge: boolean }): JSX.Element {
   const [extra, setExtra] = createSignal(0);
   const shown = createMemo(() => {
     const since = props.anyAge || extra() > 0 ? 0 : now() - settings().listDays * DAY;
     const recent = props.sessions.filter(({ activeAt }) => activeAt >= since);
-    return mostUrgentFirst(recent, stateOf)
+    return byUrgency(recent)
       .slice(0, extra() || settings().listCount)
       .map(({ id }) => id);
   });
