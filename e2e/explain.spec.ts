@@ -88,7 +88,7 @@ test("the cache counts down, goes cold, and explains each rebuild", async ({ app
   await expect(timer).toContainText(/5\d:\d\d left/);
 
   await app.page.clock.setFixedTime(transcript.at + HOUR + 2 * MINUTE);
-  await expect(timer).toHaveText("Cold expired 2m ago");
+  await expect(timer).toHaveText("Cold, expired 2m ago");
 
   const refreshedAt = transcript.at + 50 * MINUTE;
   const note = { version: 1, until: 0, aliveAt: 0, refreshedAt, pings: 1, spentUsd: 0, ended: "Done.", failed: false };

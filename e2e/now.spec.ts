@@ -97,6 +97,25 @@ test("a narrow window shows the meter, its advice and the other live sessions wi
   await expect(app.page.getByRole("heading", { name: "What fills the context" })).toBeInViewport();
 });
 
+test("the keyboard alone gets from Now to a handoff's command", async ({ app, folder }) => {
+  folder.save(liveSession().prompt("Go").reply("Done", { input: 10_000 }));
+  await app.grant(folder.root);
+  const tabTo = async (target) => {
+    await target.waitFor();
+    for (let presses = 0; presses < 30; presses++) {
+      if (await target.evaluate((element) => element.matches(":focus"))) break;
+      await app.page.keyboard.press("Tab");
+    }
+    await expect(target).toBeFocused();
+  };
+  await tabTo(app.button("Hand off"));
+  await app.page.keyboard.press("Enter");
+  await expect(app.page.getByRole("main")).toBeFocused();
+  await tabTo(app.button("Copy command"));
+  await app.page.keyboard.press("Enter");
+  await expect(app.page.getByText("Now paste it into a terminal.")).toBeVisible();
+});
+
 test("advice comes once per level, and a snooze or a mute survives a restart", async ({ app, folder }) => {
   const session = liveSession().prompt("Go").reply("Done", { input: 160_000 });
   folder.save(session, new Transcript({ id: "long-over" }).prompt("Old").reply("Done", { input: 350_000 }));

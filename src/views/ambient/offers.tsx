@@ -60,7 +60,7 @@ export function Offers(): JSX.Element {
         {/* It arrives late, and must not move the welcome screen under a click or a drop. */}
         <div style={{ order: folders()?.length ? 0 : 1 }}>
           <Offer name="install" action="Install" onAccept={install}>
-            Once installed, Loadline keeps the folder that you choose, even when the browser restarts.
+            Install Loadline, and it keeps your folder when the browser restarts.
           </Offer>
         </div>
       </Match>

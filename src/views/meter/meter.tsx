@@ -36,7 +36,10 @@ export function Meter(props: { session: SessionSummary }): JSX.Element {
         <Gauge reading={reading()} />
         <div class="stack tight">
           <p class="meter-line">
-            <span class="muted">{modelNameOf(props.session)} · </span>
+            <span class="muted">
+              {modelNameOf(props.session)}
+              <span class="meter-joint"> · </span>
+            </span>
             <span class="meter-figures">
               {fillText(reading())}
               <Show when={reading().context !== null}>

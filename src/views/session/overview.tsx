@@ -1,6 +1,6 @@
 import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
 import type { Totals } from "../../model/call.ts";
-import { formatCost, formatCount, formatTokens, UNKNOWN } from "../../model/format.ts";
+import { formatCost, formatCount, formatEstimate, formatTokens, UNKNOWN } from "../../model/format.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { readingOf } from "../../state/reading.ts";
 import { createSessionUsage } from "../../state/session-usage.ts";
@@ -15,6 +15,10 @@ export function Overview(props: { session: SessionSummary }): JSX.Element {
   const marks = createMemo(() => readingOf(props.session).marks);
   const total = (show: (totals: Totals) => string): string =>
     props.session.totals ? show(props.session.totals) : UNKNOWN;
+  const isPartlyPriced = (): boolean => {
+    const { requests = 0, unpricedRequests = 0 } = props.session.totals ?? {};
+    return unpricedRequests > 0 && unpricedRequests < requests;
+  };
   return (
     <>
       <Show when={props.session.lastRequest}>
@@ -34,8 +38,12 @@ export function Overview(props: { session: SessionSummary }): JSX.Element {
         </div>
       </Show>
       <dl class="stats overview-stats">
-        <Stat label="Cost" title="At API list prices, subagents included">
-          {total(formatCost)}
+        <Stat
+          label="Cost"
+          title="At API list prices, subagents included"
+          note={isPartlyPriced() && `+ ${total(({ unpricedRequests }) => formatCount(unpricedRequests))} unpriced`}
+        >
+          {total((totals) => (isPartlyPriced() ? formatEstimate(totals.costUsd) : formatCost(totals)))}
         </Stat>
         <Stat label="Requests">{total(({ requests }) => formatCount(requests))}</Stat>
         <Stat label="Output">{total(outputText)}</Stat>

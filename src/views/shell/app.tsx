@@ -39,11 +39,17 @@ export function App(): JSX.Element {
   const asked = createMemo(() => PAGES.get(route().path[0]));
   const isWelcome = createMemo(() => !asked() && !isDemo && folders()?.length === 0 && allSessions().length === 0);
   const place = createMemo(() => route().path.slice(0, 2).join("/"));
-  createEffect(on(place, () => scrollTo(0, 0), { defer: true }));
+  let main: HTMLElement | undefined;
+  const arrive = (): void => {
+    scrollTo(0, 0);
+    // The link that led here has gone, and a keyboard or screen reader would be left nowhere.
+    if (document.activeElement === document.body) main?.focus({ preventScroll: true });
+  };
+  createEffect(on(place, arrive, { defer: true }));
   return (
     <Show when={folders()}>
       <Header isWelcome={isWelcome()} />
-      <main class="page stack">
+      <main ref={(element) => (main = element)} class="page stack" tabIndex={-1}>
         <Banners isWelcome={isWelcome()} />
         <ErrorBoundary fallback={(error, retry) => <Failure error={error} retry={retry} />}>
           <Suspense>

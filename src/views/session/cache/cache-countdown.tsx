@@ -31,7 +31,8 @@ export default function CacheCountdown(props: { session: SessionSummary }): JSX.
             when={isWarm()}
             fallback={
               <>
-                <strong>Cold</strong> <span class="muted">expired {formatAge(-left())}</span>
+                <strong>Cold</strong>
+                <span class="muted">, expired {formatAge(-left())}</span>
               </>
             }
           >

@@ -3,9 +3,9 @@ import { createMemo, type JSX } from "solid-js";
 import { carryOfAll, type ContextPart } from "../../../explain/context/breakdown.ts";
 import type { ContextDetails } from "../../../explain/context/context-details.ts";
 import type { Category } from "../../../model/context-piece.ts";
-import { formatCost, formatCount, formatPercent } from "../../../model/format.ts";
+import { formatCount, formatPercent } from "../../../model/format.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
-import { CARRY_COLUMN } from "./carry.ts";
+import { CARRY_COLUMN, shortCostText } from "./carry.ts";
 import { Named } from "./context-bar.tsx";
 
 const HINTS: Partial<Record<Category, string>> = {
@@ -56,7 +56,7 @@ export function CategoryTable(props: { breakdown: ContextDetails | null; empty: 
       cell: ({ tokens }) => formatPercent(tokens / total()),
       sortKey: ({ tokens }) => tokens,
     },
-    { ...CARRY_COLUMN, footer: () => formatCost(carryOfAll(parts())) },
+    { ...CARRY_COLUMN, footer: () => shortCostText(carryOfAll(parts())) },
   ];
   return (
     <DataTable

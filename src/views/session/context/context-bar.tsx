@@ -45,17 +45,9 @@ export function ContextBar(props: { breakdown: ContextDetails; window: ContextWi
           {(at) => <span class="context-bar-mark" style={{ left: percent(at()) }} />}
         </Show>
       </div>
-      <figcaption class="row context-bar-legend muted small">
-        <span>
-          <Show when={props.window.compactsAt} fallback="Compacts only when full">
-            {(at) => (
-              <>
-                <i class="context-bar-key" /> Auto-compact ~{formatTokens(at())}
-              </>
-            )}
-          </Show>
-        </span>
-        <span>Window {ofWindow(props.window.tokens)}</span>
+      <figcaption class="context-bar-legend muted small">
+        {props.window.compactsAt ? `Auto-compact ~${formatTokens(props.window.compactsAt)}` : "Compacts only when full"}{" "}
+        · Window {ofWindow(props.window.tokens)}
       </figcaption>
     </figure>
   );
