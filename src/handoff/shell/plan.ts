@@ -37,7 +37,7 @@ export interface Dialect {
 
 /** Opens a command whose script is in a download, since people read what they paste. Quoted as SAYS is. */
 export const purposeOf = ({ callsClaude }: Job): string =>
-  `Runs the script at the top of the download, which ${callsClaude ? "asks claude -p for a handoff and saves it" : "saves the handoff"} in the project`;
+  `The script in the download ${callsClaude ? "runs claude -p and " : ""}saves the handoff`;
 
 /** A script without its comments and line ends. */
 export const oneLine = (script: string): string =>
