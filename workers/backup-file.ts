@@ -1,7 +1,8 @@
-// The platform's gzip streams, which verify the file's checksum.
+// A backup's gzip layer. The platform unpacks it, and verifies its checksum.
+import { Gzip } from "fflate";
 import { BACKUP_FORMAT, BACKUP_LIMITS, BackupRefused, checkSize } from "../src/history/backup/format.ts";
 import { type Backup, BackupReader, damaged, NOT_A_BACKUP } from "../src/history/backup/read.ts";
-import type { Pause } from "../src/history/steps.ts";
+import { inSteps, type Pause } from "../src/history/steps.ts";
 import { type Bytes, KIB } from "../src/model/units.ts";
 
 /** A stream unpacks all that it is given at once, up to a thousand times the size, so it is given little. */
@@ -20,25 +21,13 @@ function refusalOf(start: string): BackupRefused {
   return new BackupRefused(NOT_A_BACKUP);
 }
 
-export function packBackup(lines: Iterable<Uint8Array<ArrayBuffer>>, pause: Pause): Promise<Blob> {
-  const next = lines[Symbol.iterator]();
-  let failure: unknown;
-  const source = new ReadableStream<BufferSource>({
-    async pull(controller) {
-      await pause();
-      try {
-        const { done, value } = next.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      } catch (error) {
-        controller.error((failure = error));
-      }
-    },
-  });
-  // A response hides why its stream failed.
-  return new Response(source.pipeThrough(new CompressionStream("gzip")))
-    .blob()
-    .catch((error: unknown) => Promise.reject(failure ?? error));
+/** The platform's gzip has one level, which takes far longer for a file that is a twentieth smaller. */
+export async function packBackup(lines: Iterable<Uint8Array>, pause: Pause): Promise<Blob> {
+  const parts: Blob[] = [];
+  const gzip = new Gzip({ level: 1 }, (chunk) => parts.push(new Blob([chunk as Uint8Array<ArrayBuffer>])));
+  await inSteps(lines, pause, (line) => gzip.push(line));
+  gzip.push(new Uint8Array(), true);
+  return new Blob(parts);
 }
 
 /** Rejects with `BackupRefused` unless the whole file is sound. */

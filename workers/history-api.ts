@@ -3,6 +3,8 @@ import { keepFoldersApart } from "../src/history/backup/folders.ts";
 import type { StoredSettings } from "../src/history/backup/format.ts";
 import { settingsAfterRestore } from "../src/history/backup/settings.ts";
 import { backupLines } from "../src/history/backup/write.ts";
+import { startOfDay } from "../src/history/calendar.ts";
+import { type Columns, columnsOf } from "../src/history/columns.ts";
 import { checkCosts, type CostCheck } from "../src/history/cost-check.ts";
 import type { HistorySettings } from "../src/history/costing.ts";
 import { csvPieces } from "../src/history/export-csv.ts";
@@ -14,6 +16,7 @@ import { projectOf } from "../src/history/places.ts";
 import { markdownOf, reportOf } from "../src/history/report.ts";
 import { select, type Selection } from "../src/history/selection.ts";
 import { inSteps, type Pause } from "../src/history/steps.ts";
+import type { SessionRow } from "../src/history/tables.ts";
 import { type HistoryView, type Look, viewOf } from "../src/history/view.ts";
 import type { EpochMs } from "../src/model/units.ts";
 import { packBackup, unpackBackup } from "./backup-file.ts";
@@ -34,10 +37,12 @@ export interface Restored {
   problem: string;
 }
 
+export type SentView = Omit<HistoryView, "sessions"> & { sessions: Columns<SessionRow> };
+
 export type ExportFormat = keyof typeof EXPORTS;
 
 export interface HistoryApi {
-  view(filter: Filter, look: Look, terms: PageTerms): Promise<HistoryView>;
+  view(filter: Filter, look: Look, terms: PageTerms): Promise<SentView>;
   exportAs(format: ExportFormat, filter: Filter, terms: PageTerms): Promise<Blob>;
   inventory(terms: PageTerms): Promise<Inventory>;
   checkCosts(): Promise<CostCheck>;
@@ -78,10 +83,10 @@ export function historyApi(engine: Engine): HistoryApi {
   // Another table or chart of the same requests doesn't add them up again.
   const selectionOf = async (filter: Filter, terms: PageTerms): Promise<Selection> => {
     const [snapshot, now, { labels }] = [await snapshotOf(terms), Date.now(), terms];
-    const mark = JSON.stringify([filter, labels, spansOf(filter, now)]);
+    const mark = JSON.stringify([filter, labels, spansOf(filter, now), startOfDay(now)]);
     if (latest?.selection.snapshot !== snapshot || latest.mark !== mark)
       latest = { mark, selection: select(snapshot, { filter, now, labels }) };
-    return { ...latest.selection, now };
+    return latest.selection;
   };
   const countHistory = (): [sessions: number, requests: number] => {
     const { ledger } = engine;
@@ -91,11 +96,15 @@ export function historyApi(engine: Engine): HistoryApi {
   };
 
   return {
-    view: async (filter, look, terms) => viewOf(await selectionOf(filter, terms), look),
+    async view(filter, look, terms) {
+      const view = viewOf(await selectionOf(filter, terms), look);
+      return { ...view, sessions: columnsOf(view.sessions) };
+    },
     async exportAs(format, filter, terms) {
       const { type, piecesOf } = EXPORTS[format];
       const parts: Blob[] = [];
-      await inSteps(piecesOf(await selectionOf(filter, terms)), pause, (piece) => parts.push(new Blob([piece])));
+      const selection = { ...(await selectionOf(filter, terms)), now: Date.now() };
+      await inSteps(piecesOf(selection), pause, (piece) => parts.push(new Blob([piece])));
       return new Blob(parts, { type });
     },
     inventory: async (terms) => inventoryOf(await snapshotOf(terms), terms.labels),

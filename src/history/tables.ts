@@ -36,13 +36,14 @@ export function groupRowsOf({ cells, nameOf }: Selection, dimension: Dimension):
   return cells
     .groupBy((place) => (isBranch ? place.projectBranch : place[dimension]))
     .toSorted((a, b) => dearestFirst(a, b) || (a.key < b.key ? -1 : 1))
-    .map(({ place, sums, sessions }) => ({
-      key: place[dimension],
-      name: nameOf(dimension, place[dimension]),
-      ...(isBranch && { project: place.project, projectName: nameOf("project", place.project) }),
-      sessions,
-      ...totalsOf(sums),
-    }));
+    .map(({ place, sums, sessions }) =>
+      Object.assign(
+        { key: place[dimension], name: nameOf(dimension, place[dimension]) },
+        isBranch ? { project: place.project, projectName: nameOf("project", place.project) } : null,
+        { sessions },
+        totalsOf(sums),
+      ),
+    );
 }
 
 export function sessionRowOf(

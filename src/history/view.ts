@@ -95,29 +95,40 @@ function sessionRowsOf(selection: Selection, focus: Measure | undefined): Sessio
   return focus && !focus.endsWith("Cost") ? rows.filter(({ focusUsd }) => focusUsd !== 0) : rows;
 }
 
-export function viewOf(selection: Selection, look: Look): HistoryView {
+type Overview = Omit<HistoryView, "look" | "series" | "groups" | "sessions">;
+
+function overviewOf(selection: Selection): Overview {
   const { snapshot, now } = selection;
-  const { table, stacking } = look;
-  const summary = summaryOf(selection);
-  const metric = look.metric ?? (summary.totals.costUsd === 0 && summary.totals.requests > 0 ? "tokens" : "cost");
   const days = periodsOf(selection, "day");
-  const drawn = drawnOf(selection, days);
-  const unit = look.unit ?? unitFor(drawn);
-  const projects = groupRowsOf(selection, "project");
   return {
-    ...summary,
-    look: { ...look, unit, metric },
+    ...summaryOf(selection),
     span: selection.spans.current,
-    drawn,
-    series: seriesOf(selection, unit, stacking, metric),
+    drawn: drawnOf(selection, days),
     days,
     hours: hoursOf(selection),
-    projects: withTopSessions(selection, projects, TOP_SESSIONS),
-    groups:
-      table === "session" || table === "period" ? [] : table === "project" ? projects : groupRowsOf(selection, table),
-    sessions: table === "session" ? sessionRowsOf(selection, look.focus) : [],
+    projects: withTopSessions(selection, groupRowsOf(selection, "project"), TOP_SESSIONS),
     choices: choicesOf(selection),
     month: totalsOf(totalSums(sessionsIn(snapshot.rollups, {}, spansOf({ range: "month" }, now).current))),
     hasHistory: snapshot.machines.size > 0,
+  };
+}
+
+/** What no choice of table or chart changes. */
+const overviews = new WeakMap<Selection, Overview>();
+
+export function viewOf(selection: Selection, look: Look): HistoryView {
+  const overview = overviews.get(selection) ?? overviewOf(selection);
+  overviews.set(selection, overview);
+  const { totals, drawn, projects } = overview;
+  const { table, stacking } = look;
+  const metric = look.metric ?? (totals.costUsd === 0 && totals.requests > 0 ? "tokens" : "cost");
+  const unit = look.unit ?? unitFor(drawn);
+  return {
+    ...overview,
+    look: { ...look, unit, metric },
+    series: seriesOf(selection, unit, stacking, metric),
+    groups:
+      table === "session" || table === "period" ? [] : table === "project" ? projects : groupRowsOf(selection, table),
+    sessions: table === "session" ? sessionRowsOf(selection, look.focus) : [],
   };
 }

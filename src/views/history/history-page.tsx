@@ -2,6 +2,7 @@ import Download from "lucide-solid/icons/download";
 import { createEffect, createMemo, For, type JSX, Match, on, onCleanup, Show, Switch } from "solid-js";
 import type { ExportFormat } from "../../../workers/history-api.ts";
 import { dateOf } from "../../history/calendar.ts";
+import { rowsOf } from "../../history/columns.ts";
 import type { HistoryView } from "../../history/view.ts";
 import { LIST_PRICES } from "../../history/wording.ts";
 import { createHistoryRevision, historyApi, isReading, pageTerms } from "../../state/history.ts";
@@ -125,10 +126,10 @@ export default function HistoryPage(): JSX.Element {
     hour();
     return { filter: currentFilter(), look: currentLook(), terms: pageTerms(), address: route().query.toString() };
   });
-  const answer = createLatest(question, async ({ filter, look, terms, address }) => ({
-    view: await (await historyApi()).view(filter, look, terms),
-    address,
-  }));
+  const answer = createLatest(question, async ({ filter, look, terms, address }) => {
+    const sent = await (await historyApi()).view(filter, look, terms);
+    return { view: { ...sent, sessions: rowsOf(sent.sessions) }, address };
+  });
   const exporting = createTask();
   return (
     <>
