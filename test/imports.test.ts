@@ -14,7 +14,7 @@ const ALLOWED = {
   engine: BASE,
   explain: [...BASE, "engine", "handoff"],
   handoff: [...BASE, "engine"],
-  history: [...BASE, "engine"],
+  history: [...BASE, "engine", "handoff"],
   demo: [...BASE, "engine"],
   sources: PURE,
   store: ["model", "sources"],

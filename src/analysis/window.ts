@@ -43,7 +43,10 @@ export interface MeasuredWindow {
   client: ClientWindowSettings;
 }
 
-export type WindowSubject = Pick<SessionFacts, "id" | "requestedModel" | "windowEvidence"> & { model: string };
+export type WindowSubject = Pick<SessionFacts, "id" | "requestedModel" | "windowEvidence"> & {
+  model: string;
+  startContext?: Tokens | null;
+};
 
 export interface WindowKnowledge {
   overrides: WindowOverrides;
@@ -52,8 +55,8 @@ export interface WindowKnowledge {
 }
 
 export function windowSubjectOf(session: SessionFacts): WindowSubject {
-  const { id, requestedModel, windowEvidence } = session;
-  return { id, requestedModel, windowEvidence, model: session.lastRequest?.model ?? requestedModel };
+  const { id, requestedModel, windowEvidence, startContext } = session;
+  return { id, requestedModel, windowEvidence, startContext, model: session.lastRequest?.model ?? requestedModel };
 }
 
 function asksForMillion({ model, requestedModel }: WindowSubject): boolean {
@@ -92,7 +95,10 @@ function configuredAutoCompact(
   if (!known) return { tokens: modelWindow, source: "default" };
   // A 200k model that runs with `[1m]` has no auto-compact window.
   if (!known.autoCompactWindow || modelWindow > known.window) return null;
-  return { tokens: Math.min(modelWindow, known.autoCompactWindow), source: "default" };
+  // The client raises its default to leave as much room again as a large first request took.
+  const roomy = 2 * (subject.startContext ?? 0) + OUTPUT_RESERVE + COMPACTION_MARGIN;
+  const tokens = Math.min(modelWindow, Math.max(known.autoCompactWindow, roomy));
+  return { tokens, source: tokens > known.autoCompactWindow ? "transcript" : "default" };
 }
 
 function thresholdOf(window: Tokens, client: ClientWindowSettings): Tokens {
