@@ -5,9 +5,10 @@ import { projectNameOf } from "../model/project.ts";
 import type { EpochMs } from "../model/units.ts";
 import { dateOf, NO_SLOT } from "./calendar.ts";
 import { placeMatcher, slotMatcher } from "./filter.ts";
-import { NONE, placeOf, sessionTitleOf } from "./places.ts";
+import { NONE, placeOf } from "./places.ts";
 import type { Rollup } from "./rollup.ts";
 import type { Selection } from "./selection.ts";
+import { sharedTitleOf } from "./shared-title.ts";
 
 // oxfmt-ignore
 export const CSV_COLUMNS = [
@@ -43,7 +44,7 @@ function labelColumns({ filter, nameOf }: Selection, { session, project }: Rollu
     ...(project === NONE ? ["", ""] : [projectNameOf(project), project]),
     label.branch,
     session.id,
-    sessionTitleOf(session),
+    sharedTitleOf(session),
     label.kind,
     label.agent,
     session.agents.get(label.agent)?.type ?? "",

@@ -5,8 +5,8 @@ import { dateOf } from "./calendar.ts";
 import { FILTER_KEYS } from "./filter.ts";
 import { totalsOf } from "./measures.ts";
 import { hoursOf, periodsOf, type Unit } from "./periods.ts";
-import { sessionTitleOf } from "./places.ts";
 import { type Selection, type SessionSums, withIdleSessions } from "./selection.ts";
+import { sharedTitleOf } from "./shared-title.ts";
 import { summaryOf } from "./summary.ts";
 import { groupRowsOf } from "./tables.ts";
 
@@ -27,7 +27,7 @@ function sessionJson({ rollup: { session, project }, sums }: SessionSums): objec
   const { id, facts } = session;
   return {
     id,
-    title: sessionTitleOf(session),
+    title: sharedTitleOf(session),
     project,
     branch: facts?.branch ?? "",
     startedAt: timeOf(facts?.startedAt),

@@ -8,6 +8,7 @@ import { DIMENSIONS } from "./filter.ts";
 import { KIND_NAMES, tokensIn } from "./measures.ts";
 import { periodsOf } from "./periods.ts";
 import type { Selection } from "./selection.ts";
+import { sharedTitleOf } from "./shared-title.ts";
 import { type Summary, summaryOf } from "./summary.ts";
 import { groupRowsOf, type SessionRow, sessionRowOf, withTopSessions } from "./tables.ts";
 import { formatChange, formatCostChange, formatHitRate, formatShare, LIST_PRICES, pricedOr } from "./wording.ts";
@@ -142,11 +143,12 @@ function tableSections(selection: Selection, withEachProject: boolean): Section[
       [name, "Sessions"],
       rows.map((row) => [[row.name, formatCount(row.sessions)], row]),
     );
+  const titleOf = ({ id }: SessionRow): string => sharedTitleOf(selection.snapshot.ledger.sessions.get(id)!);
   const sessions = (title: string, rows: SessionRow[]): Section =>
     section(
       title,
       ["Session", "Id", "Project"],
-      rows.map((row) => [[row.title, row.id.slice(0, 8), row.projectName], row]),
+      rows.map((row) => [[titleOf(row), row.id.slice(0, 8), row.projectName], row]),
     );
 
   const isByDay = hasFewDays(selection);

@@ -111,3 +111,19 @@ it("lists a session that paid for nothing only in all of history", async () => {
   ]);
   expect((await exported(engine, { range: "7d" })).sessions).toHaveLength(1);
 });
+
+const SCRAMBLED = "q7Zk2LmX9vB4nRt8WcY1pHs6JdF3gAe5UoK0";
+
+it.each([
+  `Use sk-ant-api03-${SCRAMBLED} here`,
+  `Push with ghp_${SCRAMBLED}`,
+  `DB_PASSWORD=${SCRAMBLED.slice(0, 12)} npm test`,
+  `Open postgres://me:${SCRAMBLED.slice(0, 12)}@db.internal/shop`,
+  `Sign as AKIA${SCRAMBLED.slice(0, 16).toUpperCase()}`,
+  ...[60, 70, 80, 100, 180].map((length) => `${"go ".repeat(length / 3)}${SCRAMBLED}${SCRAMBLED}`),
+])("keeps a secret in a first prompt out of every export: %s", async (prompt) => {
+  const engine = await engineOf(new Transcript().prompt(prompt).reply("a"));
+  const selection = await selected(engine);
+  const texts = [csvOf(selection), await exported(engine), markdownOf(reportOf(selection))];
+  expect(JSON.stringify(texts).toLowerCase()).not.toContain(SCRAMBLED.slice(0, 6).toLowerCase());
+});
