@@ -56,6 +56,17 @@ for (const kind of ["on top", "as a pop-up"]) {
   });
 }
 
+test("asking twice for the mini meter opens one window", async ({ app, folder }) => {
+  await app.page.evaluate(() => void delete window.documentPictureInPicture);
+  await withTwoSessions(app, folder);
+  const [mini] = await Promise.all([
+    app.context.waitForEvent("page"),
+    app.button("Mini meter").evaluate((button) => (button.click(), button.click())),
+  ]);
+  await expect(mini.getByRole("meter")).toBeVisible();
+  expect(app.context.pages()).toHaveLength(2);
+});
+
 test("the palette finds commands and sessions, and hands the focus back", async ({ app, folder }) => {
   await withTwoSessions(app, folder);
   const { keyboard } = app.page;
