@@ -5,6 +5,7 @@ import { expect, it } from "vitest";
 import { textOf } from "../../helper/report/text.ts";
 import { asSpreadsheetText } from "../../src/history/export-csv.ts";
 import { markdownOf, reportOf } from "../../src/history/report.ts";
+import { DAY } from "../../src/model/units.ts";
 import { csvOf, engineOf, exported, selected } from "../support/history.ts";
 import { Transcript } from "../support/transcript.ts";
 
@@ -126,4 +127,13 @@ it.each([
   const selection = await selected(engine);
   const texts = [csvOf(selection), await exported(engine), markdownOf(reportOf(selection))];
   expect(JSON.stringify(texts).toLowerCase()).not.toContain(SCRAMBLED.slice(0, 6).toLowerCase());
+});
+
+it.each([
+  [31, "Days"],
+  [32, "Months"],
+])("lists %i days of requests as %s", async (days, title) => {
+  const session = new Transcript();
+  for (let day = 0; day < days; day += 1) session.reply("a").wait(DAY);
+  expect(reportOf(await selected(await engineOf(session))).sections[1].title).toBe(title);
 });

@@ -9,6 +9,7 @@ import { seriesOf } from "../../src/history/periods.ts";
 import { select } from "../../src/history/selection.ts";
 import { viewOf } from "../../src/history/view.ts";
 import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
+import { DAY } from "../../src/model/units.ts";
 import { billOf, indexed } from "../support/engine.ts";
 import { csvOf, engineOf, engineOn, exported, jsonOf, selected } from "../support/history.ts";
 import { filesOf, START, Transcript } from "../support/transcript.ts";
@@ -242,4 +243,17 @@ describe("the index", () => {
     expect(totalsIn(snapshot).requests).toBe(1);
     expect((await selected(engine)).sessions[0].rollup.session.id).toBe("parent");
   });
+});
+
+it("follows a session's branches, whatever order its lines are in", async () => {
+  const session = new Transcript().reply("a", { write: 100_000 });
+  session.wait(2 * DAY).reply("b", { write: 100_000 });
+  session.lines.at(-1).gitBranch = "fix";
+  session.lines.reverse();
+  const { branches, bill } = await exported(await engineOf(session));
+  expect(branches.map(({ key, requests }) => [key, requests]).toSorted()).toEqual([
+    ["fix", 1],
+    ["main", 1],
+  ]);
+  expect(bill.find(({ cause }) => cause === "idleRebuild").costUsd).toBe(0.575);
 });

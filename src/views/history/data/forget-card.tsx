@@ -11,7 +11,7 @@ import { createTask } from "../task.tsx";
 
 const KINDS = { session: "A session", project: "A project", everything: "Everything" };
 const STAYS_OUT =
-  "Loadline won't read that work in again, and only a backup brings it back. Later work counts as usual.";
+  "Loadline won't read that work in again, and only a backup brings it back. Later work counts as usual. The paths of the transcripts stay on record, to mark them as read.";
 
 const STILL_READING = "Some of its sessions may not have been found yet. Try again once the index is up to date.";
 
