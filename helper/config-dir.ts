@@ -7,9 +7,11 @@ import { Failure } from "./failure.ts";
 /** PowerShell leaves a `~` as it is, and so does bash after `--option=`. */
 export const withHome = (path: string): string => path.replace(/^~(?=[\\/]|$)/, () => homedir());
 
+export const defaultConfigDir = (): string => join(homedir(), ".claude");
+
 /** Claude Code's folder, as an absolute path: the one given, else `CLAUDE_CONFIG_DIR`, else `~/.claude`. */
 export const findConfigDir = (given?: string): string =>
-  resolve(withHome(given ?? "") || process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+  resolve(withHome(given ?? "") || process.env.CLAUDE_CONFIG_DIR || defaultConfigDir());
 
 /** The folder that a command is to work on, whether or not it exists. */
 export const configDirOf = (command: Command): string =>

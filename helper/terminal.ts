@@ -1,7 +1,7 @@
 // Results go to stdout, and everything else to stderr.
 
 /** Titles, paths and replies come from transcripts, and an escape sequence in one could drive the terminal. */
-export const withoutControls = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
+const withoutControls = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
 
 export const print = (text: string): void => void process.stdout.write(`${withoutControls(text)}\n`);
 export const printNote = (text: string): void => void process.stderr.write(`${withoutControls(text)}\n`);

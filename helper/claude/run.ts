@@ -1,10 +1,10 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import spawn from "cross-spawn";
 import { formatDuration } from "../../src/model/format.ts";
 import { type Bytes, MIB, type Milliseconds, SECOND } from "../../src/model/units.ts";
 import { type PrintResult, readPrintResult } from "../../src/transcript/print-result.ts";
+import { defaultConfigDir } from "../config-dir.ts";
 import { configPathOf, readConfig } from "../config-file.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { findClaude } from "./find.ts";
@@ -44,7 +44,7 @@ function environmentFor(configDir: string): NodeJS.ProcessEnv {
   // Some clients refuse to start inside another one's shell, which this variable marks.
   const { CLAUDECODE: _, ...env } = process.env;
   // Naming the default folder would make the client look for its login under another name.
-  const isDefault = !env.CLAUDE_CONFIG_DIR && configDir === join(homedir(), ".claude");
+  const isDefault = !env.CLAUDE_CONFIG_DIR && configDir === defaultConfigDir();
   const isAsSet = env.CLAUDE_CONFIG_DIR?.replace(/[\\/]+$/, "") === configDir;
   return isDefault || isAsSet ? env : { ...env, CLAUDE_CONFIG_DIR: configDir };
 }

@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as v from "valibot";
 import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
-import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { PRICE_FIELDS } from "../../src/model/price-overrides.ts";
 import { PriceList } from "../../src/model/pricing.ts";
 import type { Usd } from "../../src/model/units.ts";
 import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
@@ -11,8 +10,7 @@ import { type HelperCall, helperCallLine } from "../../src/transcript/helper-cal
 import { HELPER_CALLS } from "../../src/transcript/paths.ts";
 import { readSettings } from "../settings.ts";
 
-export const pricesOf = (configDir: string): PriceList =>
-  new PriceList(readSettings(configDir, { prices: v.optional(PriceOverridesSchema, {}) }).prices);
+export const pricesOf = (configDir: string): PriceList => new PriceList(readSettings(configDir, PRICE_FIELDS).prices);
 
 /**
  * Puts a request that is in no transcript into History, and returns its cost there, or null if it is unpriced.

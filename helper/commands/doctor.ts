@@ -9,14 +9,14 @@ import { checkTranscripts } from "../doctor/transcripts.ts";
 import { checkWarm } from "../doctor/warm.ts";
 import { EXIT } from "../failure.ts";
 import { settingsPathOf } from "../install/install.ts";
-import { readJsonFile } from "../json-file.ts";
+import { type JsonFile, readJsonFile } from "../json-file.ts";
 import { attempt } from "../probe/files.ts";
 import { print } from "../terminal.ts";
 
 type Check = [title: string, run: () => Finding[] | Promise<Finding[]>];
 
 function checksOf(configDir: string): Check[] {
-  const readSettings = () => readJsonFile(settingsPathOf(configDir));
+  const readSettings = (): JsonFile => readJsonFile(settingsPathOf(configDir));
   const settings = attempt(readSettings)?.fields;
   const ofSettings: Check[] = settings
     ? [

@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import { measuredWindowIn } from "../../src/analysis/measure-window.ts";
 import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
@@ -9,7 +8,7 @@ import { explainFolds } from "../../src/explain/context/folds.ts";
 import { sessionReport } from "../../src/explain/report/session-report.ts";
 import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import { sessionNotePath } from "../../src/model/helper-files.ts";
-import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
+import { PRICE_FIELDS } from "../../src/model/price-overrides.ts";
 import { SETTING_FIELDS } from "../../src/model/settings.ts";
 import { readSessionNote } from "../../src/transcript/probe-notes.ts";
 import { existingConfigDirOf } from "../config-dir.ts";
@@ -19,7 +18,7 @@ import { SESSION_HELP, withSession } from "../named-session.ts";
 import { readSettings } from "../settings.ts";
 import { print } from "../terminal.ts";
 
-const FIELDS = { ...SETTING_FIELDS, ...ZONE_FIELDS, prices: v.optional(PriceOverridesSchema, {}) };
+const FIELDS = { ...SETTING_FIELDS, ...ZONE_FIELDS, ...PRICE_FIELDS };
 
 function reportOf(configDir: string, id: string | undefined): Promise<string> {
   const settings = readSettings(configDir, FIELDS);

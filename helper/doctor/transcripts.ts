@@ -1,9 +1,11 @@
+import { sum } from "d3-array";
+import * as v from "valibot";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { skippedLinesOf } from "../../src/model/folder.ts";
 import { formatCounted } from "../../src/model/format.ts";
 import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
 import { MIB } from "../../src/model/units.ts";
-import * as v from "valibot";
 import { configPathOf } from "../config-file.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { readFields } from "../probe/files.ts";
@@ -36,8 +38,8 @@ export async function checkTranscripts(configDir: string): Promise<Finding[]> {
     .filter(({ failure }) => failure)
     .map(({ path, failure }) => `${path} (${failure})`);
   if (unreadable.length > 0) findings.push(problem(`Can't read ${someOf(unreadable)}. Check their permissions.`));
-  const damaged = report.problems.filter(({ damagedLines, oversizedLines }) => damagedLines + oversizedLines > 0);
-  const skipped = damaged.reduce((sum, { damagedLines, oversizedLines }) => sum + damagedLines + oversizedLines, 0);
+  const damaged = report.problems.filter((file) => skippedLinesOf(file) > 0);
+  const skipped = sum(damaged, skippedLinesOf);
   if (skipped > 0) {
     const where = someOf(damaged.map(({ path }) => path));
     findings.push(note(`Skipped ${formatCounted(skipped, "damaged line")} in ${where}. The other lines count.`));

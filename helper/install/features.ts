@@ -63,7 +63,8 @@ export const EXACT: Feature = {
   },
 };
 
-const ourHookIn = (settings: Fields) => promptHooksOf(settings).find(({ command }) => mentionsProbe(command));
+const ourHookIn = (settings: Fields): PromptHook | undefined =>
+  promptHooksOf(settings).find(({ command }) => mentionsProbe(command));
 
 /** Replacing or removing a command that the user has added to would lose their part. */
 function editableHookIn(settings: Fields): PromptHook | undefined {

@@ -26,7 +26,7 @@ export interface Outcome {
 
 export const settingsPathOf = (configDir: string): string => join(configDir, CLIENT_SETTINGS);
 
-export const siteOf = (configDir: string): Site => ({
+const siteOf = (configDir: string): Site => ({
   node: process.execPath,
   probe: join(configDir, NOTES, PROBE_FILE),
   isWindows: process.platform === "win32",

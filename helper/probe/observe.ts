@@ -1,5 +1,6 @@
 import { withReport } from "../../src/analysis/limit-series.ts";
 import { limitReportsOf, nextSessionNote } from "../../src/analysis/session-note.ts";
+import type { Fields } from "../../src/model/events.ts";
 import { FILE_VERSION, isFileSafeId, LIMITS_NOTE, sessionNotePath } from "../../src/model/helper-files.ts";
 import { type ByLimit, LIMIT_KINDS, type LimitSeries, mapLimits } from "../../src/model/limits.ts";
 import type { SessionNote } from "../../src/model/probe-notes.ts";
@@ -16,7 +17,7 @@ const HEARTBEAT: Milliseconds = MINUTE;
 
 function fileLimits(files: NoteFiles, note: SessionNote, previous: SessionNote | null): ByLimit<LimitSeries> {
   const reports = limitReportsOf(note, previous);
-  const merge = () => {
+  const merge = (): { fields: Fields | null; merged: ByLimit<LimitSeries>; isNew: boolean } => {
     const fields = files.read(LIMITS_NOTE);
     const stored = readLimitsNote(fields);
     const merged = mapLimits((kind) => {

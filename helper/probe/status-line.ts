@@ -6,8 +6,8 @@ import { readSharedConfig, type SharedConfig } from "../../src/analysis/shared-c
 import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/analysis/status-line.ts";
 import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/model/helper-files.ts";
 import { modelName } from "../../src/model/models.ts";
-import type { CacheState } from "../../src/model/probe-notes.ts";
 import { projectNameOf } from "../../src/model/project.ts";
+import type { CacheState } from "../../src/model/status-input.ts";
 import type { EpochMs } from "../../src/model/units.ts";
 import { timeOf } from "../../src/transcript/fields.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
@@ -29,7 +29,7 @@ function readConfig(configDir: string): { config: SharedConfig; problem: string 
 }
 
 /** The client doesn't hear of keep-warm requests. */
-function cacheExpiryOf({ lifetime, expiresAt }: CacheState, files: NoteFiles, session: string): EpochMs {
+function expiryAfterPings({ lifetime, expiresAt }: CacheState, files: NoteFiles, session: string): EpochMs {
   const refreshedAt = isFileSafeId(session) ? timeOf(files.read(warmNotePath(session))?.refreshedAt) : 0;
   return Math.max(expiresAt, refreshedAt + LIFETIME_MS[lifetime]);
 }
@@ -49,7 +49,7 @@ export function renderStatusLine(configDir: string, payload: Uint8Array): string
       modelLabel: input.modelLabel || (input.model && modelName(input.model)),
       session: input.session,
       limits: limitsBinding(note.limits, limitsAt(limits, now)),
-      cacheExpiresAt: note.cache && cacheExpiryOf(note.cache, files, input.session),
+      cacheExpiresAt: note.cache && expiryAfterPings(note.cache, files, input.session),
       now,
     },
     config,

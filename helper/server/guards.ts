@@ -2,7 +2,7 @@ import type { IncomingMessage } from "node:http";
 import { type Bytes, MIB } from "../../src/model/units.ts";
 import { Refusal } from "./refusal.ts";
 
-export const LARGEST_REQUEST: Bytes = 8 * MIB;
+const LARGEST_REQUEST: Bytes = 8 * MIB;
 
 export const SECURITY_HEADERS = {
   "content-security-policy": "frame-ancestors 'none'",

@@ -1,7 +1,7 @@
-import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 import { quote } from "../../src/handoff/shell/quote.ts";
+import { defaultConfigDir } from "../config-dir.ts";
 
 const word = (text: string): string =>
   /^[\w./-]+$/.test(text) ? text : quote(process.platform === "win32" ? "powershell" : "bash", text);
@@ -14,5 +14,5 @@ export function ownCommand(configDir: string): string {
     .filter((one) => isAbsolute(one) && !/node_modules/.test(one));
   const isInstalled = folders.some((folder) => which.sync(join(folder, "loadline"), { nothrow: true }));
   const program = isInstalled ? "loadline" : `node ${word(join(import.meta.dirname, "loadline.js"))}`;
-  return configDir === join(homedir(), ".claude") ? program : `${program} --config-dir ${word(configDir)}`;
+  return configDir === defaultConfigDir() ? program : `${program} --config-dir ${word(configDir)}`;
 }

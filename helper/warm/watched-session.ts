@@ -4,6 +4,7 @@ import { SignalsReader } from "../../src/engine/signals-reader.ts";
 import { type FileSource, readBytes } from "../../src/model/file-source.ts";
 import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
+import { latestStatusOf } from "../../src/model/signals.ts";
 import { type Bytes, MIB } from "../../src/model/units.ts";
 import { lastEffortIn } from "../../src/transcript/effort.ts";
 import { LIVE_STATUSES } from "../../src/transcript/paths.ts";
@@ -36,8 +37,7 @@ export class WatchedSession {
     if (!facts) throw new Failure("The session's transcript has been moved or deleted.");
 
     await this.#signals.readAll([{ name: LIVE_STATUSES, isFolder: true }], true);
-    const own = this.#signals.signals.live.filter(({ sessionId }) => sessionId === this.#id);
-    const [live] = own.toSorted((a, b) => b.statusAt - a.statusAt);
+    const live = latestStatusOf(this.#id, this.#signals.signals);
     // Subagents have caches of their own, so their work doesn't keep this one alive.
     const subject = { ...facts, activeAt: facts.lastAt, transcriptGone: false };
     return { facts, isWorking: activityOf(subject, live, Date.now()) === "working" };

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import type { Diagnostics } from "../model/folder.ts";
 import { canonicalModelId } from "../model/models.ts";
 
@@ -11,14 +12,13 @@ const listed = (words: string[]): string => [...new Set(words)].join(", ") || "n
 export function bugReportOf(diagnostics: Diagnostics, runtime: string): string {
   const folders = Object.values(diagnostics.folders);
   const problems = folders.flatMap((folder) => folder.problems);
-  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
   return [
     runtime,
     `Claude Code versions: ${listed(diagnostics.clientVersions.map(publicWord).toSorted())}`,
-    `Folders: ${folders.length}; files: ${sum(folders.map(({ files }) => files))}; bytes: ${sum(folders.map(({ bytes }) => bytes))}`,
+    `Folders: ${folders.length}; files: ${sum(folders, ({ files }) => files)}; bytes: ${sum(folders, ({ bytes }) => bytes)}`,
     `Sessions: ${diagnostics.sessions}; requests: ${diagnostics.requests}`,
     `Unreadable files: ${problems.filter(({ failure }) => failure).length}`,
-    `Damaged lines: ${sum(problems.map(({ damagedLines }) => damagedLines))}; oversized lines: ${sum(problems.map(({ oversizedLines }) => oversizedLines))}`,
+    `Damaged lines: ${sum(problems, ({ damagedLines }) => damagedLines)}; oversized lines: ${sum(problems, ({ oversizedLines }) => oversizedLines)}`,
     `Damaged pieces of stored history: ${diagnostics.damagedSegments}`,
     `Unknown line types: ${listed(folders.flatMap((folder) => folder.unknownLineTypes.map(publicWord)))}`,
     `Unpriced models: ${listed(diagnostics.unpricedModels.map(({ model }) => publicModel(model)))}`,

@@ -1,8 +1,17 @@
-import type { CacheLifetime, Totals } from "../model/call.ts";
+import { cachedTokensOf, type CacheLifetime, cacheWriteOf, type Totals } from "../model/call.ts";
 import type { Rates } from "../model/models.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { SessionFacts } from "../model/session.ts";
-import { type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../model/units.ts";
+import {
+  type EpochMs,
+  HOUR,
+  type Milliseconds,
+  MINUTE,
+  SECOND,
+  type Tokens,
+  TOKENS_PER_RATE,
+  type Usd,
+} from "../model/units.ts";
 import { hitRateOf } from "./hit-rate.ts";
 
 export const LIFETIME_MS: Record<CacheLifetime, Milliseconds> = { "5m": 5 * MINUTE, "1h": HOUR };
@@ -25,7 +34,7 @@ export const writeRateOf = (rates: Rates, lifetime: CacheLifetime): number =>
 export function cacheExpiryOf(session: CacheSubject, refreshedAt: EpochMs = 0): EpochMs | null {
   const { lastRequest, cacheLifetime, changedBy } = session;
   if (!lastRequest?.at || !cacheLifetime || changedBy === "compaction") return null;
-  if (lastRequest.cacheRead + lastRequest.cacheWrite5m + lastRequest.cacheWrite1h === 0) return null;
+  if (lastRequest.cacheRead + cacheWriteOf(lastRequest) === 0) return null;
   return Math.max(lastRequest.at, refreshedAt) + LIFETIME_MS[cacheLifetime];
 }
 
@@ -36,12 +45,12 @@ export function nextRequestOf(session: CacheSubject, prices: PriceList): NextReq
   const tokens = lastRequest.context + lastRequest.output;
   const rates = prices.ratesFor(lastRequest, tokens);
   if (!rates) return null;
-  const cached = Math.max(0, lastRequest.context - lastRequest.input);
+  const cached = cachedTokensOf(lastRequest);
   const write = writeRateOf(rates, cacheLifetime);
   return {
     tokens,
-    warmUsd: (cached * rates.cacheRead + (tokens - cached) * write) / 1e6,
-    coldUsd: (tokens * write) / 1e6,
+    warmUsd: (cached * rates.cacheRead + (tokens - cached) * write) / TOKENS_PER_RATE,
+    coldUsd: (tokens * write) / TOKENS_PER_RATE,
   };
 }
 

@@ -1,8 +1,17 @@
-import type { CacheLifetime } from "../model/call.ts";
+import { cachedTokensOf, type CacheLifetime } from "../model/call.ts";
 import { formatCounted, formatEstimate, formatMoment } from "../model/format.ts";
 import type { PriceList } from "../model/pricing.ts";
 import type { LastRequest } from "../model/session.ts";
-import { type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../model/units.ts";
+import {
+  type EpochMs,
+  HOUR,
+  type Milliseconds,
+  MINUTE,
+  SECOND,
+  type Tokens,
+  TOKENS_PER_RATE,
+  type Usd,
+} from "../model/units.ts";
 import { isWarming, type WarmNote } from "../model/warm-note.ts";
 import { type CacheSubject, cacheExpiryOf, LIFETIME_MS, nextRequestOf } from "./cache.ts";
 
@@ -34,7 +43,7 @@ export function nextWarmStep(session: CacheSubject, isWorking: boolean, run: War
 
 /** A read of the tools and system prompt alone is a miss. */
 export const isWarmHit = (last: LastRequest, cacheRead: Tokens): boolean =>
-  cacheRead >= HIT_SHARE * (last.context - last.input);
+  cacheRead >= HIT_SHARE * cachedTokensOf(last);
 
 export interface WarmEstimate {
   /** If the session stays paused throughout. */
@@ -58,7 +67,7 @@ export function estimateWarm(session: CacheSubject, prices: PriceList, run: Warm
   if (!next || !rates) return { pings, costUsd: null, rebuildUsd: null };
   return {
     pings,
-    costUsd: pings * (next.warmUsd + (REPLY * rates.output) / 1e6),
+    costUsd: pings * (next.warmUsd + (REPLY * rates.output) / TOKENS_PER_RATE),
     rebuildUsd: next.coldUsd - next.warmUsd,
   };
 }

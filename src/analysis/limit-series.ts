@@ -1,5 +1,5 @@
 // Every open session repeats the figure of its own last response, however old. These rules keep the newest.
-import { type LimitFigure, type LimitSample, type LimitSeries } from "../model/limits.ts";
+import type { LimitFigure, LimitSample, LimitSeries } from "../model/limits.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
 
 export const MOST_SAMPLES = 200;

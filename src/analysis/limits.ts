@@ -10,8 +10,8 @@ import {
 import { type EpochMs, type Milliseconds, MINUTE } from "../model/units.ts";
 import type { Level } from "./level.ts";
 
-export const LIMIT_WARN_PERCENT = 80;
-export const LIMIT_CRITICAL_PERCENT = 90;
+const LIMIT_WARN_PERCENT = 80;
+const LIMIT_CRITICAL_PERCENT = 90;
 /** Early in a window a short burst projects to full, which is not worth a warning. */
 const PACE_WARNS_FROM_PERCENT = 50;
 /** Nor is a pace taken over less than this share of the window: a busy hour says little about a week. */

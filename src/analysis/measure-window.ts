@@ -1,6 +1,7 @@
 // The client reports the model's window, but gives its percentage against another, which it doesn't name.
 import type { SessionNote, WindowRange } from "../model/probe-notes.ts";
 import type { SessionFacts } from "../model/session.ts";
+import { NO_WINDOW_OVERRIDES } from "../model/setting-ranges.ts";
 import type { WindowOverrides } from "../model/settings.ts";
 import type { ClientWindowSettings } from "../model/signals.ts";
 import type { StatusInput } from "../model/status-input.ts";
@@ -17,7 +18,6 @@ const ESTIMATE_STEPS: Tokens[] = [100_000, ROUND_WINDOW, NEAR, 1000];
 const SMALLEST_WINDOW: Tokens = 100_000;
 /** The status line follows a response within moments. */
 const RENDER_DELAY: Milliseconds = MINUTE;
-const NO_OVERRIDES: WindowOverrides = { windowForAll: null, windowByModel: {}, windowBySession: {} };
 
 type Measurement = Pick<SessionNote, "model" | "modelWindow" | "window" | "estimate" | "windowRange" | "client">;
 
@@ -76,7 +76,7 @@ export function measureWindow(
 ): Measurement {
   const { model, modelWindow } = input;
   const expectedOf = (measurement: Measurement): Tokens =>
-    windowOfNote("", { ...measurement, window: null, estimate: null, context: null }, NO_OVERRIDES).tokens;
+    windowOfNote("", { ...measurement, window: null, estimate: null, context: null }, NO_WINDOW_OVERRIDES).tokens;
   const unmeasured = { model, modelWindow, client, window: null, estimate: null, windowRange: null };
   const expected = expectedOf(unmeasured);
   const isSame = previous?.model === model && previous.modelWindow === modelWindow && expectedOf(previous) === expected;

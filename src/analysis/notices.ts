@@ -11,7 +11,7 @@ const REARM_POINTS = 10;
 
 const ASK_FIRST = "Warn the user, and ask before you start a large task.";
 
-export const NOTICE_RULES: Record<NoticeKind, { about: LimitKind | "context"; from: number; ask: string }> = {
+const NOTICE_RULES: Record<NoticeKind, { about: LimitKind | "context"; from: number; ask: string }> = {
   fiveHour80: { about: "fiveHour", from: 80, ask: "Mention this to the user in one line, then go on with the task." },
   sevenDay80: { about: "sevenDay", from: 80, ask: ASK_FIRST },
   sevenDay90: { about: "sevenDay", from: 90, ask: `Little is left. ${ASK_FIRST}` },

@@ -4,7 +4,7 @@ import { resolveModelAlias } from "../model/models.ts";
 import type { PriceList, PriceTerms } from "../model/pricing.ts";
 import { projectPathOf } from "../model/project.ts";
 import { contextOf, type SessionFacts } from "../model/session.ts";
-import type { Tokens, Usd } from "../model/units.ts";
+import { type Tokens, TOKENS_PER_RATE, type Usd } from "../model/units.ts";
 import { cacheExpiryOf, writeRateOf } from "./cache.ts";
 
 /** The longest narrative that the model is asked for, 1,200 words. */
@@ -57,7 +57,7 @@ export function freshStartOf(session: SessionFacts, all: SessionFacts[]): FreshS
 export function handoffCostOf(digest: Tokens, model: string, prices: PriceList): Usd | null {
   const prompt = digest + CALL_OVERHEAD;
   const rates = prices.ratesFor({ model: resolveModelAlias(model), fast: false, usGeo: false }, prompt);
-  return rates && (prompt * rates.cacheWrite5m + NARRATIVE_TOKENS * rates.output) / 1e6;
+  return rates && (prompt * rates.cacheWrite5m + NARRATIVE_TOKENS * rates.output) / TOKENS_PER_RATE;
 }
 
 /** Null for a session that uses no cache, as behind some gateways. */
@@ -74,7 +74,7 @@ export function carryingCostOf(
   const rates = prices.ratesFor(terms, context);
   if (!rates) return null;
   const [read, write] = lifetime ? [rates.cacheRead, writeRateOf(rates, lifetime)] : [rates.input, rates.input];
-  return { read: (context * read) / 1e6, write: (context * write) / 1e6 };
+  return { read: (context * read) / TOKENS_PER_RATE, write: (context * write) / TOKENS_PER_RATE };
 }
 
 export function payoffOf(

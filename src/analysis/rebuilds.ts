@@ -1,12 +1,20 @@
-import { type CacheLifetime, type Call, cacheWriteOf, promptSizeOf } from "../model/call.ts";
+import { cachedTokensOf, type CacheLifetime, cacheWriteOf, type Call, promptSizeOf } from "../model/call.ts";
 import { formatDuration, formatTokens } from "../model/format.ts";
 import { canonicalModelId, modelName } from "../model/models.ts";
 import type { PriceList } from "../model/pricing.ts";
-import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../model/units.ts";
+import {
+  type EpochMs,
+  type Milliseconds,
+  MINUTE,
+  SECOND,
+  type Tokens,
+  TOKENS_PER_RATE,
+  type Usd,
+} from "../model/units.ts";
 import { LIFETIME_MS, LIFETIME_NAMES } from "./cache.ts";
 
 /** The end of a prompt is often written twice as the client moves its cache mark. That is no rebuild. */
-export const SMALLEST_REBUILD: Tokens = 2000;
+const SMALLEST_REBUILD: Tokens = 2000;
 
 export const REBUILD_CAUSES = ["idle", "model", "setup", "compaction", "diagnostic", "unknown"] as const;
 export type RebuildCause = (typeof REBUILD_CAUSES)[number];
@@ -70,12 +78,10 @@ const DIAGNOSED_PARTS = new Map<string, SetupPart>([
 // These two say only that the API had nothing to compare with.
 const EMPTY_DIAGNOSTICS = new Set(["", "unavailable", "previous_message_not_found"]);
 
-const cachedBy = (call: Call): Tokens => Math.max(0, call.context - call.input);
-
 /** What `call` wrote beyond its growth over the thread's previous request, or 0 if that is no rebuild. Allocates nothing. */
 export function rebuiltTokens(previous: Call, call: Call): Tokens {
-  const tokens = cacheWriteOf(call) - Math.max(0, cachedBy(call) - cachedBy(previous));
-  return tokens >= SMALLEST_REBUILD && cachedBy(previous) > 0 ? tokens : 0;
+  const tokens = cacheWriteOf(call) - Math.max(0, cachedTokensOf(call) - cachedTokensOf(previous));
+  return tokens >= SMALLEST_REBUILD && cachedTokensOf(previous) > 0 ? tokens : 0;
 }
 
 const isOtherModel = (a: Call, b: Call): boolean => canonicalModelId(a.label.model) !== canonicalModelId(b.label.model);
@@ -97,9 +103,11 @@ export function rebuildBetween(previous: Call, call: Call, prices: PriceList, be
   else if (changed) cause = "setup";
 
   const rates = prices.ratesFor(call.label, promptSizeOf(call));
-  const writeUsd = rates && (call.cacheWrite5m * rates.cacheWrite5m + call.cacheWrite1h * rates.cacheWrite1h) / 1e6;
+  const writeUsd =
+    rates && (call.cacheWrite5m * rates.cacheWrite5m + call.cacheWrite1h * rates.cacheWrite1h) / TOKENS_PER_RATE;
   const costUsd = writeUsd === null ? null : (writeUsd * tokens) / cacheWriteOf(call);
-  const lostUsd = rates && costUsd !== null ? Math.max(0, costUsd - (tokens * rates.cacheRead) / 1e6) : null;
+  const lostUsd =
+    rates && costUsd !== null ? Math.max(0, costUsd - (tokens * rates.cacheRead) / TOKENS_PER_RATE) : null;
   return {
     call,
     previous,

@@ -1,6 +1,13 @@
 // The keys of config.json that the status line and the hook use. A bad value costs only itself, as in the page.
 import type { Fields } from "../model/events.ts";
-import { DEFAULT_THRESHOLDS, PERCENT_RANGE, type Range, TOKENS_RANGE, WINDOW_RANGE } from "../model/setting-ranges.ts";
+import {
+  DEFAULT_THRESHOLDS,
+  NO_WINDOW_OVERRIDES,
+  PERCENT_RANGE,
+  type Range,
+  TOKENS_RANGE,
+  WINDOW_RANGE,
+} from "../model/setting-ranges.ts";
 import type { Thresholds, WindowOverrides } from "../model/settings.ts";
 import {
   DEFAULT_STATUS_LINE,
@@ -21,11 +28,11 @@ export interface Rule {
   accepts(value: unknown): boolean;
 }
 
-const isWithin = (value: unknown, [min, max]: Range): boolean =>
+const isInRange = (value: unknown, [min, max]: Range): boolean =>
   typeof value === "number" && value >= min && value <= max;
 const whole = (range: Range): Rule => ({
   wants: `a whole number from ${range[0]} to ${range[1]}`,
-  accepts: (value) => Number.isInteger(value) && isWithin(value, range),
+  accepts: (value) => Number.isInteger(value) && isInRange(value, range),
 });
 const orNull = (rule: Rule): Rule => ({ ...rule, accepts: (value) => value === null || rule.accepts(value) });
 const recordOf = (wants: string, accepts: (key: string, value: unknown) => boolean): Rule => ({
@@ -52,7 +59,7 @@ export const SHARED_RULES: Record<keyof SharedConfig, Rule> = {
   ...(zoneRules as Record<keyof typeof ZONE_RANGES, Rule>),
   miBeta: orNull({
     wants: `a number from ${BETA_RANGE.join(" to ")}`,
-    accepts: (value) => isWithin(value, BETA_RANGE),
+    accepts: (value) => isInRange(value, BETA_RANGE),
   }),
   statusLineHide: {
     wants: `a list of parts: ${Object.keys(STATUS_PARTS).join(", ")}`,
@@ -67,9 +74,7 @@ export const SHARED_RULES: Record<keyof SharedConfig, Rule> = {
 
 export const DEFAULT_SHARED_CONFIG: SharedConfig = {
   ...DEFAULT_THRESHOLDS,
-  windowForAll: null,
-  windowByModel: {},
-  windowBySession: {},
+  ...NO_WINDOW_OVERRIDES,
   ...DEFAULT_ZONE_SETTINGS,
   miBeta: null,
   ...DEFAULT_STATUS_LINE,

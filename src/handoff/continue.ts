@@ -37,9 +37,6 @@ export function continuePrompt({ fileName, sessionId }: HandoffFile): string {
   );
 }
 
-/** Arguments for `claude`, run in the project. */
-export const continueArguments = (handoff: HandoffFile): string[] => ["--prefill", continuePrompt(handoff)];
-
 const queryOf = (fields: Record<string, string>): string =>
   Object.entries(fields)
     .filter(([, value]) => value)

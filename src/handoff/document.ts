@@ -1,8 +1,9 @@
 // A saved handoff is Markdown: the narrative, a comment that names its source, then the fact sheet.
 import * as v from "valibot";
 import { type Bytes, MIB } from "../model/units.ts";
+import { encodingOf } from "../transcript/saved-text.ts";
 
-export const HANDOFF_VERSION = 1;
+const HANDOFF_VERSION = 1;
 export const LARGEST_HANDOFF: Bytes = 4 * MIB;
 
 const MARK = /^<!-- loadline-handoff (.*?) ?-->[ \t]*$/gm;
@@ -42,11 +43,8 @@ export function documentTail(source: HandoffSource, factSheet: string): string {
 }
 
 function decode(bytes: Uint8Array): string {
-  // Windows PowerShell and Notepad can save UTF-16, always with a byte order mark.
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
-  const encoding = mark === 0xfffe ? "utf-16le" : mark === 0xfeff ? "utf-16be" : "utf-8";
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {
     throw new Error("This file's encoding is not UTF-8. Save it as UTF-8 and open it again.");
   }

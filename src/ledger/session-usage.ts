@@ -1,4 +1,12 @@
-import { addToTotals, type Call, cacheWriteOf, emptyTotals, isMainResponse, type Totals } from "../model/call.ts";
+import {
+  addToTotals,
+  cacheWriteOf,
+  type Call,
+  emptyTotals,
+  isHelperCall,
+  isMainResponse,
+  type Totals,
+} from "../model/call.ts";
 import type { PriceList } from "../model/pricing.ts";
 import { type AgentUsage, emptyAgent, type RequestSeries, type SessionUsage } from "../model/session.ts";
 import type { EpochMs } from "../model/units.ts";
@@ -29,7 +37,7 @@ export function totalsOfSession(
     if (!ledger.isBilled(row)) continue;
     const call = ledger.callAt(row);
     addToTotals(totals, call, prices.costOf(call));
-    if (call.at > lastCallAt && call.label.kind !== "keep-warm" && call.label.kind !== "handoff") lastCallAt = call.at;
+    if (call.at > lastCallAt && !isHelperCall(call.label)) lastCallAt = call.at;
   }
   return { totals, lastCallAt };
 }
@@ -61,7 +69,7 @@ export function usageOfSession(ledger: Ledger, session: LedgerSession, prices: P
   const agents = new Map<string, AgentUsage>();
   const totalsFor = ({ label }: Call): Totals => {
     if (label.kind === "compaction") return compaction;
-    if (label.kind === "handoff" || label.kind === "keep-warm") return helper;
+    if (isHelperCall(label)) return helper;
     if (label.agent === "") return main;
     const agent = session.agents.get(label.agent) ?? emptyAgent(session.id, label.agent);
     const usage = agents.get(label.agent) ?? { agent, models: [], totals: emptyTotals() };

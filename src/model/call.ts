@@ -64,6 +64,13 @@ export const cacheWriteOf = (usage: Usage): Tokens => usage.cacheWrite5m + usage
 export const promptSizeOf = (usage: Usage): Tokens => usage.input + cacheWriteOf(usage) + usage.cacheRead;
 export const tokensOf = (usage: Usage): Tokens => promptSizeOf(usage) + usage.output;
 
+/** The part of a request's prompt that is in the cache afterwards. */
+export const cachedTokensOf = ({ context, input }: Pick<Call, "context" | "input">): Tokens =>
+  Math.max(0, context - input);
+
+/** Whether Loadline's helper made the call, and not the session. */
+export const isHelperCall = ({ kind }: Pick<CallLabel, "kind">): boolean => kind === "handoff" || kind === "keep-warm";
+
 /** Whether the call is one of the session's own responses, whose prompt is the session's context. */
 export const isMainResponse = (label: CallLabel): boolean => label.agent === "" && label.kind === "response";
 

@@ -36,6 +36,8 @@ export interface FileProblem {
   failure: string;
 }
 
+export const skippedLinesOf = (file: FileProblem): number => file.damagedLines + file.oversizedLines;
+
 export interface FolderReport {
   files: number;
   bytes: Bytes;

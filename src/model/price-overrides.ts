@@ -8,3 +8,5 @@ export const PriceOverridesSchema: v.GenericSchema<PriceOverrides> = v.record(
   v.string(),
   v.object(v.entriesFromList(["input", "cacheWrite5m", "cacheWrite1h", "cacheRead", "output"], Rate)),
 );
+
+export const PRICE_FIELDS = { prices: v.optional(PriceOverridesSchema, {}) };

@@ -1,6 +1,6 @@
 import { type Call, type CallLabel, promptSizeOf, type Usage } from "./call.ts";
 import { canonicalModelId, findModel, type Model, type Rates } from "./models.ts";
-import type { Tokens, Usd } from "./units.ts";
+import { type Tokens, TOKENS_PER_RATE, type Usd } from "./units.ts";
 
 const US_GEO_FACTOR = 1.1;
 export const WEB_SEARCH_USD: Usd = 0.01;
@@ -18,7 +18,7 @@ export function costAt(rates: Rates, usage: Usage): Usd {
     usage.cacheWrite1h * rates.cacheWrite1h +
     usage.cacheRead * rates.cacheRead +
     usage.output * rates.output;
-  return perMillion / 1e6;
+  return perMillion / TOKENS_PER_RATE;
 }
 
 function scaled(rates: Rates, factor: number): Rates {

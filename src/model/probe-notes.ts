@@ -1,14 +1,9 @@
-import type { CacheLifetime } from "./call.ts";
 import type { ByLimit, LimitFigure } from "./limits.ts";
 import type { ClientWindowSettings } from "./signals.ts";
+import type { CacheState } from "./status-input.ts";
 import type { EpochMs, Milliseconds, Tokens, Usd } from "./units.ts";
 
 export type WindowRange = [smallest: Tokens, largest: Tokens];
-
-export interface CacheState {
-  lifetime: CacheLifetime;
-  expiresAt: EpochMs;
-}
 
 export interface GitState {
   branch: string;

@@ -117,6 +117,8 @@ export interface SessionUsage {
   agents: AgentUsage[];
 }
 
+export const noWindowEvidence = (): WindowEvidence => ({ peak: 0, peakSinceAutoCompaction: 0, autoCompactedAt: null });
+
 export function emptyFacts(id: string, folder: string, path: string): SessionFacts {
   return {
     id,
@@ -140,7 +142,7 @@ export function emptyFacts(id: string, folder: string, path: string): SessionFac
     startContext: null,
     lastRequest: null,
     changedBy: null,
-    windowEvidence: { peak: 0, peakSinceAutoCompaction: 0, autoCompactedAt: null },
+    windowEvidence: noWindowEvidence(),
     compactions: [],
     clientCostUsd: null,
   };

@@ -12,3 +12,5 @@ export const DEFAULT_THRESHOLDS = {
   criticalTokens: 300_000,
   criticalPercent: 80,
 };
+
+export const NO_WINDOW_OVERRIDES = { windowForAll: null, windowByModel: {}, windowBySession: {} };

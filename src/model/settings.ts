@@ -7,7 +7,7 @@ export function wholeNumber(min: number, max: number): v.GenericSchema<number> {
   return v.pipe(v.number(message), v.integer(message), v.minValue(min, message), v.maxValue(max, message));
 }
 
-export const WindowSize = wholeNumber(...WINDOW_RANGE);
+const WindowSize = wholeNumber(...WINDOW_RANGE);
 
 /** One schema per setting, so that one bad stored value costs only itself. */
 export const SETTING_FIELDS = {

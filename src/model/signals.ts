@@ -35,3 +35,9 @@ export interface FolderSignals {
 }
 
 export const noSignals = (): FolderSignals => ({ live: [], client: {}, notes: {} });
+
+/** A session that is open in two clients has two reports, and the later one counts. */
+export function latestStatusOf(session: string, { live }: FolderSignals): LiveStatus | undefined {
+  const own = live.filter(({ sessionId }) => sessionId === session);
+  return own.length > 1 ? own.toSorted((a, b) => b.statusAt - a.statusAt)[0] : own[0];
+}

@@ -1,6 +1,11 @@
+import type { CacheLifetime } from "./call.ts";
 import type { ByLimit, LimitFigure } from "./limits.ts";
-import type { CacheState } from "./probe-notes.ts";
-import type { Milliseconds, Tokens, Usd } from "./units.ts";
+import type { EpochMs, Milliseconds, Tokens, Usd } from "./units.ts";
+
+export interface CacheState {
+  lifetime: CacheLifetime;
+  expiresAt: EpochMs;
+}
 
 /** What Claude Code tells a hook. Text is "" when absent. */
 export interface HookInput {

@@ -12,3 +12,6 @@ export const DAY: Milliseconds = 24 * HOUR;
 
 export const KIB: Bytes = 1024;
 export const MIB: Bytes = 1024 * KIB;
+
+/** A rate is the price of this many tokens. */
+export const TOKENS_PER_RATE: Tokens = 1_000_000;

@@ -1,5 +1,5 @@
 import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
-import type { Digest } from "../handoff/digest-types.ts";
+import type { Digest, DigestOptions } from "../handoff/digest-types.ts";
 import { documentTail } from "../handoff/document.ts";
 import type { SessionSummary } from "../model/session.ts";
 import { SECOND } from "../model/units.ts";
@@ -49,7 +49,10 @@ function inProject(digest: Digest, project: string): Digest {
 
 /** The session's digest, which follows the session until the user edits it. */
 export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDraft {
-  const options = () => ({ budget: handoffSettings().digestBudget, mask: handoffSettings().maskSecrets });
+  const options = (): DigestOptions => ({
+    budget: handoffSettings().digestBudget,
+    mask: handoffSettings().maskSecrets,
+  });
   const basis = createMemo(() => JSON.stringify([session().revision, options()]));
   const own = createMemo(() => (Object.hasOwn(edited(), session().id) ? edited()[session().id] : undefined));
   const [isHeld, hold] = createSignal(false);

@@ -6,7 +6,6 @@ import { engine } from "./engine.ts";
 import { helperConfig } from "./setting-group.ts";
 import { createStored } from "./stored.ts";
 
-export { PriceOverridesSchema };
 export const [priceOverrides, setPriceOverrides] = createStored("prices", PriceOverridesSchema, {});
 
 /** The prices in the helper's config.json, which outrank the page's model by model. */

@@ -9,7 +9,7 @@ import { now } from "./clock.ts";
 import { signalsByFolder, signalsOf } from "./engine.ts";
 
 /** What the status line last saw of a session: its window, the client's own cost, the cache. */
-export const probeNoteOf = (session: SessionFacts): SessionNote | null =>
+const probeNoteOf = (session: SessionFacts): SessionNote | null =>
   readSessionNote(signalsOf(session.folder).notes[sessionNotePath(session.id)]);
 
 export const measuredWindowOf = (session: SessionFacts): MeasuredWindow | undefined =>

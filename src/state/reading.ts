@@ -2,7 +2,7 @@ import { type Activity, activityOf, isLive } from "../analysis/activity.ts";
 import { type Level, type LevelMarks, levelMarks, levelOf } from "../analysis/level.ts";
 import { type ContextWindow, resolveWindow, windowSubjectOf } from "../analysis/window.ts";
 import { contextOf, type SessionFacts, type SessionSummary } from "../model/session.ts";
-import type { LiveStatus } from "../model/signals.ts";
+import { latestStatusOf, type LiveStatus } from "../model/signals.ts";
 import type { Tokens } from "../model/units.ts";
 import { now } from "./clock.ts";
 import { indexStatus, signalsOf } from "./engine.ts";
@@ -28,10 +28,8 @@ export function readingOf(session: SessionFacts): Reading {
   return { context, window, marks, level: levelOf(context, marks) };
 }
 
-export function liveStatusOf(session: SessionFacts): LiveStatus | undefined {
-  const own = signalsOf(session.folder).live.filter(({ sessionId }) => sessionId === session.id);
-  return own.length > 1 ? own.toSorted((a, b) => b.statusAt - a.statusAt)[0] : own[0];
-}
+export const liveStatusOf = (session: SessionFacts): LiveStatus | undefined =>
+  latestStatusOf(session.id, signalsOf(session.folder));
 
 /** False while updates are paused or the session's folder is out of reach: its figures may then be old. */
 export function isWatched(session: SessionFacts): boolean {

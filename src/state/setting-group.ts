@@ -1,6 +1,7 @@
 import { type Accessor, createMemo, createRoot } from "solid-js";
 import * as v from "valibot";
 import { messageOf } from "../model/format.ts";
+import { CONFIG_FILE } from "../model/helper-files.ts";
 import { signalsByFolder } from "./engine.ts";
 import { editConfig } from "./helper.ts";
 import { createStored } from "./stored.ts";
@@ -22,7 +23,7 @@ export interface SettingGroup<Values> {
 /** The helper's config.json, as the granted folder holds it. */
 export const helperConfig = createRoot(() =>
   createMemo(
-    () => Object.values(signalsByFolder()).find(({ notes }) => notes["config.json"])?.notes["config.json"] ?? {},
+    () => Object.values(signalsByFolder()).find(({ notes }) => notes[CONFIG_FILE])?.notes[CONFIG_FILE] ?? {},
     {},
     {
       equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),

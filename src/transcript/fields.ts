@@ -19,6 +19,10 @@ export function countOf(value: unknown): number {
   return typeof count === "number" && count > 0 && count <= LARGEST_COUNT ? Math.floor(count) : 0;
 }
 
+/** Null unless it is a number from 0 up. */
+export const amountOf = (value: unknown): number | null =>
+  typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : null;
+
 export function timeOf(value: unknown): EpochMs {
   const time = typeof value === "string" ? Date.parse(value) : value;
   return typeof time === "number" && time > 0 && time <= LATEST_TIME ? Math.floor(time) : 0;

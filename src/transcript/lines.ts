@@ -3,7 +3,7 @@ import { type Bytes, MIB } from "../model/units.ts";
 const LINE_FEED = 10;
 
 /** The longest line in public transcripts is under 2 MB. A longer line than this is skipped without being held. */
-export const MAX_LINE: Bytes = 128 * MIB;
+const MAX_LINE: Bytes = 128 * MIB;
 
 export interface LineSink {
   /** A line without its line feed, valid during the call only. `offset` is its place in the file. */

@@ -1,11 +1,9 @@
 // What Claude Code writes to the standard input of its status line and hooks.
 import type { Fields } from "../model/events.ts";
 import { type LimitFigure, type LimitKind, mapLimits } from "../model/limits.ts";
-import type { CacheState } from "../model/probe-notes.ts";
-import type { HookInput, StatusInput } from "../model/status-input.ts";
+import type { CacheState, HookInput, StatusInput } from "../model/status-input.ts";
 import { type EpochMs, SECOND } from "../model/units.ts";
-import { countOf, fieldsOf, textOf } from "./fields.ts";
-import { amountOf } from "./probe-notes.ts";
+import { amountOf, countOf, fieldsOf, textOf } from "./fields.ts";
 
 const LIMIT_KEYS: Record<LimitKind, string> = { fiveHour: "five_hour", sevenDay: "seven_day", spend: "spend_limit" };
 const LONGEST_NAME = 300;

@@ -4,11 +4,7 @@ import { FILE_VERSION } from "../model/helper-files.ts";
 import { type ByLimit, type LimitFigure, type LimitSample, type LimitSeries, mapLimits } from "../model/limits.ts";
 import { type GitState, NOTICE_KINDS, type SentNote, type SessionNote } from "../model/probe-notes.ts";
 import type { ClientWindowSettings } from "../model/signals.ts";
-import { countOf, fieldsOf, isFields, listOf, textOf, timeOf } from "./fields.ts";
-
-/** Null unless it is a number from 0 up. */
-export const amountOf = (value: unknown): number | null =>
-  typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : null;
+import { amountOf, countOf, fieldsOf, isFields, listOf, textOf, timeOf } from "./fields.ts";
 
 const current = (note: unknown): Fields | null => (isFields(note) && note.version === FILE_VERSION ? note : null);
 

@@ -1,7 +1,7 @@
 import type { Call } from "../model/call.ts";
 import type { EventBody, Fields } from "../model/events.ts";
 import { canonicalModelId, hasMillionSuffix } from "../model/models.ts";
-import type { SessionFacts } from "../model/session.ts";
+import { noWindowEvidence, type SessionFacts } from "../model/session.ts";
 import type { EpochMs } from "../model/units.ts";
 import { readCompactBoundary } from "./events.ts";
 import { fieldsOf, listOf, textOf, timeOf } from "./fields.ts";
@@ -143,7 +143,7 @@ export class SessionFactsReader {
   }
 
   #forgetWindow(): void {
-    this.facts.windowEvidence = { peak: 0, peakSinceAutoCompaction: 0, autoCompactedAt: null };
+    this.facts.windowEvidence = noWindowEvidence();
   }
 }
 

@@ -30,7 +30,7 @@ const LONGEST_ANSWERS = 20_000;
 const REASON_OPENING = /(?:the user said|reason for the rejection):\s*/;
 const REASON_CLOSING = /\n+Note: The user's next message|<system-reminder>/;
 
-export function insideTag(text: string, tag: string): string {
+function insideTag(text: string, tag: string): string {
   const start = text.indexOf(`<${tag}>`);
   const end = text.lastIndexOf(`</${tag}>`);
   return start >= 0 && end > start ? text.slice(start + tag.length + 2, end).trim() : "";

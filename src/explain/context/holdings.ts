@@ -2,7 +2,7 @@ import { type Call, cacheWriteOf, promptSizeOf } from "../../model/call.ts";
 import type { Category, Piece } from "../../model/context-piece.ts";
 import type { Rates } from "../../model/models.ts";
 import { costAt } from "../../model/pricing.ts";
-import type { Tokens, Usd } from "../../model/units.ts";
+import { type Tokens, TOKENS_PER_RATE, type Usd } from "../../model/units.ts";
 import type { Claim } from "./share-growth.ts";
 
 /** Running totals over the requests so far. What a token cost to carry is the difference between two readings. */
@@ -89,7 +89,7 @@ export class Holdings {
     const freshTokens = fresh.reduce((sum, { tokens }) => sum + tokens, 0);
     const old = call.context - freshTokens;
     const unread = call.input + cacheWriteOf(call);
-    const readRate = (rates?.cacheRead ?? 0) / 1e6;
+    const readRate = (rates?.cacheRead ?? 0) / TOKENS_PER_RATE;
     const unreadRate = rates && unread > 0 ? costAt(rates, { ...call, cacheRead: 0, output: 0 }) / unread : readRate;
     const rateOf = (tokens: Tokens, read: Tokens): Usd =>
       tokens > 0 ? unreadRate + ((readRate - unreadRate) * Math.max(0, Math.min(read, tokens))) / tokens : 0;
