@@ -187,7 +187,7 @@ test("what was stored in format 1 still holds, and a newer format is not written
   await app.grant(folder.root);
   await expect(app.meter).toContainText("100k/500k · 20%");
   await expect(app.meter).toContainText("Warn 50k");
-  await expect(app.page.getByRole("region", { name: "Followed session" })).toContainText("~$1.00");
+  await expect(app.page.getByRole("main")).toContainText("~$1.00");
   await expect(app.button("Snooze")).toHaveCount(0);
   expect((await storedAs("loadline:folder-labels")).value.elsewhere).toBe("Work laptop");
 

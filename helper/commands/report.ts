@@ -5,6 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as v from "valibot";
 import type { Engine } from "../../src/engine/engine.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
 import { MOST_DAYS } from "../../src/history/filter.ts";
 import { HistoryIndex } from "../../src/history/history-index.ts";
 import { select, type Selection } from "../../src/history/selection.ts";
@@ -45,7 +46,8 @@ interface Options {
   output?: string;
 }
 
-const CONFIG = { ...SETTING_FIELDS, prices: v.optional(PriceOverridesSchema, {}) };
+const { handoffModel, digestBudget } = HANDOFF_FIELDS;
+const CONFIG = { ...SETTING_FIELDS, handoffModel, digestBudget, prices: v.optional(PriceOverridesSchema, {}) };
 
 function parseDays(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_DAYS) return Number(text);

@@ -43,10 +43,7 @@ export interface MeasuredWindow {
   client: ClientWindowSettings;
 }
 
-export type WindowSubject = Pick<SessionFacts, "id" | "requestedModel" | "windowEvidence"> & {
-  model: string;
-  startContext?: Tokens | null;
-};
+export type WindowSubject = Pick<SessionFacts, "id" | "requestedModel" | "windowEvidence"> & { model: string };
 
 export interface WindowKnowledge {
   overrides: WindowOverrides;
@@ -55,8 +52,8 @@ export interface WindowKnowledge {
 }
 
 export function windowSubjectOf(session: SessionFacts): WindowSubject {
-  const { id, requestedModel, windowEvidence, startContext } = session;
-  return { id, requestedModel, windowEvidence, startContext, model: session.lastRequest?.model ?? requestedModel };
+  const { id, requestedModel, windowEvidence } = session;
+  return { id, requestedModel, windowEvidence, model: session.lastRequest?.model ?? requestedModel };
 }
 
 function asksForMillion({ model, requestedModel }: WindowSubject): boolean {
@@ -95,10 +92,7 @@ function configuredAutoCompact(
   if (!known) return { tokens: modelWindow, source: "default" };
   // A 200k model that runs with `[1m]` has no auto-compact window.
   if (!known.autoCompactWindow || modelWindow > known.window) return null;
-  // The client raises its default to leave as much room again as a large first request took.
-  const roomy = 2 * (subject.startContext ?? 0) + OUTPUT_RESERVE + COMPACTION_MARGIN;
-  const tokens = Math.min(modelWindow, Math.max(known.autoCompactWindow, roomy));
-  return { tokens, source: tokens > known.autoCompactWindow ? "transcript" : "default" };
+  return { tokens: Math.min(modelWindow, known.autoCompactWindow), source: "default" };
 }
 
 function thresholdOf(window: Tokens, client: ClientWindowSettings): Tokens {

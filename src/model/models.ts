@@ -21,8 +21,16 @@ const aliases = new Map(Object.entries(MODEL_ALIASES));
 
 export const hasMillionSuffix = (model: string): boolean => /\[1m\]$/i.test(model);
 
+const canonicalIds = new Map<string, string>();
+
 /** Strips what clouds and gateways add to an id: ARN path, region, provider, version, date and `[1m]`. */
 export function canonicalModelId(model: string): string {
+  let id = canonicalIds.get(model);
+  if (id === undefined) canonicalIds.set(model, (id = stripped(model)));
+  return id;
+}
+
+function stripped(model: string): string {
   return model
     .toLowerCase()
     .replace(/\[1m\]$/, "")

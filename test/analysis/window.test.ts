@@ -6,11 +6,10 @@ import { readClientWindowSettings } from "../../src/transcript/side-files.ts";
 
 function windowOf(
   model,
-  { requestedModel = "", peak = 0, startContext, autoCompactedAt = null, settings = {}, overrides = {}, measured } = {},
+  { requestedModel = "", peak = 0, autoCompactedAt = null, settings = {}, overrides = {}, measured } = {},
 ) {
   const subject = {
     id: "s",
-    startContext,
     model,
     requestedModel,
     windowEvidence: { peak, peakSinceAutoCompaction: autoCompactedAt ? 0 : peak, autoCompactedAt },
@@ -49,7 +48,6 @@ it.each([
     { peak: 415_000, autoCompactedAt: 419_000 },
     [450_000, "transcript", true, 417_000],
   ],
-  ["a large first request", "claude-opus-5", { startContext: 250_000 }, [533_000, "transcript", true, 500_000]],
   ["an unknown model", "glm-4.6", {}, [1_000_000, "default", true, 967_000]],
   [
     "settings.json",

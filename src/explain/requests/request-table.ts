@@ -63,7 +63,7 @@ async function rowsOf(context: ConversationContext, isRead: boolean): Promise<Re
   return calls.map((call: SessionCall): RequestRow => {
     const { label } = call;
     const logged = conversation?.requests.find(call.inputKey);
-    const thread = label.agent ? (subagents.get(label.agent)?.type ?? "Subagent") : "main";
+    const thread = label.agent ? (subagents.get(label.agent)?.type ?? "Subagent") : "Main";
     return {
       id: String(call.inputKey),
       number: isMainResponse(label) && call.context > 0 ? (responses += 1) : null,

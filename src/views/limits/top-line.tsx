@@ -9,7 +9,7 @@ import { now } from "../../state/clock.ts";
 import { sessionById } from "../../state/engine.ts";
 import { followedSession } from "../../state/follow.ts";
 import { currentLimits, limitsOf } from "../../state/limits.ts";
-import { readingOf } from "../../state/reading.ts";
+import { isWatched, readingOf } from "../../state/reading.ts";
 import { route, sessionHref } from "../../state/route.ts";
 import { percentText } from "../meter/meter-text.ts";
 import { ToneIcon } from "../ui/notice.tsx";
@@ -56,13 +56,17 @@ export default function TopLine(): JSX.Element {
     };
     return [context, ...limits.map(itemOf)];
   });
+  const isStale = (): boolean => {
+    const session = opened() ?? followedSession();
+    return session !== undefined && !isWatched(session);
+  };
   const worst = (): Level => items().reduce<Level>((a, { level: b }) => (rankOf(b) > rankOf(a) ? b : a), "ok");
   return (
     <Show when={items().length > 0}>
-      <section class="top-line" aria-label="Context and limits" data-tone={worst()}>
+      <section class="top-line" aria-label="Context and limits" data-tone={isStale() ? "neutral" : worst()}>
         <Index each={items()}>
           {(item) => (
-            <a href={item().href} data-tone={item().level} title={item().detail}>
+            <a href={item().href} data-tone={isStale() ? "neutral" : item().level} title={item().detail}>
               <span class="top-line-text">
                 <Show when={item().level !== "ok"}>
                   <ToneIcon tone={item().level} />
