@@ -31,7 +31,7 @@ export interface JsonFile {
 
 const BOM = "\uFEFF";
 
-const refusal = (path: string, cause: string, remedy: string): Failure =>
+export const leftAlone = (path: string, cause: string, remedy: string): Failure =>
   new Failure(`${path} ${cause}, so it was left alone. ${remedy}`);
 
 function decode({ path, bytes }: Pick<JsonFile, "path" | "bytes">): { bom: string; text: string } {
@@ -40,7 +40,7 @@ function decode({ path, bytes }: Pick<JsonFile, "path" | "bytes">): { bom: strin
     const bom = whole.startsWith(BOM) ? BOM : "";
     return { bom, text: whole.trim() ? whole.slice(bom.length) : "{}\n" };
   } catch {
-    throw refusal(path, "is not in the UTF-8 encoding", "Save it as UTF-8 and try again.");
+    throw leftAlone(path, "is not in the UTF-8 encoding", "Save it as UTF-8 and try again.");
   }
 }
 
@@ -51,10 +51,10 @@ function parse(path: string, text: string): Fields {
   if (first) {
     const line = text.slice(0, first.offset).split("\n").length;
     const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    throw refusal(path, `is not valid JSON (line ${line}: ${cause.toLowerCase()})`, "Correct it and try again.");
+    throw leftAlone(path, `is not valid JSON (line ${line}: ${cause.toLowerCase()})`, "Correct it and try again.");
   }
   const value: unknown = JSON.parse(text);
-  if (!isFields(value)) throw refusal(path, "does not hold a JSON object", "Correct it and try again.");
+  if (!isFields(value)) throw leftAlone(path, "does not hold a JSON object", "Correct it and try again.");
   return value;
 }
 
@@ -93,7 +93,7 @@ export function withEdits(file: JsonFile, edits: JsonEdit[]): JsonFile & { bytes
   const fields = parse(file.path, text);
   // Of two equal keys, the editor changes the first and every reader takes the last.
   if (!isDeepStrictEqual(fields, JSON.parse(apply(JSON.stringify(file.fields)))))
-    throw refusal(file.path, "has the same key twice", "Remove one and try again.");
+    throw leftAlone(file.path, "has the same key twice", "Remove one and try again.");
 
   const encoding = file.bytes ? encodingOf(file.bytes) : "utf-8";
   const bytes = Buffer.from(bom + text, encoding === "utf-8" ? "utf8" : "utf16le");
@@ -103,11 +103,12 @@ export function withEdits(file: JsonFile, edits: JsonEdit[]): JsonFile & { bytes
 /** Replacing a file by renaming would get past both of these. */
 export function checkWritable(path: string): void {
   if (!lstatSync(path, { throwIfNoEntry: false })) return;
-  if (!existsSync(path)) throw refusal(path, "is a link to a file that doesn't exist", "Mend the link and try again.");
+  if (!existsSync(path))
+    throw leftAlone(path, "is a link to a file that doesn't exist", "Mend the link and try again.");
   try {
     accessSync(path, constants.W_OK);
   } catch {
-    throw refusal(path, "is read-only", "Make it writable and try again.");
+    throw leftAlone(path, "is read-only", "Make it writable and try again.");
   }
 }
 

@@ -1,3 +1,5 @@
+import { formatSome } from "../../src/model/format-detail.ts";
+
 /** A `problem` is something set up that can't work. A `note` is worth knowing, and needs no action. */
 export interface Finding {
   verdict: "ok" | "note" | "problem";
@@ -10,6 +12,4 @@ export const problem = (text: string): Finding => ({ verdict: "problem", text })
 
 const MOST_NAMED = 5;
 
-/** `a, b, c, d, e and 3 more` */
-export const someOf = (names: string[]): string =>
-  names.slice(0, MOST_NAMED).join(", ") + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "");
+export const someOf = (names: string[]): string => formatSome(names, MOST_NAMED);

@@ -7,6 +7,7 @@ import { LARGEST_HANDOFF, parseHandoff } from "../../src/handoff/document.ts";
 import { HANDOFF_FOLDER, HANDOFF_GITIGNORE, handoffFileName, handoffStem } from "../../src/handoff/file-name.ts";
 import type { HandoffFile, HandoffPlace, ListedHandoff } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
+import type { EpochMs } from "../../src/model/units.ts";
 import { Failure } from "../failure.ts";
 
 const MOST_LISTED = 500;
@@ -61,7 +62,7 @@ export async function saveHandoff(session: SessionFacts, text: string): Promise<
   }
 }
 
-async function locate({ project, fileName }: HandoffPlace): Promise<{ path: string; modifiedAt: number }> {
+async function locate({ project, fileName }: HandoffPlace): Promise<{ path: string; modifiedAt: EpochMs }> {
   const path = isHandoffName(fileName) ? join(await folderIn(project), fileName) : "";
   const stats = await lstat(path).catch(() => null);
   if (!stats?.isFile() || stats.size > LARGEST_HANDOFF) throw new Failure("That handoff is gone, or is not a handoff.");

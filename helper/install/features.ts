@@ -12,7 +12,9 @@ import {
   type SettingsEdit,
   statusCommandOf,
 } from "../../src/transcript/client-settings.ts";
-import { Failure } from "../failure.ts";
+import { CLIENT_SETTINGS } from "../../src/transcript/paths.ts";
+import type { Failure } from "../failure.ts";
+import { leftAlone } from "../json-file.ts";
 import { hookCommand, mentionsProbe, readProbeCommand, type Site, statusCommand } from "./probe-commands.ts";
 
 /** Keeps the cache countdown moving while the session is idle. */
@@ -28,11 +30,9 @@ export interface Feature {
   turnOff(settings: Fields): SettingsEdit[];
 }
 
-const leftAlone = (cause: string, remedy: string): Failure =>
-  new Failure(`settings.json ${cause}, so it was left alone. ${remedy}`);
-
 const changedByHand = (what: string): Failure =>
   leftAlone(
+    CLIENT_SETTINGS,
     `has ${what} that runs Loadline's probe in a way that was changed by hand`,
     "Take the probe out of that command, or restore the file from loadline/backups.",
   );
@@ -51,7 +51,11 @@ export const EXACT: Feature = {
   commandIn: (settings) => (mentionsProbe(statusCommandOf(settings)) ? statusCommandOf(settings) : ""),
   turnOn(settings, site) {
     if (hasUnknownStatusLine(settings))
-      throw leftAlone("has a statusLine that is not a command", "Correct or remove it, and try again.");
+      throw leftAlone(
+        CLIENT_SETTINGS,
+        "has a statusLine that is not a command",
+        "Correct or remove it, and try again.",
+      );
     const [present, command] = [statusCommandOf(settings), statusCommand(site, ownStatusLineOf(settings))];
     if (present === command) return [];
     return [present ? setStatusCommand(command) : addStatusLine(command, REFRESH_SECONDS)];
@@ -78,7 +82,11 @@ export const NOTES_HOOK: Feature = {
   commandIn: (settings) => ourHookIn(settings)?.command ?? "",
   turnOn(settings, site) {
     if (hasUnknownHooks(settings))
-      throw leftAlone("has hooks in a form that Loadline doesn't know", "Correct them, and try again.");
+      throw leftAlone(
+        CLIENT_SETTINGS,
+        "has hooks in a form that Loadline doesn't know",
+        "Correct them, and try again.",
+      );
     const [present, command] = [editableHookIn(settings), hookCommand(site)];
     if (present?.command === command) return [];
     return [present ? present.setCommand(command) : addPromptHook(command, HOOK_TIMEOUT_SECONDS)];

@@ -1,4 +1,5 @@
 // The shell commands that go into settings.json. A chained command holds the user's own, so no other file is needed to undo it.
+import { escapeRegExp } from "../../src/model/text-search.ts";
 import { Failure } from "../failure.ts";
 
 export const PROBE_FILE = "probe.cjs";
@@ -49,7 +50,7 @@ export const hookCommand = (site: Site): string =>
 
 /** The words that fill a template's places, or null if `command` is not of its form. */
 function wordsIn(command: string, template: (...words: string[]) => string): string[] | null {
-  const literal = template("\0", "\0", "\0").replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+  const literal = escapeRegExp(template("\0", "\0", "\0"));
   const pattern = new RegExp(`^${literal.replaceAll("\0", () => `(${QUOTED})`)}$`);
   return pattern.exec(command)?.slice(1).map(unquoted) ?? null;
 }

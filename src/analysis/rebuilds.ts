@@ -1,16 +1,9 @@
 import { cachedTokensOf, type CacheLifetime, cacheWriteOf, type Call, promptSizeOf } from "../model/call.ts";
-import { formatDuration, formatTokens } from "../model/format.ts";
+import { formatElapsed } from "../model/format-detail.ts";
+import { formatTokens } from "../model/format.ts";
 import { canonicalModelId, modelName } from "../model/models.ts";
 import type { PriceList } from "../model/pricing.ts";
-import {
-  type EpochMs,
-  type Milliseconds,
-  MINUTE,
-  SECOND,
-  type Tokens,
-  TOKENS_PER_RATE,
-  type Usd,
-} from "../model/units.ts";
+import { type EpochMs, type Milliseconds, type Tokens, TOKENS_PER_RATE, type Usd } from "../model/units.ts";
 import { LIFETIME_MS, LIFETIME_NAMES } from "./cache.ts";
 
 /** The end of a prompt is often written twice as the client moves its cache mark. That is no rebuild. */
@@ -139,12 +132,8 @@ export function rebuildsOf(thread: readonly Call[], prices: PriceList, evidence:
   });
 }
 
-/** Near a 5-minute expiry, the seconds are what made the difference. */
-const formatIdle = (idle: Milliseconds): string =>
-  formatDuration(idle) + (idle < 10 * MINUTE && idle % MINUTE >= SECOND ? ` ${formatDuration(idle % MINUTE)}` : "");
-
 function describeCause({ call, previous, cause, changed, followsRewind, idle, lifetime }: Rebuild): string {
-  if (cause === "idle") return `Idle for ${formatIdle(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
+  if (cause === "idle") return `Idle for ${formatElapsed(idle)}, past the ${LIFETIME_NAMES[lifetime]} expiry`;
   if (cause === "setup") return `Changed ${changed}`;
   if (cause === "unknown" && followsRewind) return "Unknown: it follows a rewind";
   if (cause === "unknown" && call.cacheRead === 0) return "Unknown: nothing at all was read from the cache";

@@ -4,7 +4,7 @@ import {
   type Call,
   emptyTotals,
   isHelperCall,
-  isMainResponse,
+  measuresContext,
   type Totals,
 } from "../model/call.ts";
 import type { PriceList } from "../model/pricing.ts";
@@ -78,7 +78,7 @@ export function usageOfSession(ledger: Ledger, session: LedgerSession, prices: P
     return usage.totals;
   };
   for (const call of calls) if (call.billed) addToTotals(totalsFor(call), call, prices.costOf(call));
-  const responses = calls.filter((call) => isMainResponse(call.label) && call.context > 0);
+  const responses = calls.filter(measuresContext);
   return { series: seriesOf(responses, prices), main, compaction, helper, agents: [...agents.values()] };
 }
 

@@ -60,6 +60,9 @@ export interface Totals {
   unfinishedRequests: number;
 }
 
+/** As much of `Totals` as it takes to show a cost. */
+export type Cost = Pick<Totals, "requests" | "costUsd" | "unpricedRequests">;
+
 export const cacheWriteOf = (usage: Usage): Tokens => usage.cacheWrite5m + usage.cacheWrite1h;
 export const promptSizeOf = (usage: Usage): Tokens => usage.input + cacheWriteOf(usage) + usage.cacheRead;
 export const tokensOf = (usage: Usage): Tokens => promptSizeOf(usage) + usage.output;
@@ -73,6 +76,9 @@ export const isHelperCall = ({ kind }: Pick<CallLabel, "kind">): boolean => kind
 
 /** Whether the call is one of the session's own responses, whose prompt is the session's context. */
 export const isMainResponse = (label: CallLabel): boolean => label.agent === "" && label.kind === "response";
+
+/** Whether the call is a point on the session's context chart. */
+export const measuresContext = (call: Call): boolean => isMainResponse(call.label) && call.context > 0;
 
 /** Whether `a` is a later state of the same response than `b`. Early lines may hold a placeholder for the output. */
 export function isFuller(a: Call, b: Call): boolean {

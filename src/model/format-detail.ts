@@ -1,4 +1,4 @@
-// Formats that only a session's details need.
+// Formats that the first screen doesn't need.
 import { formatDuration, formatTokens, UNKNOWN } from "./format.ts";
 import { type EpochMs, type Milliseconds, MINUTE, SECOND } from "./units.ts";
 
@@ -29,3 +29,7 @@ export const formatClock = (at: EpochMs): string =>
 
 /** `Jan 2, 09:41:07` */
 export const formatInstant = (at: EpochMs): string => (at > 0 ? `${formatDay(at)}, ${formatClock(at)}` : UNKNOWN);
+
+/** `a, b, c and 3 more` */
+export const formatSome = (names: string[], most: number): string =>
+  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");

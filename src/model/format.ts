@@ -1,4 +1,4 @@
-import type { Totals } from "./call.ts";
+import type { Cost } from "./call.ts";
 import { DAY, type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "./units.ts";
 
 /** Stands for a figure that is not known. Unknown is never shown as 0. */
@@ -35,11 +35,7 @@ export function formatEstimate(usd: Usd | null): string {
 }
 
 /** `~$4.20`, `~$4.20 + 3 unpriced`, `unpriced` */
-export function formatCost({
-  requests,
-  costUsd,
-  unpricedRequests,
-}: Pick<Totals, "requests" | "costUsd" | "unpricedRequests">): string {
+export function formatCost({ requests, costUsd, unpricedRequests }: Cost): string {
   if (unpricedRequests === 0) return formatEstimate(costUsd);
   return unpricedRequests === requests
     ? "unpriced"

@@ -1,9 +1,10 @@
 import { groups, sum } from "d3-array";
 import { describeRebuild, type RebuildCause, rebuildsOf } from "../../analysis/rebuilds.ts";
-import type { Totals } from "../../model/call.ts";
+import type { Cost } from "../../model/call.ts";
 import type { EpochMs, Tokens, Usd } from "../../model/units.ts";
 import { INLINE_AGENT } from "../../transcript/calls.ts";
-import { type ExplainContext, historyOf } from "../context/folds.ts";
+import { billedCallsOf } from "../billed-calls.ts";
+import type { ExplainContext } from "../context/folds.ts";
 
 export interface RebuildRow {
   /** The request's `inputKey`. */
@@ -17,8 +18,8 @@ export interface RebuildRow {
   description: string;
 }
 
-/** Some rebuilds together. `costUsd` is what they lost against a hit. It fits `formatCost`. */
-export interface Loss extends Pick<Totals, "requests" | "costUsd" | "unpricedRequests"> {
+/** Some rebuilds together. `costUsd` is what they lost against a hit. */
+export interface Loss extends Cost {
   tokens: Tokens;
 }
 
@@ -41,7 +42,7 @@ const lossOf = (rows: RebuildRow[]): Loss => ({
 export async function cacheDetails(context: ExplainContext, compactions: EpochMs[]): Promise<CacheDetails> {
   const [calls, usage, { contextLog }] = await Promise.all([context.calls(), context.usage(), context.folds()]);
   const types = new Map(usage?.agents.map(({ agent }) => [agent.id, agent.type]));
-  const { isPaidElsewhere } = await historyOf(context);
+  const { isPaidElsewhere } = await billedCallsOf(context);
   // Old clients wrote several subagents' lines under one name, so which request followed which is not known.
   const responses = calls.filter(
     ({ label, context: size }) => label.kind === "response" && size > 0 && label.agent !== INLINE_AGENT,

@@ -6,7 +6,7 @@ import type { Tokens } from "../../model/units.ts";
 import type { SetupSnapshot } from "../../transcript/context-pieces.ts";
 import type { ContextLog } from "./context-log.ts";
 import { type Holding, Holdings } from "./holdings.ts";
-import type { LogEntry, LoggedRequest } from "./log-entry.ts";
+import type { LogEntry, RequestEntry } from "./log-entry.ts";
 import { type Claim, claimOf, claimsOfReply, densityOf, fitTo, shareGrowth, tokensIn } from "./share-growth.ts";
 
 const FREE: Rates = { input: 0, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
@@ -23,7 +23,7 @@ class Attribution {
   #startUp: Holding | null = null;
   #pending: Claim[] = [];
   /** Its reply may still grow, so that is weighed only when the next request comes. */
-  #replied: LoggedRequest | null = null;
+  #replied: RequestEntry | null = null;
   #isFirst = true;
 
   constructor(density: number) {
@@ -41,7 +41,7 @@ class Attribution {
     if (this.#replied && !kept.has(this.#replied.uuid)) this.#replied = null;
   }
 
-  measure(request: LoggedRequest, rates: Rates | null): void {
+  measure(request: RequestEntry, rates: Rates | null): void {
     const { holdings } = this;
     const { call, uuid, setup } = request;
     const newSetup = this.#changeSetup(setup);

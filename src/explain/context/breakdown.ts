@@ -1,19 +1,18 @@
 import { groups, sum } from "d3-array";
+import type { Cost } from "../../model/call.ts";
 import { type Category, CATEGORY_NAMES, type Piece } from "../../model/context-piece.ts";
-import type { Tokens, Usd } from "../../model/units.ts";
+import type { Tokens } from "../../model/units.ts";
+import { billedCallsOf } from "../billed-calls.ts";
 import { oncePerContext } from "../session-context.ts";
 import { attribute } from "./attribute.ts";
-import { type ExplainContext, historyOf } from "./folds.ts";
+import type { ExplainContext } from "./folds.ts";
 import type { Holdings } from "./holdings.ts";
 import { interactionsOf, type Pace, paceOf } from "./turns.ts";
 
 const CATEGORIES = Object.keys(CATEGORY_NAMES);
 
-/** What something has cost to keep in the context. It fits `formatCost`. */
-export interface Carry {
-  requests: number;
-  unpricedRequests: number;
-  costUsd: Usd;
+/** What something has cost to keep in the context. */
+export interface Carry extends Cost {
   /** Its tokens, summed over those requests. */
   tokens: Tokens;
 }
@@ -121,7 +120,7 @@ export function withShortPaths(items: ContextItem[], cwd: string): ContextItem[]
 
 /** Null before the first request, and when the transcript is gone. */
 export const explainContext = oncePerContext(async (context: ExplainContext): Promise<Breakdown | null> => {
-  const [{ contextLog }, { copies }] = await Promise.all([context.folds(), historyOf(context)]);
+  const [{ contextLog }, { copies }] = await Promise.all([context.folds(), billedCallsOf(context)]);
   const holdings = attribute(contextLog, context.prices, copies);
   const pace = paceOf(interactionsOf(contextLog.entries, contextLog.rewound()));
   return holdings.tokens > 0 ? breakdownOf(holdings, contextLog.usedTools, pace) : null;

@@ -3,7 +3,8 @@ import { rebuildBetween } from "../../analysis/rebuilds.ts";
 import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
 import type { Compaction } from "../../model/session.ts";
 import { MINUTE, type Tokens, type Usd } from "../../model/units.ts";
-import { type ExplainContext, historyOf } from "./folds.ts";
+import { billedCallsOf } from "../billed-calls.ts";
+import type { ExplainContext } from "./folds.ts";
 
 /** A summary call further than this from every compaction was a subagent's, or one that failed. */
 const LONGEST_COMPACTION = 15 * MINUTE;
@@ -28,7 +29,7 @@ export async function compactionDetails(
   context: ExplainContext,
   compactions: Compaction[],
 ): Promise<CompactionDetails[]> {
-  const { paid, responses, isPaidElsewhere } = await historyOf(context);
+  const { paid, responses, isPaidElsewhere } = await billedCallsOf(context);
   const details = compactions.map((compaction, index): CompactionDetails => {
     const first = firstFrom(responses, compaction.at);
     const previous = responses[first - 1];

@@ -19,7 +19,7 @@ import { opensTurn } from "../../transcript/live-branch.ts";
 import { asTitle } from "../../transcript/session-facts.ts";
 import { fileOf, kindOfTool, targetOf } from "../../transcript/tool-calls.ts";
 import { TurnTree } from "../turns/turn-tree.ts";
-import type { LogEntry, LoggedRequest } from "./log-entry.ts";
+import type { LogEntry, RequestEntry } from "./log-entry.ts";
 import { ResultPieces } from "./result-pieces.ts";
 import { changeBetween, SetupLog } from "./setup-log.ts";
 
@@ -46,11 +46,11 @@ export class ContextLog implements EventFold {
   /** It is committed at each response, so its live branch is always the one that was measured. */
   readonly #tree = new TurnTree();
   readonly #setup = new SetupLog();
-  readonly #lastUnder = new Map<string, LoggedRequest>();
-  readonly #requests = new Map<number, LoggedRequest>();
+  readonly #lastUnder = new Map<string, RequestEntry>();
+  readonly #requests = new Map<number, RequestEntry>();
   readonly #results = new ResultPieces();
   readonly #loadedTools = new Set<number>();
-  #last: LoggedRequest | undefined;
+  #last: RequestEntry | undefined;
   #turn = { uuid: "", prompt: "" };
   #compaction = "";
   #recordsText = false;
@@ -114,9 +114,9 @@ export class ContextLog implements EventFold {
     for (const block of event.blocks) this.#addBlock(request, block);
   }
 
-  #openRequest(call: Call, uuid: string, head: string): LoggedRequest {
+  #openRequest(call: Call, uuid: string, head: string): RequestEntry {
     const [setup, followsToolChange] = [this.#setup.current, this.#toolsChanged];
-    const request: LoggedRequest = {
+    const request: RequestEntry = {
       kind: "request",
       uuid,
       head,
@@ -136,12 +136,12 @@ export class ContextLog implements EventFold {
     return request;
   }
 
-  #lastRequestAbove(head: string): LoggedRequest | undefined {
+  #lastRequestAbove(head: string): RequestEntry | undefined {
     for (const above of this.#tree.lineageOf(head)) if (this.#lastUnder.has(above)) return this.#lastUnder.get(above);
     return undefined;
   }
 
-  #addBlock(request: LoggedRequest, block: ResponseBlock): void {
+  #addBlock(request: RequestEntry, block: ResponseBlock): void {
     if (block.type === "tool-call") {
       const { id, name: tool } = block;
       const [name, link] = [`${tool} ${startOf(this.#mask(targetOf(block)), LONGEST_TARGET)}`.trim(), { tool: id }];

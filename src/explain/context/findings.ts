@@ -1,4 +1,5 @@
 import { sum } from "d3-array";
+import { formatSome } from "../../model/format-detail.ts";
 import { formatCost, formatCounted, formatTokens } from "../../model/format.ts";
 import { lastSegmentOf } from "../../model/project.ts";
 import type { Tokens } from "../../model/units.ts";
@@ -18,15 +19,12 @@ export const formatShare = (tokens: Tokens): string => `~${formatTokens(tokens)}
 export const flagOf = ({ neverUsed, reads }: ContextItem): string =>
   neverUsed ? "Never used" : reads > 1 ? `One of ${reads} reads` : "";
 
-function listOf(names: string[]): string {
-  const more = names.length - NAMES_LISTED;
-  return names.slice(0, NAMES_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
+const someOf = (names: string[]): string => formatSome(names, NAMES_LISTED);
 
 function unused(items: ContextItem[], noun: string, advice: string): Finding[] {
   if (items.length === 0) return [];
   const [tokens, cost] = [formatShare(sum(items, (item) => item.tokens)), formatCost(carryOfAll(items))];
-  const names = listOf(items.map(({ name }) => name.replace(/^MCP server | tool$/, "")));
+  const names = someOf(items.map(({ name }) => name.replace(/^MCP server | tool$/, "")));
   const text = `${formatCounted(items.length, noun)} loaded and never used: ${names} (${tokens} tokens, ${cost} so far).`;
   return [{ text, advice }];
 }
@@ -34,7 +32,7 @@ function unused(items: ContextItem[], noun: string, advice: string): Finding[] {
 export function findingsOf({ items, repeatedReads }: Breakdown): Finding[] {
   const neverUsed = (category: string): ContextItem[] =>
     items.filter((item) => item.neverUsed && item.category === category);
-  const names = listOf(repeatedReads.map(({ file, reads }) => `${lastSegmentOf(file)} ×${reads}`));
+  const names = someOf(repeatedReads.map(({ file, reads }) => `${lastSegmentOf(file)} ×${reads}`));
   const tokens = formatShare(sum(repeatedReads, (file) => file.tokens));
   const reads: Finding = {
     text: `${formatCounted(repeatedReads.length, "file")} read more than once: ${names} (${tokens} tokens in all).`,

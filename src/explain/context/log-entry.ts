@@ -9,7 +9,7 @@ interface Line {
   head: string;
 }
 
-export interface LoggedRequest extends Line {
+export interface RequestEntry extends Line {
   kind: "request";
   call: Call;
   /** What its reply adds to the next request. It grows by `concat`, since `push` reserves room for many more. */
@@ -22,7 +22,7 @@ export interface LoggedRequest extends Line {
 }
 
 export type LogEntry =
-  | LoggedRequest
+  | RequestEntry
   | (Line & { kind: "pieces"; pieces: Piece[] })
   | (Line & { kind: "turn"; at: EpochMs; prompt: string })
   | (Line & { kind: "compaction"; preserved: string[] });

@@ -2,7 +2,7 @@
 import { median, sum } from "d3-array";
 import type { Piece } from "../../model/context-piece.ts";
 import type { Tokens } from "../../model/units.ts";
-import type { LogEntry, LoggedRequest } from "./log-entry.ts";
+import type { LogEntry, RequestEntry } from "./log-entry.ts";
 
 /** Characters per token until a session has measured its own. Real sessions run from about 2 to 3.5. */
 const USUAL_DENSITY = 3;
@@ -49,7 +49,7 @@ export function fitTo(total: Tokens, claims: Claim[]): void {
 /** The session's own characters per token: the median over the first requests that followed a sizeable addition. */
 export function densityOf(entries: LogEntry[], rewound: Set<string>): number {
   const seen: number[] = [];
-  let previous: LoggedRequest | null = null;
+  let previous: RequestEntry | null = null;
   let size = 0;
   for (const entry of entries) {
     if (seen.length === DENSITY_SAMPLES) break;
@@ -71,7 +71,7 @@ export function claimOf(piece: Piece, line: string, density: number): Claim {
 }
 
 /** A reply weighs its output count. Thinking is often not recorded, so it gets what the visible parts leave over. */
-export function claimsOfReply({ uuid, call, reply, thinking }: LoggedRequest, density: number): Claim[] {
+export function claimsOfReply({ uuid, call, reply, thinking }: RequestEntry, density: number): Claim[] {
   const claims = reply.map((piece) => claimOf(piece, uuid, density));
   if (thinking) {
     const claim = { ...claimOf(thinking, uuid, density), isThinking: true };

@@ -6,10 +6,11 @@ import { type Zone, zoneOf } from "../../analysis/zones.ts";
 import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import type { EpochMs, Tokens } from "../../model/units.ts";
+import { billedCallsOf } from "../billed-calls.ts";
 import { type CacheDetails, cacheDetails } from "../cache/cache-details.ts";
 import { type Breakdown, explainContext, withShortPaths } from "../context/breakdown.ts";
 import { type CompactionDetails, compactionDetails } from "../context/compactions.ts";
-import { type ExplainContext, historyOf } from "../context/folds.ts";
+import type { ExplainContext } from "../context/folds.ts";
 import { type Interaction, interactionsOf } from "../context/turns.ts";
 
 /** What a report needs besides the session's files. It is plain data, and can cross to a worker. */
@@ -59,7 +60,7 @@ export async function gatherFacts(context: ExplainContext, request: ReportReques
   const { session, window, zones } = request;
   const compactedAt = session.compactions.map(({ at }) => at);
   const [{ paid, responses, isPaidElsewhere }, breakdown, cache, compactions] = await Promise.all([
-    historyOf(context),
+    billedCallsOf(context),
     explainContext(context),
     cacheDetails(context, compactedAt),
     compactionDetails(context, session.compactions),

@@ -1,6 +1,6 @@
 import { hitRateOf } from "../../analysis/hit-rate.ts";
 import type { SessionCall } from "../../ledger/session-usage.ts";
-import { type CallKind, cacheWriteOf, isMainResponse, promptSizeOf } from "../../model/call.ts";
+import { cacheWriteOf, type CallKind, measuresContext, promptSizeOf } from "../../model/call.ts";
 import { modelName } from "../../model/models.ts";
 import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../model/table-page.ts";
 import type { EpochMs, Milliseconds, Tokens, Usd } from "../../model/units.ts";
@@ -66,7 +66,7 @@ async function rowsOf(context: ConversationContext, isRead: boolean): Promise<Re
     const thread = label.agent ? (subagents.get(label.agent)?.type ?? "Subagent") : "Main";
     return {
       id: String(call.inputKey),
-      number: isMainResponse(label) && call.context > 0 ? (responses += 1) : null,
+      number: measuresContext(call) ? (responses += 1) : null,
       at: call.at,
       loop: OWN_LOOPS[label.kind] ?? (label.kind === "advisor" ? `${thread} advisor` : thread),
       isSubagent: label.agent !== "" && !OWN_LOOPS[label.kind],

@@ -1,4 +1,4 @@
-import { emptyTotals, type Totals } from "../../model/call.ts";
+import { type Cost, emptyTotals, type Totals } from "../../model/call.ts";
 import { type AgentUsage, emptyAgent } from "../../model/session.ts";
 import { oncePerContext } from "../session-context.ts";
 import type { Conversation, ConversationContext } from "../turns/conversation.ts";
@@ -19,7 +19,7 @@ export interface Subagent {
 export interface SubagentNode extends Omit<Subagent, "launcher" | "parent"> {
   depth: number;
   /** With all the subagents under it. */
-  branch: Pick<Totals, "requests" | "costUsd" | "unpricedRequests">;
+  branch: Cost;
   toolCalls: number;
   hasTranscript: boolean;
 }

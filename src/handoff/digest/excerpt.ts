@@ -13,9 +13,6 @@ const TERMINAL_CODES =
 /** Without colours and control characters, which could hide a secret from its pattern, and with one kind of line end. */
 export const plain = (text: string): string => text.replace(TERMINAL_CODES, "").replace(/\r\n?|[\u2028\u2029]/g, "\n");
 
-/** A copy, since a slice keeps the whole of its source in memory. */
-export const detached = (text: string): string => ` ${text}`.slice(1);
-
 const wholeCharacters = (text: string): string => text.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
 
 function headOf(text: string, length: number, masker?: Masker): string {

@@ -104,7 +104,7 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
   const edited = new Set(files.map((file) => file.path));
   const read = steps.filter((step) => step.toolKind === "read" && step.outcome === "ok" && !edited.has(step.target));
 
-  const ofWords = (words: UserWords) => ({
+  const ofWords = (words: UserWords): Piece & { firmness: number } => ({
     firmness: words.how === "prompt" || words.how === "command" ? firmnessOf(words.text) : 2,
     render: (limit: number) => quoter.words(words, labels.get(words) ?? "", limit, keepingRules),
   });

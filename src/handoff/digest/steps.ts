@@ -1,5 +1,6 @@
 // Turns a tool call and its result into a step.
 import type { ToolResult } from "../../model/events.ts";
+import { detached } from "../../model/excerpt.ts";
 import { shellEditsOf } from "../../transcript/shell-edits.ts";
 import {
   agentIdOf,
@@ -18,7 +19,7 @@ import {
 import { outputOf, planOf, reportOf, taskChangeOf } from "../../transcript/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
 import type { Place, Step } from "./entries.ts";
-import { bothEnds, detached, gist, opening, plain } from "./excerpt.ts";
+import { bothEnds, gist, opening, plain } from "./excerpt.ts";
 import { hasWord, introducedBy, removedBy } from "./names.ts";
 
 /** In characters. */

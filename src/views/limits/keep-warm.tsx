@@ -5,6 +5,7 @@ import {
   estimateWarm,
   nextWarmStep,
   WARM_ENDINGS,
+  type WarmRun,
 } from "../../analysis/keep-warm.ts";
 import { messageOf } from "../../model/format.ts";
 import { isFileSafeId } from "../../model/helper-files.ts";
@@ -33,7 +34,7 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
   const choice = (): Choice => chosen() ?? (props.session.cacheLifetime === "1h" ? "2h" : "30m");
   const note = createMemo(() => warmNoteOf(props.session));
   const isOn = (): boolean => note() !== null && isWarming(note()!, now());
-  const run = () => ({ until: now() + DURATIONS[choice()], refreshedAt: warmRefreshedAt(props.session) });
+  const run = (): WarmRun => ({ until: now() + DURATIONS[choice()], refreshedAt: warmRefreshedAt(props.session) });
   const obstacle = (): string => {
     const step = nextWarmStep(props.session, activityNow(props.session) === "working", run(), now());
     return step === "expired" || step === "uncached" ? WARM_ENDINGS[step] : "";

@@ -28,7 +28,7 @@ function paceLine({ pace, resetsAt, samples }: Limit, at: EpochMs): [verdict: st
 }
 
 export function LimitCard(props: { folder: string; limit: Limit }): JSX.Element {
-  const pace = () => paceLine(props.limit, now());
+  const pace = (): [verdict: string, detail: string] => paceLine(props.limit, now());
   const badge = (): JSX.Element =>
     props.limit.level !== "ok" && (
       <span class="badge" data-tone={props.limit.level}>
