@@ -34,7 +34,12 @@ const DEEPEST_DROP = 0.25;
 const ZONE_TONES = ["good", "ok", "warn", "critical", "neutral"];
 
 const fromZero = (_: number, highest: number): Span => [0, highest * HEADROOM];
-const tokens = (label: string, values: Float64Array, shape: Series["shape"], color: number) => ({
+const tokens = (
+  label: string,
+  values: Float64Array,
+  shape: Series["shape"],
+  color: number,
+): Series & { textAt(index: number): string } => ({
   label,
   values,
   shape,

@@ -4,7 +4,7 @@ import { quote, type Shell, type System } from "./shell/quote.ts";
 
 export type ContinueTarget = "terminal" | "vscode";
 
-export interface HandoffFile {
+export interface HandoffToContinue {
   /** The folder that holds `.loadline`, or "" if unknown. */
   project: string;
   fileName: string;
@@ -25,7 +25,7 @@ export const sessionTagOf = (id: string): string => /^[0-9a-f]{8}(?=-[0-9a-f]{4}
 export const sessionTagIn = (prompt: string): string => /Pick up from session (\w[\w-]*):/.exec(prompt)?.[1] ?? "";
 
 /** The source session comes first, since history keeps only the start of a prompt and links the two by it. */
-export function continuePrompt({ fileName, sessionId }: HandoffFile): string {
+export function continuePrompt({ fileName, sessionId }: HandoffToContinue): string {
   const tag = sessionTagOf(sessionId);
   // `@` attaches the file, which saves a request. It ends at a space, so an unusual name is left for the model to read.
   const path = /^[\p{L}\p{N}\p{M}_.-]+$/u.test(fileName)
@@ -44,7 +44,7 @@ const queryOf = (fields: Record<string, string>): string =>
     .join("&");
 
 /** A link that Claude Code, or its VS Code extension, has registered with the system. */
-export function continueUrl(handoff: HandoffFile, target: ContinueTarget): string {
+export function continueUrl(handoff: HandoffToContinue, target: ContinueTarget): string {
   const prompt = continuePrompt(handoff);
   if (target === "terminal") return `claude-cli://open?${queryOf({ cwd: handoff.project, q: prompt })}`;
   // The link can't choose a window, so the prompt says where the project is.
@@ -55,7 +55,7 @@ export function continueUrl(handoff: HandoffFile, target: ContinueTarget): strin
 const LINK_OPENERS: Record<System, string> = { linux: "xdg-open", mac: "open", windows: "rundll32.exe url,OpenURL" };
 
 /** One line to paste. */
-export function continueCommand(handoff: HandoffFile, { shell, system, target }: ContinueChoice): string {
+export function continueCommand(handoff: HandoffToContinue, { shell, system, target }: ContinueChoice): string {
   if (target === "vscode") {
     const opener = shell === "powershell" ? "Start-Process" : LINK_OPENERS[system];
     return `${opener} ${quote(shell, continueUrl(handoff, target))}`;

@@ -48,8 +48,12 @@ export class PriceList {
   }
 
   costOf(call: Call): Usd | null {
-    const rates = this.ratesFor(call.label, promptSizeOf(call));
-    return rates && costAt(rates, call) + call.webSearches * WEB_SEARCH_USD;
+    return this.costOfUsage(call.label, call);
+  }
+
+  costOfUsage(terms: PriceTerms, usage: Usage & { webSearches?: number }): Usd | null {
+    const rates = this.ratesFor(terms, promptSizeOf(usage));
+    return rates && costAt(rates, usage) + (usage.webSearches ?? 0) * WEB_SEARCH_USD;
   }
 
   #tariffOf(model: string): Tariff {

@@ -14,7 +14,11 @@ export interface BackupHeader {
   origin: string;
 }
 
-const emptyPart = () => ({ sessions: [] as SessionFacts[], agents: [] as AgentFacts[], rows: [] as number[] });
+const emptyPart = (): { sessions: SessionFacts[]; agents: AgentFacts[]; rows: number[] } => ({
+  sessions: [],
+  agents: [],
+  rows: [],
+});
 
 function* partsOf(ledger: Ledger): Iterable<ReturnType<typeof emptyPart>> {
   let part = emptyPart();

@@ -1,4 +1,5 @@
 import { createSignal, type JSX, Show } from "solid-js";
+import type { ContinueChoice } from "../../handoff/continue.ts";
 import { isFullPath, unquotedPath } from "../../handoff/shell/settings.ts";
 import { continueChoiceFor, handoffGroup, type handoffSettings } from "../../state/handoff-settings.ts";
 import { TextField } from "../ui/field.tsx";
@@ -37,7 +38,7 @@ export function createChanger(): {
 
 /** Both are settings, so a choice made here is remembered. */
 function ShellAndTarget(props: { project: string }): JSX.Element {
-  const choice = () => continueChoiceFor(props.project);
+  const choice = (): ContinueChoice => continueChoiceFor(props.project);
   const { change, Refusal } = createChanger();
   return (
     <>
@@ -79,7 +80,7 @@ function ProjectField(props: { value: string; onChange(project: string): void })
 
 /** What a command is made for. The defaults suit most people, so only their summary shows. */
 export function Choices(props: { project: string; onMove(project: string): void }): JSX.Element {
-  const choice = () => continueChoiceFor(props.project);
+  const choice = (): ContinueChoice => continueChoiceFor(props.project);
   return (
     <details class="handoff-details">
       <summary>

@@ -1,14 +1,20 @@
 import ExternalLink from "lucide-solid/icons/external-link";
 import { createSignal, type JSX, Show } from "solid-js";
-import { continueCommand, continuePrompt, continueUrl, type HandoffFile } from "../../handoff/continue.ts";
+import {
+  type ContinueChoice,
+  continueCommand,
+  continuePrompt,
+  continueUrl,
+  type HandoffToContinue,
+} from "../../handoff/continue.ts";
 import { continueChoiceFor } from "../../state/handoff-settings.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Choices } from "./choices.tsx";
 
-export function ContinueControls(props: { handoff: HandoffFile }): JSX.Element {
+export function ContinueControls(props: { handoff: HandoffToContinue }): JSX.Element {
   const [project, setProject] = createSignal<string>();
-  const handoff = (): HandoffFile => ({ ...props.handoff, project: project() ?? props.handoff.project });
-  const choice = () => continueChoiceFor(handoff().project);
+  const handoff = (): HandoffToContinue => ({ ...props.handoff, project: project() ?? props.handoff.project });
+  const choice = (): ContinueChoice => continueChoiceFor(handoff().project);
   const command = (): string => continueCommand(handoff(), choice());
   const inTerminal = (): boolean => choice().target === "terminal";
   const copy = (look: string): JSX.Element => (

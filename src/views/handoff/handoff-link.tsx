@@ -1,4 +1,5 @@
 import { For, type JSX, lazy } from "solid-js";
+import type { SessionLink } from "../../handoff/link.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { handoffLinks } from "../../state/handoff-links.ts";
 
@@ -6,6 +7,7 @@ import { handoffLinks } from "../../state/handoff-links.ts";
 const LinkNotice = lazy(() => import("./link-notice.tsx"));
 
 export default function HandoffLink(props: { session: SessionSummary }): JSX.Element {
-  const links = () => handoffLinks().filter(({ source, next }) => [source, next].includes(props.session.id));
+  const links = (): SessionLink[] =>
+    handoffLinks().filter(({ source, next }) => [source, next].includes(props.session.id));
   return <For each={links()}>{(link) => <LinkNotice link={link} seenFrom={props.session.id} />}</For>;
 }

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, type JSX, onMount, Show } from "solid-js";
 import { markdownTreeOf } from "../../explain/turns/markdown-tree.ts";
-import { parseHandoff, type SavedHandoff } from "../../handoff/document.ts";
+import { type HandoffSource, parseHandoff, type SavedHandoff } from "../../handoff/document.ts";
 import { estimateTokens } from "../../handoff/tokens.ts";
 import { formatMoment, formatTokens, messageOf } from "../../model/format.ts";
 import { sessionById } from "../../state/engine.ts";
@@ -51,7 +51,7 @@ function Editor(props: { text: string; onSave(text: string): Promise<void>; onDo
 }
 
 function Document(props: { handoff: SavedHandoff }): JSX.Element {
-  const source = () => props.handoff.source;
+  const source = (): HandoffSource => props.handoff.source;
   return (
     <>
       <p class="muted small">

@@ -70,7 +70,7 @@ export function BillCard(props: { view: HistoryView }): JSX.Element {
 }
 
 export function SavingsCard(props: { view: HistoryView }): JSX.Element {
-  const savings = () => props.view.savings;
+  const savings = (): HistoryView["savings"] => props.view.savings;
   return (
     <Card
       title="What would have saved the most"

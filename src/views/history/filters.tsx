@@ -80,7 +80,8 @@ export function Filters(props: { view: HistoryView | undefined }): JSX.Element {
       block: undefined,
     });
   };
-  const chips = () => narrowingsOf(props.view).filter(([key]) => !PICKERS.some(([dimension]) => dimension === key));
+  const chips = (): [key: keyof Filter, name: string][] =>
+    narrowingsOf(props.view).filter(([key]) => !PICKERS.some(([dimension]) => dimension === key));
   return (
     <div class="stack tight history-filters" role="search" aria-label="History filters">
       <div class="row spread">

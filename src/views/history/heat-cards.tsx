@@ -13,7 +13,7 @@ const GRID_HEIGHT = 168;
 const MOST_WALL_WEEKS = 7;
 
 export function CalendarCard(props: { view: HistoryView }): JSX.Element {
-  const metric = () => props.view.look.metric;
+  const metric = (): HistoryView["look"]["metric"] => props.view.look.metric;
   const monday = createMemo(() => INTERVALS.week.floor(new Date(props.view.drawn.from)));
   const weeks = createMemo(() => INTERVALS.week.count(monday(), new Date(props.view.drawn.to - 1)) + 1);
   const isWall = (): boolean => weeks() <= MOST_WALL_WEEKS;
@@ -57,7 +57,7 @@ export function CalendarCard(props: { view: HistoryView }): JSX.Element {
 }
 
 export function HoursCard(props: { view: HistoryView }): JSX.Element {
-  const metric = () => props.view.look.metric;
+  const metric = (): HistoryView["look"]["metric"] => props.view.look.metric;
   const hours = createMemo(() => new Map(props.view.hours.map((hour) => [hour.hour, hour])));
   const largest = createMemo(() => max(props.view.hours, (hour) => amountOf(hour, metric())) ?? 0);
   return (

@@ -29,8 +29,8 @@ function axisOf({ series, drawn, look: { unit } }: HistoryView): { count: number
 }
 
 export function SpendCard(props: { view: HistoryView }): JSX.Element {
-  const look = () => props.view.look;
-  const parts = () => props.view.series.parts;
+  const look = (): HistoryView["look"] => props.view.look;
+  const parts = (): HistoryView["series"]["parts"] => props.view.series.parts;
   const axis = createMemo(() => axisOf(props.view));
   const periods = createMemo(() => new Map(props.view.series.periods.map((period) => [period.start, period])));
   const colors = createMemo(() =>

@@ -25,9 +25,10 @@ function Mix(props: { label: string; amounts: number[] }): JSX.Element {
 }
 
 export function TokensCard(props: { view: HistoryView }): JSX.Element {
-  const totals = () => props.view.totals;
-  const cache = () => props.view.cache;
-  const kinds = () => props.view.composition.filter(({ kind, costUsd }) => kind !== "search" || costUsd > 0);
+  const totals = (): HistoryView["totals"] => props.view.totals;
+  const cache = (): HistoryView["cache"] => props.view.cache;
+  const kinds = (): HistoryView["composition"] =>
+    props.view.composition.filter(({ kind, costUsd }) => kind !== "search" || costUsd > 0);
   const priced = (usd: number): string => pricedOr(totals())(usd);
   return (
     <Card title="Tokens and cache">

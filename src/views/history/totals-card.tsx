@@ -1,5 +1,6 @@
 import { For, type JSX, Show } from "solid-js";
-import { budgetPaceOf } from "../../history/budget.ts";
+import type { Level } from "../../analysis/level.ts";
+import { type BudgetPace, budgetPaceOf } from "../../history/budget.ts";
 import { KIND_NAMES, TOKEN_KINDS, type TokenKind } from "../../history/measures.ts";
 import type { HistoryView } from "../../history/view.ts";
 import { formatChange, formatCostChange, pricedOr } from "../../history/wording.ts";
@@ -29,8 +30,8 @@ const COUNTS = [
 ] as const;
 
 function Budget(props: { budgetUsd: Usd; month: Totals }): JSX.Element {
-  const pace = () => budgetPaceOf(props.budgetUsd, props.month, now());
-  const tone = () => ({ within: "ok", ahead: "warn", over: "critical" } as const)[pace().state];
+  const pace = (): BudgetPace => budgetPaceOf(props.budgetUsd, props.month, now());
+  const tone = (): Level => ({ within: "ok", ahead: "warn", over: "critical" } as const)[pace().state];
   const verdict = (): string => {
     const { state, projectedUsd, runsOutAt } = pace();
     if (state === "over") return `Over by ${formatEstimate(props.month.costUsd - props.budgetUsd)}`;
@@ -58,7 +59,7 @@ function Budget(props: { budgetUsd: Usd; month: Totals }): JSX.Element {
 }
 
 export function TotalsCard(props: { view: HistoryView }): JSX.Element {
-  const totals = () => props.view.totals;
+  const totals = (): HistoryView["totals"] => props.view.totals;
   const changeIn = (key: keyof HistoryView["totals"]): JSX.Element => {
     const { previous } = props.view;
     if (!previous || previous.totals[key] === 0) return undefined;

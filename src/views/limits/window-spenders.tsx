@@ -1,6 +1,7 @@
 import { sum } from "d3-array";
 import { createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
 import type { Limit } from "../../analysis/limits.ts";
+import type { SessionSpend } from "../../ledger/session-usage.ts";
 import type { Totals } from "../../model/call.ts";
 import { formatCost, formatCount, formatMoment, formatPercent, UNKNOWN } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
@@ -18,7 +19,7 @@ export function WindowSpenders(props: { folder: string; limit: Limit }): JSX.Ele
     () => props.limit,
   );
   const [isLong, setLong] = createSignal(false);
-  const rows = () => spend.value() ?? [];
+  const rows = (): SessionSpend[] => spend.value() ?? [];
   const isReading = (): boolean =>
     !spend.value() || ["listing", "reading"].includes(indexStatus().folders[props.folder]?.phase ?? "");
   const shareOf = ({ costUsd }: Totals): string =>

@@ -1,9 +1,9 @@
 import { For, type JSX, Show } from "solid-js";
 import type { KnownWindow } from "../../analysis/window.ts";
-import { cacheWriteOf, promptSizeOf } from "../../model/call.ts";
+import { cacheWriteOf } from "../../model/call.ts";
 import { formatCost, formatCount, formatEstimate, UNKNOWN } from "../../model/format.ts";
-import { costAt, WEB_SEARCH_USD } from "../../model/pricing.ts";
-import type { SessionSummary } from "../../model/session.ts";
+import type { LastRequest, SessionSummary } from "../../model/session.ts";
+import type { Tokens } from "../../model/units.ts";
 import { prices } from "../../state/prices.ts";
 import type { Reading } from "../../state/reading.ts";
 import { WINDOW_SOURCES } from "./meter-text.ts";
@@ -19,13 +19,11 @@ const count = (tokens: number | undefined): string => (tokens === undefined ? UN
 const described = (window: KnownWindow): string => `${formatCount(window.tokens)}, ${WINDOW_SOURCES[window.source]}.`;
 
 export function MeterDetails(props: { session: SessionSummary; reading: Reading }): JSX.Element {
-  const last = () =>
+  const last = (): (LastRequest & { cacheWrite: Tokens }) | null =>
     props.session.lastRequest && { ...props.session.lastRequest, cacheWrite: cacheWriteOf(props.session.lastRequest) };
   const lastCost = (): string => {
     const request = last();
-    if (!request) return UNKNOWN;
-    const rates = prices().ratesFor(request, promptSizeOf(request));
-    return formatEstimate(rates && costAt(rates, request) + (request.webSearches ?? 0) * WEB_SEARCH_USD);
+    return request ? formatEstimate(prices().costOfUsage(request, request)) : UNKNOWN;
   };
   return (
     <>

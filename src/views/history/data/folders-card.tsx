@@ -10,6 +10,7 @@ import {
   removeFolder,
   setFolderLabels,
 } from "../../../state/folders.ts";
+import type { GrantedFolder } from "../../../store/granted-folders.ts";
 import { Card } from "../../ui/card.tsx";
 import { TextField } from "../../ui/field.tsx";
 
@@ -22,7 +23,7 @@ function relabel(id: string, label: string): string | null {
 }
 
 function FolderRow(props: { id: string; requests: number }): JSX.Element {
-  const granted = () => folders()?.find(({ id }) => id === props.id);
+  const granted = (): GrantedFolder | undefined => folders()?.find(({ id }) => id === props.id);
   const state = (): string => {
     if (!granted()) return "History only";
     return indexStatus().folders[props.id]?.phase === "unreachable" ? "Out of reach" : "Connected";

@@ -98,7 +98,7 @@ function Folded(props: EntryProps): JSX.Element {
   const [isOpen, setOpen] = createSignal(false);
   const isFocused = createMemo(() => props.isFocused);
   createEffect(() => isFocused() && setOpen(true));
-  const tool = () => props.entry.tool;
+  const tool = (): ShownEntry["tool"] => props.entry.tool;
   return (
     <details open={isOpen()} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary onClick={() => props.onUnfold()}>
