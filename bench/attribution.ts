@@ -2,12 +2,12 @@
 // Usage: npx tsx bench/attribution.ts CONFIG_DIR…
 import { median, sum } from "d3-array";
 import { nodeSource } from "../helper/engine/node-source.ts";
+import { PriceList } from "../src/catalog/pricing.ts";
 import { Engine } from "../src/engine/engine.ts";
 import { MemoryStore } from "../src/engine/memory-store.ts";
 import { OpenSession } from "../src/engine/open-session.ts";
 import { explainContext } from "../src/explain/context/breakdown.ts";
 import { explainFolds } from "../src/explain/context/folds.ts";
-import { PriceList } from "../src/model/pricing.ts";
 import { contextOf } from "../src/model/session.ts";
 
 const CLIENT_ROWS = {

@@ -1,11 +1,11 @@
 // How long the Context and Cache tabs' answers and the report take on one large session, first and after an append.
 import { nodeSource } from "../helper/engine/node-source.ts";
-import { resolveWindow, windowSubjectOf } from "../src/analysis/window.ts";
-import { DEFAULT_ZONE_SETTINGS } from "../src/analysis/zones.ts";
+import { resolveWindow, windowSubjectOf } from "../src/analysis/context/window.ts";
+import { DEFAULT_ZONE_SETTINGS } from "../src/analysis/context/zones.ts";
 import { Engine } from "../src/engine/engine.ts";
 import { MemoryStore } from "../src/engine/memory-store.ts";
 import { OpenSession } from "../src/engine/open-session.ts";
-import { DEFAULT_SETTINGS } from "../src/model/settings.ts";
+import { DEFAULT_SETTINGS } from "../src/settings/fields.ts";
 import { explainFolds, explainQuestions } from "../workers/explain-api.ts";
 import { writeFolder } from "./support/folders.ts";
 import { formatMegabytes, printFigure, printHeading, timed } from "./support/measure.ts";

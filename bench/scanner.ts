@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { emptyFacts } from "../src/model/session.ts";
 import { classifyPath, isTranscript } from "../src/transcript/paths.ts";
-import { freshScanState, Scanner } from "../src/transcript/scanner.ts";
+import { freshScanState, Scanner } from "../src/transcript/scan/scanner.ts";
 import { writeFolder } from "./support/folders.ts";
 import { formatMegabytes, medianMs, printFigure, printHeading } from "./support/measure.ts";
 

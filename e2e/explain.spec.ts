@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { posix } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
-import { warmNotePath } from "../src/model/helper-files.ts";
 import { HOUR, MINUTE } from "../src/model/units.ts";
+import { warmNotePath } from "../src/protocol/helper-files.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { expect, test } from "./support/test.ts";
 

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { description, version } from "../package.json" with { type: "json" };
-import { messageOf } from "../src/model/format.ts";
+import { messageOf } from "../src/display/format.ts";
 import { EXIT, Failure } from "./failure.ts";
 import { printError } from "./terminal.ts";
 

@@ -1,10 +1,10 @@
 // Finds the session that a command is about.
 import { homedir } from "node:os";
+import { formatMoment } from "../src/display/format.ts";
 import type { Engine } from "../src/engine/engine.ts";
-import { formatMoment } from "../src/model/format.ts";
-import { HELPER_FOLDER } from "../src/model/helper-api.ts";
 import { isWithin } from "../src/model/project.ts";
 import { type SessionFacts, type SessionSummary, titleOf } from "../src/model/session.ts";
+import { HELPER_FOLDER } from "../src/protocol/helper-api.ts";
 import { openEngine } from "./engine/open-engine.ts";
 import { Failure } from "./failure.ts";
 import { printNote } from "./terminal.ts";

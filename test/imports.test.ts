@@ -2,27 +2,33 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, it } from "vitest";
 
-const BASE = ["model", "transcript", "analysis", "ledger"];
-const PURE = [...BASE, "explain", "handoff", "history", "demo", "engine"];
+const PLAIN = ["model", "catalog", "display", "settings"];
+const BASE = [...PLAIN, "transcript", "protocol", "analysis", "ledger"];
+const PURE = [...BASE, "probe", "explain", "handoff", "history", "demo", "engine"];
 
 /** What each folder may import from, besides itself. */
 const ALLOWED = {
   model: [],
-  transcript: ["model"],
-  analysis: ["model"],
+  catalog: ["model"],
+  display: ["model", "catalog"],
+  settings: ["model", "display"],
+  transcript: ["model", "catalog"],
+  protocol: ["model", "transcript"],
+  analysis: [...PLAIN, "protocol"],
+  probe: [...PLAIN, "protocol", "analysis"],
   ledger: ["model"],
   engine: BASE,
-  explain: [...BASE, "engine", "handoff"],
   handoff: [...BASE, "engine"],
+  explain: [...BASE, "engine", "handoff"],
   history: [...BASE, "engine", "handoff"],
   demo: [...BASE, "engine"],
-  sources: PURE,
-  store: ["model", "sources"],
+  sources: ["model", "display", "protocol", "engine"],
+  store: ["model"],
   workers: [...PURE, "sources", "store"],
   helper: PURE,
   state: [...PURE, "sources", "store"],
-  charts: ["model", "analysis"],
-  views: ["model", "analysis", "explain", "handoff", "history", "state", "charts"],
+  charts: [...PLAIN, "analysis"],
+  views: [...PLAIN, "protocol", "analysis", "probe", "explain", "handoff", "history", "state", "charts"],
 };
 
 const folderOf = (path) => path.replace(/^src\//, "").split("/")[0];

@@ -1,7 +1,7 @@
 import { expose, wrap } from "comlink";
+import { PriceList, type PriceOverrides } from "../src/catalog/pricing.ts";
 import { OpenSession, type SessionHistory } from "../src/engine/open-session.ts";
 import type { SessionContext } from "../src/explain/session-context.ts";
-import { PriceList, type PriceOverrides } from "../src/model/pricing.ts";
 import type { SourceRef } from "../src/sources/source-ref.ts";
 import { openSource } from "./open-source.ts";
 import { type SessionFolds, sessionFolds, type SessionQuestions, sessionQuestions } from "./session-api.ts";

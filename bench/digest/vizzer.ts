@@ -1,5 +1,5 @@
 // The digest method of Vizzer (github.com/krishnaGauss/Vizzer), rewritten from a description of it.
-import { targetOf } from "../../src/transcript/tool-calls.ts";
+import { targetOf } from "../../src/transcript/tools/tool-calls.ts";
 import { callsIn } from "./sessions.ts";
 
 const BUDGET = 240_000;

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
-import { withHome } from "../config-dir.ts";
+import { withHome } from "../config/config-dir.ts";
 
 /** Where installers put `claude`. A helper started from a launcher often has a shorter PATH than a terminal. */
 function usualFolders(): string[] {

@@ -1,11 +1,11 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import spawn from "cross-spawn";
-import { formatDuration } from "../../src/model/format.ts";
+import { formatDuration } from "../../src/display/format.ts";
 import { type Bytes, MIB, type Milliseconds, SECOND } from "../../src/model/units.ts";
-import { type PrintResult, readPrintResult } from "../../src/transcript/print-result.ts";
-import { defaultConfigDir } from "../config-dir.ts";
-import { configPathOf, readConfig } from "../config-file.ts";
+import { type PrintResult, readPrintResult } from "../../src/transcript/client/print-result.ts";
+import { defaultConfigDir } from "../config/config-dir.ts";
+import { configPathOf, readConfig } from "../config/config-file.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { findClaude } from "./find.ts";
 

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
-import { PRICE_FIELDS } from "../../src/model/price-overrides.ts";
-import { PriceList } from "../../src/model/pricing.ts";
+import { PriceList } from "../../src/catalog/pricing.ts";
 import type { Usd } from "../../src/model/units.ts";
+import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
+import { PRICE_FIELDS } from "../../src/settings/price-overrides.ts";
 import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
 import { type HelperCall, helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { HELPER_CALLS } from "../../src/transcript/paths.ts";
-import { readSettings } from "../settings.ts";
+import { readSettings } from "../config/settings.ts";
 
 export const pricesOf = (configDir: string): PriceList => new PriceList(readSettings(configDir, PRICE_FIELDS).prices);
 

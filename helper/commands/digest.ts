@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { existingConfigDirOf } from "../config-dir.ts";
+import { existingConfigDirOf } from "../config/config-dir.ts";
 import { describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
 import { print, printNote } from "../terminal.ts";
 

@@ -1,20 +1,20 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
+import { formatEstimate } from "../../src/display/format.ts";
 import { continueCommand } from "../../src/handoff/continue.ts";
 import type { Digest } from "../../src/handoff/digest-types.ts";
 import { HANDOFF_FOLDER } from "../../src/handoff/file-name.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/settings.ts";
 import { defaultShell, type System } from "../../src/handoff/shell/quote.ts";
-import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
-import { formatEstimate } from "../../src/model/format.ts";
-import type { HandoffFile } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
-import { existingConfigDirOf } from "../config-dir.ts";
+import type { HandoffFile } from "../../src/protocol/helper-api.ts";
+import { existingConfigDirOf } from "../config/config-dir.ts";
+import { readSettings } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import { describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
 import { saveHandoff } from "../handoff/files.ts";
 import { writeHandoff } from "../handoff/write.ts";
 import { checkedBy } from "../option.ts";
-import { readSettings } from "../settings.ts";
 import { print, printNote, STOP_SIGNALS } from "../terminal.ts";
 
 interface Flags extends DigestFlags {

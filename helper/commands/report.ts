@@ -4,19 +4,19 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import * as v from "valibot";
+import { formatCounted, messageOf } from "../../src/display/format.ts";
 import type { Engine } from "../../src/engine/engine.ts";
-import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
-import { MOST_DAYS } from "../../src/history/filter.ts";
-import { HistoryIndex } from "../../src/history/history-index.ts";
-import { select, type Selection } from "../../src/history/selection.ts";
-import { formatCounted, messageOf } from "../../src/model/format.ts";
-import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
-import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
-import { SETTING_FIELDS } from "../../src/model/settings.ts";
-import { existingConfigDirOf } from "../config-dir.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/settings.ts";
+import { MOST_DAYS } from "../../src/history/query/filter.ts";
+import { select, type Selection } from "../../src/history/query/selection.ts";
+import { HistoryIndex } from "../../src/history/rollup/history-index.ts";
+import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
+import { SETTING_FIELDS } from "../../src/settings/fields.ts";
+import { PriceOverridesSchema } from "../../src/settings/price-overrides.ts";
+import { existingConfigDirOf } from "../config/config-dir.ts";
+import { readSettings } from "../config/settings.ts";
 import { openEngine } from "../engine/open-engine.ts";
 import { Failure } from "../failure.ts";
-import { readSettings } from "../settings.ts";
 import { printNote } from "../terminal.ts";
 
 const WIDTH_OFF_TERMINAL = 120;
@@ -25,7 +25,7 @@ const WIDTH_OFF_TERMINAL = 120;
 const FORMATS = {
   async text(selection: Selection): Promise<Iterable<string>> {
     const [{ reportOf }, { textOf }] = await Promise.all([
-      import("../../src/history/report.ts"),
+      import("../../src/history/export/report.ts"),
       import("../report/text.ts"),
     ]);
     return [
@@ -33,11 +33,11 @@ const FORMATS = {
     ];
   },
   async md(selection: Selection): Promise<Iterable<string>> {
-    const { markdownOf, reportOf } = await import("../../src/history/report.ts");
+    const { markdownOf, reportOf } = await import("../../src/history/export/report.ts");
     return [markdownOf(reportOf(selection))];
   },
-  json: async (selection: Selection) => (await import("../../src/history/export-json.ts")).jsonPieces(selection),
-  csv: async (selection: Selection) => (await import("../../src/history/export-csv.ts")).csvPieces(selection),
+  json: async (selection: Selection) => (await import("../../src/history/export/json.ts")).jsonPieces(selection),
+  csv: async (selection: Selection) => (await import("../../src/history/export/csv.ts")).csvPieces(selection),
 };
 
 interface Options {

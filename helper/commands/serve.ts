@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { LINK_FRAGMENT } from "../../src/model/helper-api.ts";
-import { configDirOf, existingConfigDirOf } from "../config-dir.ts";
+import { LINK_FRAGMENT } from "../../src/protocol/helper-api.ts";
+import { configDirOf, existingConfigDirOf } from "../config/config-dir.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { DEFAULT_PORT, LOOPBACK } from "../server/port.ts";
 import { print, printNote, STOP_SIGNALS } from "../terminal.ts";

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { describeWarmEstimate, describeWarmNote, estimateWarm } from "../../src/analysis/keep-warm.ts";
-import { formatMoment } from "../../src/model/format.ts";
+import { describeWarmEstimate, describeWarmNote, estimateWarm } from "../../src/analysis/cache/keep-warm.ts";
+import { formatMoment } from "../../src/display/format.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { HOUR, type Milliseconds, MINUTE, SECOND } from "../../src/model/units.ts";
 import { pricesOf } from "../claude/spend.ts";
-import { existingConfigDirOf } from "../config-dir.ts";
+import { existingConfigDirOf } from "../config/config-dir.ts";
 import { withSession } from "../named-session.ts";
 import { print } from "../terminal.ts";
 import { planWarm, startWarm, stopWarm } from "../warm/control.ts";

@@ -1,15 +1,15 @@
 import * as v from "valibot";
-import { readSharedConfig, SHARED_RULES } from "../../src/analysis/shared-config.ts";
-import { zoneConflict } from "../../src/analysis/zones.ts";
-import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
-import { isNewerFile } from "../../src/model/helper-files.ts";
-import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
-import { SETTING_FIELDS, thresholdConflict } from "../../src/model/settings.ts";
+import { zoneConflict } from "../../src/analysis/context/zones.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/settings.ts";
+import { readSharedConfig, SHARED_RULES } from "../../src/probe/shared-config.ts";
+import { isNewerFile } from "../../src/protocol/helper-files.ts";
+import { SETTING_FIELDS, thresholdConflict } from "../../src/settings/fields.ts";
+import { PriceOverridesSchema } from "../../src/settings/price-overrides.ts";
 import { findClaude } from "../claude/find.ts";
-import { configPathOf } from "../config-file.ts";
-import { readJsonFile } from "../json-file.ts";
-import { readFields } from "../probe/files.ts";
-import { TIMEOUT_FIELDS } from "../settings.ts";
+import { configPathOf } from "../config/config-file.ts";
+import { TIMEOUT_FIELDS } from "../config/settings.ts";
+import { readFields } from "../files/best-effort.ts";
+import { readJsonFile } from "../files/json-file.ts";
 import { type Finding, note, ok, problem, someOf } from "./finding.ts";
 
 /** The keys that the status line doesn't read. */

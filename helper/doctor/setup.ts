@@ -1,23 +1,23 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { formatLimitPercent, limitsAt } from "../../src/analysis/limits.ts";
+import { formatAge, formatCounted, formatTokens } from "../../src/display/format.ts";
 import type { Fields } from "../../src/model/events.ts";
-import { formatAge, formatCounted, formatTokens } from "../../src/model/format.ts";
+import { LIMITS } from "../../src/model/limits.ts";
 import {
   isNewerFile,
   LIMITS_NOTE,
   NOTES_FOLDER,
   SENT_NOTE_PREFIX,
   SESSION_NOTE_PREFIX,
-} from "../../src/model/helper-files.ts";
-import { LIMITS } from "../../src/model/limits.ts";
+} from "../../src/protocol/helper-files.ts";
+import { readLimitsNote, readSentNote, readSessionNote } from "../../src/protocol/read-probe-notes.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
-import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { attempt, readSmallFile } from "../files/best-effort.ts";
 import { EXACT, type Feature, NOTES_HOOK } from "../install/features.ts";
 import { bundledProbe } from "../install/install.ts";
 import { obstaclesTo } from "../install/obstacles.ts";
 import { readProbeCommand } from "../install/probe-commands.ts";
-import { attempt, readSmallFile } from "../probe/files.ts";
 import { NoteFiles } from "../probe/note-files.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 

@@ -1,14 +1,14 @@
 import { sum } from "d3-array";
 import * as v from "valibot";
+import { formatCounted } from "../../src/display/format.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { skippedLinesOf } from "../../src/model/folder.ts";
-import { formatCounted } from "../../src/model/format.ts";
-import { PriceOverridesSchema } from "../../src/model/price-overrides.ts";
 import { MIB } from "../../src/model/units.ts";
-import { configPathOf } from "../config-file.ts";
+import { PriceOverridesSchema } from "../../src/settings/price-overrides.ts";
+import { configPathOf } from "../config/config-file.ts";
 import { nodeSource } from "../engine/node-source.ts";
-import { readFields } from "../probe/files.ts";
+import { readFields } from "../files/best-effort.ts";
 import { type Finding, note, ok, problem, someOf } from "./finding.ts";
 
 const FOLDER = "doctor";

@@ -1,9 +1,9 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
-import { describeWarmNote } from "../../src/analysis/keep-warm.ts";
-import { isWarming } from "../../src/model/warm-note.ts";
+import { describeWarmNote } from "../../src/analysis/cache/keep-warm.ts";
+import { isWarming } from "../../src/protocol/warm-note.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
-import { attempt } from "../probe/files.ts";
+import { attempt } from "../files/best-effort.ts";
 import { WARM_FOLDER, WarmFiles } from "../warm/files.ts";
 import { type Finding, note, ok } from "./finding.ts";
 

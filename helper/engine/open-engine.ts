@@ -6,7 +6,7 @@ import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { Engine } from "../../src/engine/engine.ts";
 import { type ScanThread, threadPool } from "../../src/engine/thread-pool.ts";
-import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
+import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
 import { fileStore } from "./file-store.ts";
 import { nodeSource } from "./node-source.ts";

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
+import { formatCount, formatCounted } from "../../src/display/format.ts";
 import type { Digest } from "../../src/handoff/digest-types.ts";
 import { buildDigest } from "../../src/handoff/digest.ts";
-import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
-import { formatCount, formatCounted } from "../../src/model/format.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/settings.ts";
 import type { SessionSummary } from "../../src/model/session.ts";
 import type { Tokens } from "../../src/model/units.ts";
+import { readSettings } from "../config/settings.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { Failure } from "../failure.ts";
 import { SESSION_HELP, withSession } from "../named-session.ts";
 import { checkedBy } from "../option.ts";
-import { readSettings } from "../settings.ts";
 
 export interface DigestFlags {
   budget?: Tokens;

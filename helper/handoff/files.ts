@@ -5,9 +5,9 @@ import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
 import { LARGEST_HANDOFF, parseHandoff } from "../../src/handoff/document.ts";
 import { HANDOFF_FOLDER, HANDOFF_GITIGNORE, handoffFileName, handoffStem } from "../../src/handoff/file-name.ts";
-import type { HandoffFile, HandoffPlace, ListedHandoff } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import type { EpochMs } from "../../src/model/units.ts";
+import type { HandoffFile, HandoffPlace, ListedHandoff } from "../../src/protocol/helper-api.ts";
 import { Failure } from "../failure.ts";
 
 const MOST_LISTED = 500;

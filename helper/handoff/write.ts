@@ -1,13 +1,13 @@
+import { messageOf } from "../../src/display/format.ts";
 import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT, handoffArguments, safeToSend } from "../../src/handoff/claude-call.ts";
 import { parseHandoff } from "../../src/handoff/document.ts";
-import { messageOf } from "../../src/model/format.ts";
-import type { InputOf, WrittenHandoff } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { SECOND, type Usd } from "../../src/model/units.ts";
+import type { InputOf, WrittenHandoff } from "../../src/protocol/helper-api.ts";
 import { type ClaudeOutcome, type ClaudeRun, requireClaude, runClaude } from "../claude/run.ts";
 import { pricesOf, recordSpend } from "../claude/spend.ts";
+import { readSettings, TIMEOUT_FIELDS } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
-import { readSettings, TIMEOUT_FIELDS } from "../settings.ts";
 import { printNote } from "../terminal.ts";
 import { prepareHandoffFolder, saveHandoff } from "./files.ts";
 

@@ -4,11 +4,11 @@ import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
-import { FILE_VERSION, isNewerFile } from "../../src/model/helper-files.ts";
+import { FILE_VERSION, isNewerFile } from "../../src/protocol/helper-files.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
-import { readBytesIfAny } from "../json-file.ts";
-import { readFields } from "../probe/files.ts";
+import { readFields } from "../files/best-effort.ts";
+import { readBytesIfAny } from "../files/json-file.ts";
 
 const MOST_BACKUPS = 10;
 const BACKUP_NAME = /^settings-[\dT-]+-[\da-f]{8}\.json$/;

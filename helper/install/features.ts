@@ -11,10 +11,10 @@ import {
   setStatusCommand,
   type SettingsEdit,
   statusCommandOf,
-} from "../../src/transcript/client-settings.ts";
+} from "../../src/transcript/client/settings-file.ts";
 import { CLIENT_SETTINGS } from "../../src/transcript/paths.ts";
 import type { Failure } from "../failure.ts";
-import { leftAlone } from "../json-file.ts";
+import { leftAlone } from "../files/json-file.ts";
 import { hookCommand, mentionsProbe, readProbeCommand, type Site, statusCommand } from "./probe-commands.ts";
 
 /** Keeps the cache countdown moving while the session is idle. */

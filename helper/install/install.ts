@@ -6,8 +6,15 @@ import type { Fields } from "../../src/model/events.ts";
 import { type Milliseconds, SECOND } from "../../src/model/units.ts";
 import { CLIENT_SETTINGS, NOTES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
-import { checkWritable, type JsonFile, readBytesIfAny, readJsonFile, withEdits, writeJsonFile } from "../json-file.ts";
-import { withLock } from "../probe/lock.ts";
+import {
+  checkWritable,
+  type JsonFile,
+  readBytesIfAny,
+  readJsonFile,
+  withEdits,
+  writeJsonFile,
+} from "../files/json-file.ts";
+import { withLock } from "../files/lock.ts";
 import { Backups } from "./backups.ts";
 import { type Feature, FEATURES } from "./features.ts";
 import { PROBE_FILE, type Site } from "./probe-commands.ts";

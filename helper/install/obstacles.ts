@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Fields } from "../../src/model/events.ts";
-import { PROJECT_SETTINGS, runsNoCommands, statusCommandOf } from "../../src/transcript/client-settings.ts";
-import { readFields } from "../probe/files.ts";
+import { PROJECT_SETTINGS, runsNoCommands, statusCommandOf } from "../../src/transcript/client/settings-file.ts";
+import { readFields } from "../files/best-effort.ts";
 import { EXACT, type Feature } from "./features.ts";
 
 /** What would keep an installed feature from running in the current folder, each with what to do. */

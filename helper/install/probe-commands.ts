@@ -1,5 +1,5 @@
 // The shell commands that go into settings.json. A chained command holds the user's own, so no other file is needed to undo it.
-import { escapeRegExp } from "../../src/model/text-search.ts";
+import { escapeRegExp } from "../../src/display/text-search.ts";
 import { Failure } from "../failure.ts";
 
 export const PROBE_FILE = "probe.cjs";

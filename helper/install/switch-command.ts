@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
 import type { Fields } from "../../src/model/events.ts";
-import { existingConfigDirOf } from "../config-dir.ts";
+import { existingConfigDirOf } from "../config/config-dir.ts";
 import { print, printNote } from "../terminal.ts";
 import type { Feature } from "./features.ts";
 import { setFeature, settingsPathOf } from "./install.ts";

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Fields } from "../../src/model/events.ts";
 import type { ClientWindowSettings } from "../../src/model/signals.ts";
-import { CLIENT_SETTINGS } from "../../src/transcript/paths.ts";
-import { mergeSettings, PROJECT_SETTINGS } from "../../src/transcript/client-settings.ts";
+import { mergeSettings, PROJECT_SETTINGS } from "../../src/transcript/client/settings-file.ts";
+import { readClientWindowSettings } from "../../src/transcript/client/side-files.ts";
 import { fieldsOf } from "../../src/transcript/fields.ts";
-import { readClientWindowSettings } from "../../src/transcript/side-files.ts";
-import { readFields } from "./files.ts";
+import { CLIENT_SETTINGS } from "../../src/transcript/paths.ts";
+import { readFields } from "../files/best-effort.ts";
 
 /** The window's settings as the running client has them. The probe is its child, and so has its environment. */
 export function runningClientSettings(configDir: string, projectDir: string): ClientWindowSettings {

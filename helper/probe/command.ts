@@ -1,10 +1,10 @@
 import { fstatSync } from "node:fs";
-import { findConfigDir } from "../config-dir.ts";
+import { findConfigDir } from "../config/config-dir.ts";
 import { EXIT } from "../failure.ts";
-import { attempt } from "./files.ts";
-import { renderStatusLine } from "./status-line.ts";
-import { readInput, writeOutput } from "./stdio.ts";
+import { attempt } from "../files/best-effort.ts";
+import { readInput, writeOutput } from "../files/stdio.ts";
 import { printError } from "../terminal.ts";
+import { renderStatusLine } from "./status-line.ts";
 
 export const STATUS_LINE_USE = "It reads Claude Code's JSON on standard input. Run `loadline exact on` to install it.";
 

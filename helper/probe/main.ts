@@ -1,10 +1,10 @@
 // Built as one file, which is copied to `<config dir>/loadline/`. Claude Code runs that copy.
 import { join } from "node:path";
+import { attempt } from "../files/best-effort.ts";
+import { readInput, writeOutput } from "../files/stdio.ts";
 import { runChained } from "./chain.ts";
-import { attempt } from "./files.ts";
 import { answerPrompt } from "./prompt-hook.ts";
 import { recordStatus, renderStatusLine } from "./status-line.ts";
-import { readInput, writeOutput } from "./stdio.ts";
 
 async function run(configDir: string, [job, argument = ""]: string[]): Promise<void> {
   const payload = readInput();

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Fields } from "../../src/model/events.ts";
-import { FILE_VERSION, isNewerFile, LIMITS_NOTE, NOTES_FOLDER } from "../../src/model/helper-files.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../../src/model/units.ts";
+import { FILE_VERSION, isNewerFile, LIMITS_NOTE, NOTES_FOLDER } from "../../src/protocol/helper-files.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
-import { attempt, changedAt, readFields } from "./files.ts";
-import { withLock } from "./lock.ts";
+import { attempt, changedAt, readFields } from "../files/best-effort.ts";
+import { withLock } from "../files/lock.ts";
 
 export const MOST_NOTES_OF_A_KIND = 200;
 const LONGEST_WAIT: Milliseconds = 500;
 
-/** The files under `loadline/`, by the paths of model/helper-files.ts. No method throws. */
+/** The files under `loadline/`, by the paths of protocol/helper-files.ts. No method throws. */
 export class NoteFiles {
   readonly #root: string;
 

@@ -1,14 +1,14 @@
-import { withReport } from "../../src/analysis/limit-series.ts";
-import { limitReportsOf, nextSessionNote } from "../../src/analysis/session-note.ts";
 import type { Fields } from "../../src/model/events.ts";
-import { FILE_VERSION, isFileSafeId, LIMITS_NOTE, sessionNotePath } from "../../src/model/helper-files.ts";
 import { type ByLimit, LIMIT_KINDS, type LimitSeries, mapLimits } from "../../src/model/limits.ts";
-import type { SessionNote } from "../../src/model/probe-notes.ts";
 import type { StatusInput } from "../../src/model/status-input.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../../src/model/units.ts";
-import { readLimitsNote, readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { withReport } from "../../src/probe/limit-series.ts";
+import { limitReportsOf, nextSessionNote } from "../../src/probe/session-note.ts";
+import { FILE_VERSION, isFileSafeId, LIMITS_NOTE, sessionNotePath } from "../../src/protocol/helper-files.ts";
+import type { SessionNote } from "../../src/protocol/probe-notes.ts";
+import { readLimitsNote, readSessionNote } from "../../src/protocol/read-probe-notes.ts";
+import { changedAt } from "../files/best-effort.ts";
 import { runningClientSettings } from "./client-settings.ts";
-import { changedAt } from "./files.ts";
 import { gitStateOf } from "./git.ts";
 import { NoteFiles } from "./note-files.ts";
 

@@ -1,18 +1,24 @@
+import { resolveWindow, windowSubjectOf } from "../../src/analysis/context/window.ts";
 import { limitsAt, limitsBinding } from "../../src/analysis/limits.ts";
-import { measuredWindowIn, windowOfNote } from "../../src/analysis/measure-window.ts";
-import { noticesDue, type Situation } from "../../src/analysis/notices.ts";
-import { readSharedConfig } from "../../src/analysis/shared-config.ts";
-import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
-import { CONFIG_FILE, isFileSafeId, LIMITS_NOTE, sentNotePath, sessionNotePath } from "../../src/model/helper-files.ts";
-import type { SessionNote } from "../../src/model/probe-notes.ts";
 import { contextOf } from "../../src/model/session.ts";
 import type { HookInput } from "../../src/model/status-input.ts";
 import { type Milliseconds, SECOND } from "../../src/model/units.ts";
-import { promptContextOutput, readHookInput } from "../../src/transcript/payloads.ts";
-import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcript/probe-notes.ts";
+import { measuredWindowIn, windowOfNote } from "../../src/probe/measure-window.ts";
+import { noticesDue, type Situation } from "../../src/probe/notices.ts";
+import { readSharedConfig } from "../../src/probe/shared-config.ts";
+import {
+  CONFIG_FILE,
+  isFileSafeId,
+  LIMITS_NOTE,
+  sentNotePath,
+  sessionNotePath,
+} from "../../src/protocol/helper-files.ts";
+import type { SessionNote } from "../../src/protocol/probe-notes.ts";
+import { readLimitsNote, readSentNote, readSessionNote } from "../../src/protocol/read-probe-notes.ts";
+import { promptContextOutput, readHookInput } from "../../src/transcript/client/payloads.ts";
 import { parseSavedFields } from "../../src/transcript/saved-text.ts";
+import { changedAt } from "../files/best-effort.ts";
 import { runningClientSettings } from "./client-settings.ts";
-import { changedAt } from "./files.ts";
 import { NoteFiles } from "./note-files.ts";
 
 /** The client writes a turn's last lines a moment after it draws the status line. */

@@ -1,19 +1,19 @@
 import { join } from "node:path";
-import { LIFETIME_MS } from "../../src/analysis/cache.ts";
+import { LIFETIME_MS } from "../../src/analysis/cache/expiry.ts";
 import { limitsAt, limitsBinding } from "../../src/analysis/limits.ts";
-import { windowOfNote } from "../../src/analysis/measure-window.ts";
-import { readSharedConfig, type SharedConfig } from "../../src/analysis/shared-config.ts";
-import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/analysis/status-line.ts";
-import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/model/helper-files.ts";
-import { modelName } from "../../src/model/models.ts";
+import { modelName } from "../../src/catalog/models.ts";
 import { projectNameOf } from "../../src/model/project.ts";
 import type { CacheState } from "../../src/model/status-input.ts";
 import type { EpochMs } from "../../src/model/units.ts";
+import { windowOfNote } from "../../src/probe/measure-window.ts";
+import { readSharedConfig, type SharedConfig } from "../../src/probe/shared-config.ts";
+import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/probe/status-line.ts";
+import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/protocol/helper-files.ts";
+import { readStatusInput } from "../../src/transcript/client/payloads.ts";
 import { timeOf } from "../../src/transcript/fields.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
-import { readStatusInput } from "../../src/transcript/payloads.ts";
 import { parseSavedFields } from "../../src/transcript/saved-text.ts";
-import { attempt, readSmallFile } from "./files.ts";
+import { attempt, readSmallFile } from "../files/best-effort.ts";
 import { NoteFiles } from "./note-files.ts";
 import { observe } from "./observe.ts";
 

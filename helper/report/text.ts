@@ -1,4 +1,4 @@
-import type { Report, Section } from "../../src/history/report.ts";
+import type { Report, Section } from "../../src/history/export/report.ts";
 
 const GAP = "  ";
 const NARROWEST_NAME = 12;

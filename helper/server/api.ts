@@ -1,15 +1,15 @@
 import { version } from "../../package.json" with { type: "json" };
 import type { Engine } from "../../src/engine/engine.ts";
+import type { SessionSummary } from "../../src/model/session.ts";
 import {
   type HandoffPlace,
   HELPER_FOLDER,
   type InputOf,
   type OutputOf,
   type RequestName,
-} from "../../src/model/helper-api.ts";
-import type { SessionSummary } from "../../src/model/session.ts";
+} from "../../src/protocol/helper-api.ts";
 import { findClaude } from "../claude/find.ts";
-import { editConfigFile, readConfig } from "../config-file.ts";
+import { editConfigFile, readConfig } from "../config/config-file.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { editHandoff, listHandoffs, readHandoff, saveHandoff } from "../handoff/files.ts";
 import { writeHandoff } from "../handoff/write.ts";

@@ -3,8 +3,8 @@ import type { WebSocket } from "ws";
 import type { Engine } from "../../src/engine/engine.ts";
 import type { FolderNews } from "../../src/engine/feed.ts";
 import { encodeNews } from "../../src/engine/news-codec.ts";
-import { FEED_HEARTBEAT, HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import { type Bytes, MIB, type Milliseconds } from "../../src/model/units.ts";
+import { FEED_HEARTBEAT, HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import type { SharedEngine } from "./shared-engine.ts";
 
 const BULK_DELAY: Milliseconds = 50;

@@ -7,7 +7,7 @@ import {
   sentNotePath,
   sessionNotePath,
   warmNotePath,
-} from "../../src/model/helper-files.ts";
+} from "../../src/protocol/helper-files.ts";
 import { HELPER_CALLS, NOTES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 import { WARM_FOLDER, WarmFiles } from "../warm/files.ts";

@@ -1,6 +1,6 @@
 // The shape of every request. Nothing that the page sends becomes a program, an option or a free path.
 import * as v from "valibot";
-import type { InputOf, RequestName } from "../../src/model/helper-api.ts";
+import type { InputOf, RequestName } from "../../src/protocol/helper-api.ts";
 import { ModelName, SessionId } from "../claude/arguments.ts";
 
 const Nothing = v.strictObject({});

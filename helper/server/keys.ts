@@ -6,7 +6,7 @@ import writeFileAtomic from "write-file-atomic";
 import { type EpochMs, MINUTE } from "../../src/model/units.ts";
 import { NOTES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
-import { attempt } from "../probe/files.ts";
+import { attempt } from "../files/best-effort.ts";
 
 const VERSION = 1;
 const TICKET_LIFETIME = 5 * MINUTE;

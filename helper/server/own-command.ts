@@ -1,7 +1,7 @@
 import { delimiter, isAbsolute, join } from "node:path";
 import which from "which";
 import { quote } from "../../src/handoff/shell/quote.ts";
-import { defaultConfigDir } from "../config-dir.ts";
+import { defaultConfigDir } from "../config/config-dir.ts";
 
 const word = (text: string): string =>
   /^[\w./-]+$/.test(text) ? text : quote(process.platform === "win32" ? "powershell" : "bash", text);

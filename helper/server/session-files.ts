@@ -1,6 +1,6 @@
 // The page gets figures from the feed. It reads files only to show or digest one session's conversation.
 import { type FileSnapshot, type FileSource, readBytes } from "../../src/model/file-source.ts";
-import { type InputOf, LARGEST_RANGE } from "../../src/model/helper-api.ts";
+import { type InputOf, LARGEST_RANGE } from "../../src/protocol/helper-api.ts";
 import { classifyPath, type KnownFile } from "../../src/transcript/paths.ts";
 import { Refusal } from "./refusal.ts";
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isWarmHit, nextWarmStep, WARM_ENDINGS } from "../../src/analysis/keep-warm.ts";
-import { formatCount, messageOf } from "../../src/model/format.ts";
+import { isWarmHit, nextWarmStep, WARM_ENDINGS } from "../../src/analysis/cache/keep-warm.ts";
+import { formatCount, messageOf } from "../../src/display/format.ts";
 import { SECOND } from "../../src/model/units.ts";
-import { WARM_HEARTBEAT, type WarmNote } from "../../src/model/warm-note.ts";
+import { WARM_HEARTBEAT, type WarmNote } from "../../src/protocol/warm-note.ts";
 import { pricesOf, recordSpend } from "../claude/spend.ts";
 import { Failure } from "../failure.ts";
 import { WarmFiles } from "./files.ts";

@@ -1,11 +1,11 @@
-import { activityOf } from "../../src/analysis/activity.ts";
+import { activityOf } from "../../src/analysis/attention/activity.ts";
 import { type Cursor, scanFile } from "../../src/engine/scan-file.ts";
 import { SignalsReader } from "../../src/engine/signals-reader.ts";
 import { type FileSource, readBytes } from "../../src/model/file-source.ts";
-import { HELPER_FOLDER } from "../../src/model/helper-api.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { latestStatusOf } from "../../src/model/signals.ts";
 import { type Bytes, MIB } from "../../src/model/units.ts";
+import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { lastEffortIn } from "../../src/transcript/effort.ts";
 import { LIVE_STATUSES } from "../../src/transcript/paths.ts";
 import { nodeSource } from "../engine/node-source.ts";

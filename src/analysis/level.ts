@@ -1,5 +1,5 @@
-import type { Thresholds } from "../model/settings.ts";
 import type { Tokens } from "../model/units.ts";
+import type { Thresholds } from "../settings/fields.ts";
 
 export const LEVELS = ["ok", "warn", "critical"] as const;
 export type Level = (typeof LEVELS)[number];

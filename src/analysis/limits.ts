@@ -1,4 +1,4 @@
-import { formatDuration } from "../model/format.ts";
+import { formatDuration } from "../display/format.ts";
 import {
   type ByLimit,
   LIMIT_KINDS,

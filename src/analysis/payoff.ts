@@ -1,11 +1,11 @@
 // When a handoff pays. New work is taken to cost the same either way, so only the context that is carried counts.
+import { resolveModelAlias } from "../catalog/models.ts";
+import type { PriceList, PriceTerms } from "../catalog/pricing.ts";
 import type { CacheLifetime } from "../model/call.ts";
-import { resolveModelAlias } from "../model/models.ts";
-import type { PriceList, PriceTerms } from "../model/pricing.ts";
 import { projectPathOf } from "../model/project.ts";
 import { contextOf, type SessionFacts } from "../model/session.ts";
 import { type Tokens, TOKENS_PER_RATE, type Usd } from "../model/units.ts";
-import { cacheExpiryOf, writeRateOf } from "./cache.ts";
+import { cacheExpiryOf, writeRateOf } from "./cache/expiry.ts";
 
 /** The longest narrative that the model is asked for, 1,200 words. */
 export const NARRATIVE_TOKENS: Tokens = 2000;

@@ -1,6 +1,6 @@
 import { max } from "d3-array";
 import { createMemo, createSignal, type JSX, Show } from "solid-js";
-import { formatCount, formatCounted, formatMoment, formatTokens } from "../model/format.ts";
+import { formatCount, formatCounted, formatMoment, formatTokens } from "../display/format.ts";
 import type { Compaction, RequestSeries } from "../model/session.ts";
 import type { Tokens } from "../model/units.ts";
 import { type ChartFrame, LineChart } from "./line-chart.tsx";

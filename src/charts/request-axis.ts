@@ -1,5 +1,5 @@
 import { bisectLeft, ticks } from "d3-array";
-import { formatCount, formatEstimate } from "../model/format.ts";
+import { formatCount, formatEstimate } from "../display/format.ts";
 import type { Compaction, RequestSeries } from "../model/session.ts";
 import type { Axis } from "./plot.ts";
 

@@ -1,9 +1,9 @@
 // The six charts of a session, as data.
 import { cumsum } from "d3-array";
-import { formatMi, MI_GREEN_ABOVE, MI_RED_BELOW, miOf } from "../analysis/quality.ts";
-import { ZONES, type ZoneScale } from "../analysis/zones.ts";
-import { formatCount, formatEstimate, formatTokens } from "../model/format.ts";
-import { formatGrowth } from "../model/format-detail.ts";
+import { formatMi, MI_GREEN_ABOVE, MI_RED_BELOW, miOf } from "../analysis/context/quality.ts";
+import { ZONES, type ZoneScale } from "../analysis/context/zones.ts";
+import { formatGrowth } from "../display/format-detail.ts";
+import { formatCount, formatEstimate, formatTokens } from "../display/format.ts";
 import type { RequestSeries } from "../model/session.ts";
 import type { Band, Series, Span } from "./plot.ts";
 import { costTextOf } from "./request-axis.ts";

@@ -1,6 +1,6 @@
 import { scaleTime } from "d3-scale";
 import { timeDay } from "d3-time";
-import { formatClock, formatDay } from "../model/format-detail.ts";
+import { formatClock, formatDay } from "../display/format-detail.ts";
 import type { Axis } from "./plot.ts";
 
 /** Requests by the clock. One with no time (0) goes with the first that has one. */

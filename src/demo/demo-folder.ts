@@ -1,5 +1,5 @@
-import { LIMITS_NOTE } from "../model/helper-files.ts";
 import { type EpochMs, HOUR, MINUTE } from "../model/units.ts";
+import { LIMITS_NOTE } from "../protocol/helper-files.ts";
 import { NOTES } from "../transcript/paths.ts";
 import { Dice } from "./dice.ts";
 import { limitsNote } from "./limits.ts";

@@ -1,8 +1,8 @@
 // The demo's open sessions, one for each state worth seeing.
-import { FILE_VERSION, sessionNotePath } from "../model/helper-files.ts";
-import { findModel } from "../model/models.ts";
+import { findModel } from "../catalog/models.ts";
 import type { LiveStatus } from "../model/signals.ts";
 import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Tokens } from "../model/units.ts";
+import { FILE_VERSION, sessionNotePath } from "../protocol/helper-files.ts";
 import { LIVE_STATUSES, NOTES } from "../transcript/paths.ts";
 import type { GeneratedSession, SessionPlan } from "./session.ts";
 import { STORIES } from "./stories.ts";

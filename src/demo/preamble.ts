@@ -1,5 +1,5 @@
 // What the client puts in the context before the first request.
-import { modelName } from "../model/models.ts";
+import { modelName } from "../catalog/models.ts";
 import type { Project } from "./stories.ts";
 import type { Texts } from "./text.ts";
 import { type Thread, tokensIn } from "./thread.ts";
@@ -21,7 +21,7 @@ export function writePrefix(thread: Thread, texts: Texts): void {
   thread.addToPrefix(tokensIn(systemPrompt[0] + JSON.stringify(tools.map(({ schema }) => schema))));
 }
 
-export function writeModel(thread: Thread): void {
+function writeModel(thread: Thread): void {
   const identity = { modelId: thread.model, marketingName: modelName(thread.model) };
   thread.attachment({ type: "model", identity }, `The model is ${identity.marketingName}.`);
 }

@@ -1,6 +1,6 @@
+import { findModel } from "../catalog/models.ts";
+import { costAt, PriceList } from "../catalog/pricing.ts";
 import { type CacheLifetime, cacheWriteOf, emptyTotals, promptSizeOf, type Totals } from "../model/call.ts";
-import { findModel } from "../model/models.ts";
-import { costAt, PriceList } from "../model/pricing.ts";
 import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Tokens } from "../model/units.ts";
 import { likelySessionPath, TASKS } from "../transcript/paths.ts";
 import { compact } from "./compaction.ts";

@@ -1,3 +1,4 @@
+import { PriceList, type PriceOverrides } from "../catalog/pricing.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Segment } from "../ledger/segment.ts";
 import {
@@ -9,11 +10,10 @@ import {
 } from "../ledger/session-usage.ts";
 import type { FileSource } from "../model/file-source.ts";
 import type { Diagnostics, IndexStatus, SessionFiles } from "../model/folder.ts";
-import { PriceList, type PriceOverrides } from "../model/pricing.ts";
 import type { SessionFacts, SessionSummary, SessionUsage } from "../model/session.ts";
-import { DEFAULT_SETTINGS } from "../model/settings.ts";
 import type { Store } from "../model/store.ts";
 import { type EpochMs, type Milliseconds, SECOND } from "../model/units.ts";
+import { DEFAULT_SETTINGS } from "../settings/fields.ts";
 import { diagnose } from "./diagnostics.ts";
 import type { Feed, FolderNews, NewsListener, Pace } from "./feed.ts";
 import { FolderTracker } from "./folder-tracker.ts";

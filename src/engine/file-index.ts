@@ -1,11 +1,11 @@
+import { messageOf } from "../display/format.ts";
 import { emptySegment } from "../ledger/segment.ts";
 import type { FileSnapshot, FileSource } from "../model/file-source.ts";
 import type { FolderReport } from "../model/folder.ts";
-import { messageOf } from "../model/format.ts";
 import { type Bytes, type EpochMs, KIB, type Milliseconds, SECOND } from "../model/units.ts";
+import { readAgentMeta, readCustomTitle } from "../transcript/client/side-files.ts";
 import { classifyPath, isOwnTranscript, isTranscript, type KnownFile } from "../transcript/paths.ts";
-import { freshScanState } from "../transcript/scanner.ts";
-import { readAgentMeta, readCustomTitle } from "../transcript/side-files.ts";
+import { freshScanState } from "../transcript/scan/scanner.ts";
 import type { NewsListener } from "./feed.ts";
 import { type Cursor, peekAtSession, scanFile, type ScanResult, type ScanRunner } from "./scan-file.ts";
 import { readSmallJson } from "./small-files.ts";

@@ -1,6 +1,6 @@
+import { messageOf } from "../display/format.ts";
 import type { FolderEntry } from "../model/file-source.ts";
 import type { FolderPhase, FolderReport, FolderStatus } from "../model/folder.ts";
-import { messageOf } from "../model/format.ts";
 import type { LiveStatus } from "../model/signals.ts";
 import { type EpochMs, MINUTE, SECOND, type Timer } from "../model/units.ts";
 import {

@@ -1,10 +1,10 @@
 // History is stored as segments that are never changed, only added and replaced by their union. So a tab that is
 // killed, a full disk or a second tab can repeat a record, which the ledger counts once, but can't lose one.
 import * as v from "valibot";
+import { messageOf } from "../display/format.ts";
 import { Ledger, LedgerChanges } from "../ledger/ledger.ts";
 import { type Forgotten, piecesOf, type Segment, withoutForgotten } from "../ledger/segment.ts";
 import { LEDGER_VERSION, SegmentSchema } from "../ledger/stored-segment.ts";
-import { messageOf } from "../model/format.ts";
 import type { Store, StoreEntry } from "../model/store.ts";
 import { type Milliseconds, SECOND, type Timer } from "../model/units.ts";
 import type { Cursor } from "./scan-file.ts";

@@ -1,14 +1,14 @@
+import type { PriceList } from "../catalog/pricing.ts";
 import type { SessionContext } from "../explain/session-context.ts";
 import type { SessionCall } from "../ledger/session-usage.ts";
 import type { EventFold, LinePlace, TranscriptEvent } from "../model/events.ts";
 import type { FileSnapshot, FileSource } from "../model/file-source.ts";
-import type { PriceList } from "../model/pricing.ts";
 import type { SessionUsage } from "../model/session.ts";
 import { eventOf } from "../transcript/events.ts";
 import { parseFields } from "../transcript/fields.ts";
 import { LineSplitter } from "../transcript/lines.ts";
 import { classifyPath, isTranscript } from "../transcript/paths.ts";
-import { isRequestLogLine } from "../transcript/shortcut.ts";
+import { isRequestLogLine } from "../transcript/scan/shortcut.ts";
 import { asUtf8 } from "./as-utf8.ts";
 import { withFreshSnapshot } from "./continuity.ts";
 import { SessionReader } from "./session-reader.ts";

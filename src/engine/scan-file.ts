@@ -1,11 +1,11 @@
+import { messageOf } from "../display/format.ts";
 import { CallTable } from "../ledger/call-table.ts";
 import type { Segment } from "../ledger/segment.ts";
 import { type FileSnapshot, readBytes } from "../model/file-source.ts";
-import { messageOf } from "../model/format.ts";
 import { emptyFacts, type SessionFacts } from "../model/session.ts";
 import { type Bytes, type EpochMs, KIB } from "../model/units.ts";
 import type { LineOrigin } from "../transcript/calls.ts";
-import { freshScanState, Scanner, type ScanState } from "../transcript/scanner.ts";
+import { freshScanState, Scanner, type ScanState } from "../transcript/scan/scanner.ts";
 import { asUtf8, isUtf16 } from "./as-utf8.ts";
 import { mayHaveGrown, type ReadMark, SEAL_LENGTH, sealOf, sealOfBytes } from "./continuity.ts";
 

@@ -6,7 +6,7 @@ import { eventOf } from "../transcript/events.ts";
 import { parseFields } from "../transcript/fields.ts";
 import { LineSplitter } from "../transcript/lines.ts";
 import { classifyPath } from "../transcript/paths.ts";
-import { isRequestLogLine } from "../transcript/shortcut.ts";
+import { isRequestLogLine } from "../transcript/scan/shortcut.ts";
 import { asUtf8 } from "./as-utf8.ts";
 import { continuesFrom, type ReadMark, sealOf, withFreshSnapshot } from "./continuity.ts";
 

@@ -1,8 +1,8 @@
 import type { FileSource, FolderEntry } from "../model/file-source.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
 import { type Bytes, type EpochMs, HOUR } from "../model/units.ts";
+import { readClientWindowSettings, readLiveStatus } from "../transcript/client/side-files.ts";
 import { CLIENT_SETTINGS, classifyPath, LIVE_STATUSES, NOTES } from "../transcript/paths.ts";
-import { readClientWindowSettings, readLiveStatus } from "../transcript/side-files.ts";
 import { readSmallJson } from "./small-files.ts";
 
 interface Seen {

@@ -1,8 +1,8 @@
+import type { PriceList } from "../catalog/pricing.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { mergeSessionFacts } from "../ledger/segment.ts";
 import { totalsOfSession } from "../ledger/session-usage.ts";
 import type { FolderStatus, SessionFiles } from "../model/folder.ts";
-import type { PriceList } from "../model/pricing.ts";
 import type { SessionFacts, SessionSummary } from "../model/session.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
 import { isOwnTranscript } from "../transcript/paths.ts";

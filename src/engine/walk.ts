@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
+import { messageOf } from "../display/format.ts";
 import type { FileSource } from "../model/file-source.ts";
-import { messageOf } from "../model/format.ts";
 import { classifyPath, mayHoldTranscripts } from "../transcript/paths.ts";
 
 /** In a browser every listing and every opening is a round trip, and this many keep the line busy. */

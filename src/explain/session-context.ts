@@ -1,6 +1,6 @@
+import type { PriceList } from "../catalog/pricing.ts";
 import type { SessionCall } from "../ledger/session-usage.ts";
 import type { EventFold, LinePlace, TranscriptEvent } from "../model/events.ts";
-import type { PriceList } from "../model/pricing.ts";
 import type { SessionUsage } from "../model/session.ts";
 
 /** What a question about one session is answered from. It is a new object whenever the session or a price changes. */

@@ -1,7 +1,7 @@
+import { markdownText } from "../display/markdown.ts";
 import { SessionReader } from "../engine/session-reader.ts";
 import type { FileSource } from "../model/file-source.ts";
 import type { SessionFiles } from "../model/folder.ts";
-import { markdownText } from "../model/markdown.ts";
 import { contextOf, type SessionFacts } from "../model/session.ts";
 import { classifyPath } from "../transcript/paths.ts";
 import { type Digest, DIGEST_BUDGET, type DigestOptions } from "./digest-types.ts";

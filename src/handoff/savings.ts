@@ -1,6 +1,6 @@
-import { LIFETIME_MS } from "../analysis/cache.ts";
+import { LIFETIME_MS } from "../analysis/cache/expiry.ts";
 import { carryingCostOf, lifetimeInUse } from "../analysis/payoff.ts";
-import type { PriceList } from "../model/pricing.ts";
+import type { PriceList } from "../catalog/pricing.ts";
 import type { RequestSeries, SessionFacts } from "../model/session.ts";
 import type { Tokens, Usd } from "../model/units.ts";
 

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Totals } from "../model/call.ts";
 import { DAY, type EpochMs, type Usd } from "../model/units.ts";
-import { spansOf } from "./filter.ts";
+import { spansOf } from "./query/filter.ts";
 
 const AMOUNT = "Enter dollars from 1 to 10,000,000, or leave it empty.";
 export const BUDGET_FIELDS = {

@@ -1,6 +1,7 @@
+import { PriceList } from "../catalog/pricing.ts";
 import type { Ledger, LedgerSession } from "../ledger/ledger.ts";
 import { callsOfSession } from "../ledger/session-usage.ts";
-import { PriceList } from "../model/pricing.ts";
+import { isHelperCall } from "../model/call.ts";
 import type { Usd } from "../model/units.ts";
 import { sessionTitleOf } from "./places.ts";
 import { inSteps, type Pause } from "./steps.ts";
@@ -23,7 +24,7 @@ function ownCostOf(ledger: Ledger, session: LedgerSession, prices: PriceList): U
   let total = 0;
   for (const call of callsOfSession(ledger, session)) {
     // The helper's calls run in another process, which the session's client never hears of.
-    if (call.label.kind === "handoff" || call.label.kind === "keep-warm") continue;
+    if (isHelperCall(call.label)) continue;
     const cost = prices.costOf(call);
     if (cost === null || !call.billed || call.label.copied) return null;
     total += cost;

@@ -1,5 +1,5 @@
 // What history adds up. Money is held in whole billionths of a dollar, so a sum is exact in any order.
-import { hitRateOf } from "../analysis/hit-rate.ts";
+import { hitRateOf } from "../analysis/cache/hit-rate.ts";
 import type { Totals } from "../model/call.ts";
 import type { Tokens, Usd } from "../model/units.ts";
 

@@ -1,10 +1,10 @@
 import { group } from "d3-array";
+import { canonicalModelId, modelName } from "../catalog/models.ts";
 import type { LedgerSession } from "../ledger/ledger.ts";
-import type { CallLabel } from "../model/call.ts";
-import { canonicalModelId, modelName } from "../model/models.ts";
+import { type CallLabel, isHelperCall } from "../model/call.ts";
 import { projectNameOf, projectPathOf } from "../model/project.ts";
 import { emptyFacts, titleOf } from "../model/session.ts";
-import type { Dimension, Place } from "./filter.ts";
+import type { Dimension, Place } from "./query/filter.ts";
 
 /** Stands for a missing project, branch, model or subagent type, since an address has no empty value. */
 export const NONE = "(none)";
@@ -24,7 +24,7 @@ export const sessionTitleOf = ({ id, facts }: LedgerSession): string => titleOf(
 
 function agentTypeOf({ kind, agent }: CallLabel, session: LedgerSession): string {
   if (kind === "compaction") return COMPACTION;
-  if (kind === "handoff" || kind === "keep-warm") return HELPER;
+  if (isHelperCall({ kind })) return HELPER;
   return agent === "" ? MAIN : session.agents.get(agent)?.type || NONE;
 }
 

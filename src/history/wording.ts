@@ -1,6 +1,6 @@
 // Words and figures that the page and the reports share.
+import { formatCount, formatEstimate, formatPercent, UNKNOWN } from "../display/format.ts";
 import type { Totals } from "../model/call.ts";
-import { formatCount, formatEstimate, formatPercent, UNKNOWN } from "../model/format.ts";
 import type { Usd } from "../model/units.ts";
 import { hitRateIn } from "./measures.ts";
 

@@ -1,3 +1,4 @@
+import type { PriceList } from "../catalog/pricing.ts";
 import {
   addToTotals,
   cacheWriteOf,
@@ -7,7 +8,6 @@ import {
   measuresContext,
   type Totals,
 } from "../model/call.ts";
-import type { PriceList } from "../model/pricing.ts";
 import { type AgentUsage, emptyAgent, type RequestSeries, type SessionUsage } from "../model/session.ts";
 import type { EpochMs } from "../model/units.ts";
 import { timeOfRow } from "./call-table.ts";

@@ -5,7 +5,7 @@ import {
   type InputOf,
   type OutputOf,
   type RequestName,
-} from "../model/helper-api.ts";
+} from "../protocol/helper-api.ts";
 
 export type HelperFault = "unreachable" | "refused" | "mismatched";
 

@@ -1,9 +1,9 @@
+import { messageOf } from "../display/format.ts";
 import type { Feed, NewsListener, Pace } from "../engine/feed.ts";
 import { decodeNews } from "../engine/news-codec.ts";
 import type { FolderReport, FolderStatus } from "../model/folder.ts";
-import { messageOf } from "../model/format.ts";
-import { FEED_HEARTBEAT, FEED_PATH, FEED_PROTOCOL } from "../model/helper-api.ts";
 import { type Milliseconds, SECOND, type Timer } from "../model/units.ts";
+import { FEED_HEARTBEAT, FEED_PATH, FEED_PROTOCOL } from "../protocol/helper-api.ts";
 import { greet, HELPER_FAULTS, request } from "./helper-client.ts";
 
 const RETRY_AFTER: Milliseconds = 2 * SECOND;

@@ -1,5 +1,5 @@
 import type { FileSource } from "../model/file-source.ts";
-import { LARGEST_RANGE } from "../model/helper-api.ts";
+import { LARGEST_RANGE } from "../protocol/helper-api.ts";
 import { request } from "./helper-client.ts";
 
 export { helperFeed } from "./helper-feed.ts";

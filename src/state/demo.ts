@@ -1,5 +1,5 @@
 import { wrap } from "comlink";
-import { messageOf } from "../model/format.ts";
+import { messageOf } from "../display/format.ts";
 import type { FileTree } from "../sources/file-tree.ts";
 import { grantTree, setGrantProblem } from "./folders.ts";
 

@@ -6,7 +6,7 @@ import type { EngineUpdate, IndexStatus } from "../model/folder.ts";
 import type { SessionSummary } from "../model/session.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
 import { type EpochMs, MINUTE } from "../model/units.ts";
-import { isDemo } from "./mode.ts";
+import { isDemo } from "./page/mode.ts";
 
 const MOST_RESTARTS_A_MINUTE = 3;
 const STARTING: IndexStatus = {

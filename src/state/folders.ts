@@ -1,7 +1,7 @@
 import { type Accessor, createEffect, createRoot, createSignal, on } from "solid-js";
 import * as v from "valibot";
+import { messageOf } from "../display/format.ts";
 import { WRONG_FOLDER } from "../engine/locate.ts";
-import { messageOf } from "../model/format.ts";
 import { droppedTree, type FileTree, shareTree } from "../sources/file-tree.ts";
 import type { SourceRef } from "../sources/source-ref.ts";
 import {
@@ -11,8 +11,8 @@ import {
   saveGrantedFolder,
 } from "../store/granted-folders.ts";
 import { engine, indexStatus } from "./engine.ts";
-import { isDemo } from "./mode.ts";
-import { createStored } from "./stored.ts";
+import { isDemo } from "./page/mode.ts";
+import { createStored } from "./settings/stored.ts";
 
 const NO_PICKER = "This browser has no folder picker. Drag the .claude folder onto this page, or run the helper.";
 const IN_DEMO = "Leave the demo first, so that its made-up sessions stay apart from yours.";

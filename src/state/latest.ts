@@ -1,5 +1,5 @@
 import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
-import { messageOf } from "../model/format.ts";
+import { messageOf } from "../display/format.ts";
 import { engine } from "./engine.ts";
 
 /** When the input changes faster than answers come, this much is left between questions. */

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createRoot, createSignal } from "solid-js";
 import { engine } from "./engine.ts";
-import { settings } from "./settings.ts";
+import { settings } from "./settings/main.ts";
 
 export const [paused, setPaused] = createSignal(false);
 

@@ -4,7 +4,7 @@ import type { EventBody, Fields } from "../model/events.ts";
 import { hashText } from "../model/hash.ts";
 import { lastSegmentOf } from "../model/project.ts";
 import { fieldsOf, isFields, listOf, textOf } from "./fields.ts";
-import { asTitle } from "./session-facts.ts";
+import { asTitle } from "./scan/session-facts.ts";
 import { typedCommandOf } from "./user-lines.ts";
 
 type Attachment = Extract<EventBody, { kind: "attachment" }>;

@@ -3,7 +3,7 @@ import type { Fields, InjectedSource } from "../model/events.ts";
 import { isCompactionAgent } from "./calls.ts";
 import { textOf } from "./fields.ts";
 import { classifyPath } from "./paths.ts";
-import { readNotification } from "./tool-replies.ts";
+import { readNotification } from "./tools/tool-replies.ts";
 import { typedCommandOf } from "./user-lines.ts";
 
 const WRAPPER_TAGS = /<\/?(?:local-command-(?:stdout|stderr|caveat)|bash-(?:input|stdout|stderr))>/g;

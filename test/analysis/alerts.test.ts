@@ -1,5 +1,11 @@
 import { describe, expect, it } from "vitest";
-import { AlertGate, cacheAlert, limitAlert, thresholdAlert, waitingAlert } from "../../src/analysis/alerts.ts";
+import {
+  AlertGate,
+  cacheAlert,
+  limitAlert,
+  thresholdAlert,
+  waitingAlert,
+} from "../../src/analysis/attention/alerts.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 import { HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
 

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { activityOf } from "../../src/analysis/activity.ts";
-import { isAdviceDue } from "../../src/analysis/advice.ts";
-import { bugReportOf } from "../../src/analysis/bug-report.ts";
-import { sessionToFollow } from "../../src/analysis/follow.ts";
-import { matchingSessions, mostUrgentFirst } from "../../src/analysis/session-list.ts";
+import { activityOf } from "../../src/analysis/attention/activity.ts";
+import { isAdviceDue } from "../../src/analysis/attention/advice.ts";
+import { sessionToFollow } from "../../src/analysis/attention/follow.ts";
+import { matchingSessions, mostUrgentFirst } from "../../src/analysis/attention/session-list.ts";
+import { bugReportOf } from "../../src/display/bug-report.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 import { MINUTE } from "../../src/model/units.ts";
 

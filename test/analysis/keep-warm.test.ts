@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { estimateWarm, nextWarmStep } from "../../src/analysis/keep-warm.ts";
-import { PriceList } from "../../src/model/pricing.ts";
+import { estimateWarm, nextWarmStep } from "../../src/analysis/cache/keep-warm.ts";
+import { PriceList } from "../../src/catalog/pricing.ts";
 import { HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
 
 const AT = 1000 * HOUR;

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MOST_SAMPLES, withReport } from "../../src/analysis/limit-series.ts";
 import { limitsAt, paceOf, paceText } from "../../src/analysis/limits.ts";
-import { MOST_NOTICES_KEPT, noticesDue } from "../../src/analysis/notices.ts";
-import { limitReportsOf, nextSessionNote } from "../../src/analysis/session-note.ts";
 import { DAY, HOUR, MINUTE } from "../../src/model/units.ts";
-import { readStatusInput } from "../../src/transcript/payloads.ts";
+import { MOST_SAMPLES, withReport } from "../../src/probe/limit-series.ts";
+import { MOST_NOTICES_KEPT, noticesDue } from "../../src/probe/notices.ts";
+import { limitReportsOf, nextSessionNote } from "../../src/probe/session-note.ts";
+import { readStatusInput } from "../../src/transcript/client/payloads.ts";
 import { statusPayload } from "../support/payloads.ts";
 import { START } from "../support/transcript.ts";
 

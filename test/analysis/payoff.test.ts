@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { freshStartOf, handoffCostOf, payoffOf } from "../../src/analysis/payoff.ts";
-import { PriceList } from "../../src/model/pricing.ts";
+import { PriceList } from "../../src/catalog/pricing.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 
 const prices = new PriceList();

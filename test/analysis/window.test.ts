@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
+import { resolveWindow } from "../../src/analysis/context/window.ts";
 import { levelMarks, levelOf } from "../../src/analysis/level.ts";
-import { resolveWindow } from "../../src/analysis/window.ts";
-import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
-import { readClientWindowSettings } from "../../src/transcript/side-files.ts";
+import { DEFAULT_SETTINGS } from "../../src/settings/fields.ts";
+import { readClientWindowSettings } from "../../src/transcript/client/side-files.ts";
 
 function windowOf(
   model,

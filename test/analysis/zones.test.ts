@@ -1,14 +1,14 @@
 import * as v from "valibot";
 import { expect, it } from "vitest";
-import { betaOf, formatMi, miLevelOf, miOf } from "../../src/analysis/quality.ts";
-import { ZONE_FIELDS } from "../../src/analysis/zone-settings.ts";
+import { betaOf, formatMi, miLevelOf, miOf } from "../../src/analysis/context/quality.ts";
+import { ZONE_FIELDS } from "../../src/analysis/context/zone-settings.ts";
 import {
   DEFAULT_ZONE_SETTINGS,
   LATER_LARGE_ZONES,
   zoneConflict,
   zoneOf,
   zoneStarts,
-} from "../../src/analysis/zones.ts";
+} from "../../src/analysis/context/zones.ts";
 
 it("starts the zones by the size of the window", () => {
   expect(zoneStarts(200_000)).toEqual([0, 50_000, 80_000, 140_000, 150_000]);

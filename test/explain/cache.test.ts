@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { cacheExpiryOf, formatCountdown, nextRequestOf } from "../../src/analysis/cache.ts";
-import { PriceList } from "../../src/model/pricing.ts";
+import { cacheExpiryOf, formatCountdown, nextRequestOf } from "../../src/analysis/cache/expiry.ts";
+import { PriceList } from "../../src/catalog/pricing.ts";
 import { HOUR, MINUTE, SECOND } from "../../src/model/units.ts";
 import { Transcript } from "../support/transcript.ts";
 import { explained } from "./explained.ts";

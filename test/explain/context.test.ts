@@ -1,14 +1,14 @@
 import { sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { PriceList } from "../../src/catalog/pricing.ts";
 import { MemorySource } from "../../src/engine/memory-source.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
-import { apportion } from "../../src/explain/context/share-growth.ts";
 import { explainContext } from "../../src/explain/context/breakdown.ts";
 import { explainFolds } from "../../src/explain/context/folds.ts";
-import { turnsLeft } from "../../src/explain/context/turns.ts";
+import { turnsLeft } from "../../src/explain/context/interactions.ts";
+import { apportion } from "../../src/explain/context/share-growth.ts";
 import { sizeOf } from "../../src/model/context-piece.ts";
-import { PriceList } from "../../src/model/pricing.ts";
 import { Transcript, usage } from "../support/transcript.ts";
 import { explained } from "./explained.ts";
 

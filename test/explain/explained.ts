@@ -1,9 +1,9 @@
-import { resolveWindow, windowSubjectOf } from "../../src/analysis/window.ts";
-import { DEFAULT_ZONE_SETTINGS } from "../../src/analysis/zones.ts";
+import { resolveWindow, windowSubjectOf } from "../../src/analysis/context/window.ts";
+import { DEFAULT_ZONE_SETTINGS } from "../../src/analysis/context/zones.ts";
 import { MemorySource } from "../../src/engine/memory-source.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
 import { explainContext, withShortPaths } from "../../src/explain/context/breakdown.ts";
-import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
+import { DEFAULT_SETTINGS } from "../../src/settings/fields.ts";
 import { explainFolds, explainQuestions } from "../../workers/explain-api.ts";
 import { indexed } from "../support/engine.ts";
 import { START } from "../support/transcript.ts";

@@ -4,8 +4,8 @@ import * as v from "valibot";
 import { expect, test } from "vitest";
 import { continueCommand, continuePrompt, continueUrl } from "../../src/handoff/continue.ts";
 import { handoffFileName, handoffStem, slugOf } from "../../src/handoff/file-name.ts";
+import { HANDOFF_FIELDS } from "../../src/handoff/settings.ts";
 import { defaultShell } from "../../src/handoff/shell/quote.ts";
-import { HANDOFF_FIELDS } from "../../src/handoff/shell/settings.ts";
 
 const handoff = { project: "/home/dev/my shop", fileName: "2027-01-02-cart.md", sessionId: "s1" };
 

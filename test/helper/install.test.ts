@@ -12,10 +12,10 @@ import {
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import { editConfigFile, readConfig } from "../../helper/config-file.ts";
+import { editConfigFile, readConfig } from "../../helper/config/config-file.ts";
+import { withEdits } from "../../helper/files/json-file.ts";
 import { NOTES_HOOK } from "../../helper/install/features.ts";
 import { hookCommand, readProbeCommand, statusCommand } from "../../helper/install/probe-commands.ts";
-import { withEdits } from "../../helper/json-file.ts";
 import { BUILT_CLI, Machine } from "../support/machine.ts";
 import { promptPayload, runAsClient, statusPayload } from "../support/payloads.ts";
 

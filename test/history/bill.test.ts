@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { roundedToAddUp } from "../../src/history/bill.ts";
+import { formatUsd } from "../../src/display/format.ts";
 import { budgetPaceOf } from "../../src/history/budget.ts";
 import { checkCosts } from "../../src/history/cost-check.ts";
+import { roundedToAddUp } from "../../src/history/query/bill.ts";
 import { noPause } from "../../src/history/steps.ts";
-import { formatUsd } from "../../src/model/format.ts";
 import { DAY, HOUR, MINUTE } from "../../src/model/units.ts";
 import { helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { billOf, indexed } from "../support/engine.ts";

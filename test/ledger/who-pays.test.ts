@@ -1,8 +1,8 @@
 import { expect, it } from "vitest";
+import { PriceList } from "../../src/catalog/pricing.ts";
 import { packCalls } from "../../src/ledger/call-table.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { callsOfSession, spendBySession, usageOfSession } from "../../src/ledger/session-usage.ts";
-import { PriceList } from "../../src/model/pricing.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
 import { usage } from "../support/transcript.ts";

@@ -1,10 +1,10 @@
 import { csvParse } from "d3-dsv";
-import { csvPieces } from "../../src/history/export-csv.ts";
-import { jsonPieces } from "../../src/history/export-json.ts";
-import { HistoryIndex } from "../../src/history/history-index.ts";
-import { select } from "../../src/history/selection.ts";
-import { PriceList } from "../../src/model/pricing.ts";
-import { DEFAULT_SETTINGS } from "../../src/model/settings.ts";
+import { PriceList } from "../../src/catalog/pricing.ts";
+import { csvPieces } from "../../src/history/export/csv.ts";
+import { jsonPieces } from "../../src/history/export/json.ts";
+import { select } from "../../src/history/query/selection.ts";
+import { HistoryIndex } from "../../src/history/rollup/history-index.ts";
+import { DEFAULT_SETTINGS } from "../../src/settings/fields.ts";
 import { indexed } from "./engine.ts";
 import { filesOf, START } from "./transcript.ts";
 

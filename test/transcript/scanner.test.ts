@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { emptyFacts } from "../../src/model/session.ts";
 import { LineSplitter } from "../../src/transcript/lines.ts";
 import { classifyPath } from "../../src/transcript/paths.ts";
-import { freshScanState, Scanner } from "../../src/transcript/scanner.ts";
-import { emptyFacts } from "../../src/model/session.ts";
-import { MemoryStore } from "../../src/engine/memory-store.ts";
-import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { freshScanState, Scanner } from "../../src/transcript/scan/scanner.ts";
 import { anyLine, anySpelling, lineOfAnyShape } from "../support/any-line.ts";
+import { billOf, indexed, storedBill } from "../support/engine.ts";
 
 const PATH = "projects/-shop/s.jsonl";
 const encode = (text) => new TextEncoder().encode(text);

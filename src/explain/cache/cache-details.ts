@@ -1,5 +1,5 @@
 import { groups, sum } from "d3-array";
-import { describeRebuild, type RebuildCause, rebuildsOf } from "../../analysis/rebuilds.ts";
+import { describeRebuild, type RebuildCause, rebuildsOf } from "../../analysis/cache/rebuilds.ts";
 import type { Cost } from "../../model/call.ts";
 import type { EpochMs, Tokens, Usd } from "../../model/units.ts";
 import { INLINE_AGENT } from "../../transcript/calls.ts";

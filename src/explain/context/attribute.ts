@@ -1,7 +1,7 @@
+import type { Rates } from "../../catalog/models.ts";
+import type { PriceList } from "../../catalog/pricing.ts";
 import { type Call, promptSizeOf } from "../../model/call.ts";
 import type { Piece } from "../../model/context-piece.ts";
-import type { Rates } from "../../model/models.ts";
-import type { PriceList } from "../../model/pricing.ts";
 import type { Tokens } from "../../model/units.ts";
 import type { SetupSnapshot } from "../../transcript/context-pieces.ts";
 import type { ContextLog } from "./context-log.ts";

@@ -7,7 +7,7 @@ import { oncePerContext } from "../session-context.ts";
 import { attribute } from "./attribute.ts";
 import type { ExplainContext } from "./folds.ts";
 import type { Holdings } from "./holdings.ts";
-import { interactionsOf, type Pace, paceOf } from "./turns.ts";
+import { interactionsOf, type Pace, paceOf } from "./interactions.ts";
 
 const CATEGORIES = Object.keys(CATEGORY_NAMES);
 

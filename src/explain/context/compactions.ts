@@ -1,5 +1,5 @@
 import { bisector, least } from "d3-array";
-import { rebuildBetween } from "../../analysis/rebuilds.ts";
+import { rebuildBetween } from "../../analysis/cache/rebuilds.ts";
 import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
 import type { Compaction } from "../../model/session.ts";
 import { MINUTE, type Tokens, type Usd } from "../../model/units.ts";

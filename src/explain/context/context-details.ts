@@ -1,5 +1,5 @@
 // What the Context tab asks. A full window holds thousands of items, so their list stays in the worker.
-import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../model/table-page.ts";
+import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../display/table-page.ts";
 import { oncePerContext } from "../session-context.ts";
 import { type Breakdown, type ContextItem, explainContext, namedItems, withShortPaths } from "./breakdown.ts";
 import { type Finding, findingsOf, flagOf } from "./findings.ts";

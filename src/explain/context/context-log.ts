@@ -1,8 +1,8 @@
-import type { SetupPart } from "../../analysis/rebuilds.ts";
+import type { SetupPart } from "../../analysis/cache/rebuilds.ts";
+import { startOf } from "../../display/excerpt.ts";
 import { type Call, isFuller } from "../../model/call.ts";
 import { IMAGE_SIZE, type Piece, sizeOf } from "../../model/context-piece.ts";
 import type { EventFold, LinePlace, ResponseBlock, TranscriptEvent } from "../../model/events.ts";
-import { startOf } from "../../model/excerpt.ts";
 import type { EpochMs } from "../../model/units.ts";
 import {
   changesTools,
@@ -16,8 +16,8 @@ import {
   sizeOfValue,
 } from "../../transcript/context-pieces.ts";
 import { opensTurn } from "../../transcript/live-branch.ts";
-import { asTitle } from "../../transcript/session-facts.ts";
-import { fileOf, kindOfTool, targetOf } from "../../transcript/tool-calls.ts";
+import { asTitle } from "../../transcript/scan/session-facts.ts";
+import { fileOf, kindOfTool, targetOf } from "../../transcript/tools/tool-calls.ts";
 import { TurnTree } from "../turns/turn-tree.ts";
 import type { LogEntry, RequestEntry } from "./log-entry.ts";
 import { ResultPieces } from "./result-pieces.ts";

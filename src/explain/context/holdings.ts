@@ -1,7 +1,7 @@
+import type { Rates } from "../../catalog/models.ts";
+import { costAt } from "../../catalog/pricing.ts";
 import { type Call, cacheWriteOf, promptSizeOf } from "../../model/call.ts";
 import type { Category, Piece } from "../../model/context-piece.ts";
-import type { Rates } from "../../model/models.ts";
-import { costAt } from "../../model/pricing.ts";
 import { type Tokens, TOKENS_PER_RATE, type Usd } from "../../model/units.ts";
 import type { Claim } from "./share-growth.ts";
 

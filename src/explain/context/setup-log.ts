@@ -1,4 +1,4 @@
-import type { SetupPart } from "../../analysis/rebuilds.ts";
+import type { SetupPart } from "../../analysis/cache/rebuilds.ts";
 import type { SetupPiece, SetupSnapshot } from "../../transcript/context-pieces.ts";
 
 const versionsOf = (pieces: SetupPiece[]): string => pieces.map(({ version }) => version).join();

@@ -1,5 +1,5 @@
-import { formatCount, UNKNOWN } from "../../model/format.ts";
-import { type MarkdownColumn, markdownTable } from "../../model/markdown.ts";
+import { formatCount, UNKNOWN } from "../../display/format.ts";
+import { type MarkdownColumn, markdownTable } from "../../display/markdown.ts";
 import type { EpochMs, Tokens } from "../../model/units.ts";
 
 /** A heading and its blocks. It is left out if it has none. */

@@ -1,5 +1,5 @@
 import { max, range } from "d3-array";
-import { markdownBlock } from "../../model/markdown.ts";
+import { markdownBlock } from "../../display/markdown.ts";
 import type { Tokens } from "../../model/units.ts";
 
 /** More points than this are unreadable at the size that Mermaid draws. */

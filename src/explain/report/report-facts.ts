@@ -1,8 +1,8 @@
-import { hitRateOfTotals } from "../../analysis/cache.ts";
-import { formatMi, miOf } from "../../analysis/quality.ts";
-import { type ContextWindow, windowSubjectOf } from "../../analysis/window.ts";
-import { type ZoneAndMiSettings, zoneScaleOf } from "../../analysis/zone-settings.ts";
-import { type Zone, zoneOf } from "../../analysis/zones.ts";
+import { hitRateOfTotals } from "../../analysis/cache/expiry.ts";
+import { formatMi, miOf } from "../../analysis/context/quality.ts";
+import { type ContextWindow, windowSubjectOf } from "../../analysis/context/window.ts";
+import { type ZoneAndMiSettings, zoneScaleOf } from "../../analysis/context/zone-settings.ts";
+import { type Zone, zoneOf } from "../../analysis/context/zones.ts";
 import { addToTotals, type Call, emptyTotals, type Totals } from "../../model/call.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import type { EpochMs, Tokens } from "../../model/units.ts";
@@ -11,7 +11,7 @@ import { type CacheDetails, cacheDetails } from "../cache/cache-details.ts";
 import { type Breakdown, explainContext, withShortPaths } from "../context/breakdown.ts";
 import { type CompactionDetails, compactionDetails } from "../context/compactions.ts";
 import type { ExplainContext } from "../context/folds.ts";
-import { type Interaction, interactionsOf } from "../context/turns.ts";
+import { type Interaction, interactionsOf } from "../context/interactions.ts";
 
 /** What a report needs besides the session's files. It is plain data, and can cross to a worker. */
 export interface ReportRequest {

@@ -1,9 +1,16 @@
 import { max, rollup } from "d3-array";
-import { ZONES } from "../../analysis/zones.ts";
+import { ZONES } from "../../analysis/context/zones.ts";
+import { modelName } from "../../catalog/models.ts";
+import {
+  formatCost,
+  formatCount,
+  formatDuration,
+  formatEstimate,
+  formatPercent,
+  UNKNOWN,
+} from "../../display/format.ts";
+import { type MarkdownColumn, markdownText } from "../../display/markdown.ts";
 import { cacheWriteOf } from "../../model/call.ts";
-import { formatCost, formatCount, formatDuration, formatEstimate, formatPercent, UNKNOWN } from "../../model/format.ts";
-import { type MarkdownColumn, markdownText } from "../../model/markdown.ts";
-import { modelName } from "../../model/models.ts";
 import { contextOf, titleOf } from "../../model/session.ts";
 import type { Tokens } from "../../model/units.ts";
 import { type ContextPart, namedItems } from "../context/breakdown.ts";

@@ -1,10 +1,10 @@
 import { greatest } from "d3-array";
-import { CAUSE_ADVICE, CAUSE_NAMES } from "../../analysis/rebuilds.ts";
-import { formatCost, formatCounted, formatPercent, formatTokens } from "../../model/format.ts";
+import { CAUSE_ADVICE, CAUSE_NAMES } from "../../analysis/cache/rebuilds.ts";
+import { formatCost, formatCounted, formatPercent, formatTokens } from "../../display/format.ts";
 import { contextOf } from "../../model/session.ts";
 import { namedItems } from "../context/breakdown.ts";
-import { findingsOf, formatShare } from "../context/findings.ts";
-import { turnsLeft } from "../context/turns.ts";
+import { findingsOf, formatEstimatedTokens } from "../context/findings.ts";
+import { turnsLeft } from "../context/interactions.ts";
 import type { ReportFacts } from "./report-facts.ts";
 
 function aboutRoom({ session, window, breakdown, zoneAt }: ReportFacts): string[] {
@@ -17,7 +17,7 @@ function aboutRoom({ session, window, breakdown, zoneAt }: ReportFacts): string[
   if (!pace || left === null) return [zone];
   const turns = left > 0 ? `about ${formatCounted(left, "turn")}` : "less than a turn";
   const limit = window.compactsAt ? "it auto-compacts" : "the window is full";
-  return [zone, `At ${formatShare(pace.perTurn)} a turn, it has ${turns} before ${limit}.`];
+  return [zone, `At ${formatEstimatedTokens(pace.perTurn)} a turn, it has ${turns} before ${limit}.`];
 }
 
 function aboutContents({ breakdown }: ReportFacts): string[] {
@@ -25,12 +25,12 @@ function aboutContents({ breakdown }: ReportFacts): string[] {
   const part = greatest(breakdown.parts, ({ tokens }) => tokens)!;
   const share = formatPercent(part.tokens / breakdown.total);
   return [
-    `Largest part of the context: ${part.name}, at ${formatShare(part.tokens)} (${share}).`,
+    `Largest part of the context: ${part.name}, at ${formatEstimatedTokens(part.tokens)} (${share}).`,
     ...namedItems(breakdown.items)
       .slice(0, 1)
       .map(
         ({ name, tokens, carry }) =>
-          `Heaviest item: ${name}, at ${formatShare(tokens)}. Cost to carry so far: ${formatCost(carry)}.`,
+          `Heaviest item: ${name}, at ${formatEstimatedTokens(tokens)}. Cost to carry so far: ${formatCost(carry)}.`,
       ),
     ...findingsOf(breakdown).map(({ text, advice }) => `${text} ${advice}`),
   ];

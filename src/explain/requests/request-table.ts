@@ -1,8 +1,8 @@
-import { hitRateOf } from "../../analysis/hit-rate.ts";
+import { hitRateOf } from "../../analysis/cache/hit-rate.ts";
+import { modelName } from "../../catalog/models.ts";
+import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../display/table-page.ts";
 import type { SessionCall } from "../../ledger/session-usage.ts";
 import { cacheWriteOf, type CallKind, measuresContext, promptSizeOf } from "../../model/call.ts";
-import { modelName } from "../../model/models.ts";
-import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../model/table-page.ts";
 import type { EpochMs, Milliseconds, Tokens, Usd } from "../../model/units.ts";
 import { oncePerContext } from "../session-context.ts";
 import { subagentsOf } from "../tools/subagents.ts";

@@ -1,9 +1,9 @@
+import { excerptOf } from "../../display/excerpt.ts";
 import type { LinePlace, ResponseBlock, ToolResult, TranscriptEvent } from "../../model/events.ts";
-import { excerptOf } from "../../model/excerpt.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../../model/units.ts";
 import { INLINE_AGENT } from "../../transcript/calls.ts";
 import { subagentTypeOf } from "../../transcript/readable.ts";
-import { agentIdOf, backgroundIdOf, targetOf, wasRefused } from "../../transcript/tool-calls.ts";
+import { agentIdOf, backgroundIdOf, targetOf, wasRefused } from "../../transcript/tools/tool-calls.ts";
 
 const TARGET_LENGTH = 240;
 /** The client stops a command after ten minutes. */

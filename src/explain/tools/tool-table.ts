@@ -1,4 +1,4 @@
-import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../model/table-page.ts";
+import { pagerOf, type TablePage, type TableQuery, type TableRules } from "../../display/table-page.ts";
 import type { EpochMs, Milliseconds } from "../../model/units.ts";
 import { oncePerContext } from "../session-context.ts";
 import type { ConversationContext } from "../turns/conversation.ts";

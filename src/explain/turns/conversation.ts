@@ -1,5 +1,5 @@
+import { excerptOf } from "../../display/excerpt.ts";
 import type { EventFold, LinePlace, TranscriptEvent } from "../../model/events.ts";
-import { excerptOf } from "../../model/excerpt.ts";
 import type { EpochMs } from "../../model/units.ts";
 import { opensTurn } from "../../transcript/live-branch.ts";
 import { isCompactionFile } from "../../transcript/readable.ts";

@@ -1,4 +1,4 @@
-import { startOf } from "../../model/excerpt.ts";
+import { startOf } from "../../display/excerpt.ts";
 import { withoutTerminalCodes } from "../../transcript/readable.ts";
 import type { ConversationContext, Entry, EntryPlace } from "./conversation.ts";
 import { type MarkdownNode, markdownTreeOf } from "./markdown-tree.ts";

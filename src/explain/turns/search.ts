@@ -1,6 +1,6 @@
 // The conversation's text is not kept, so a search reads the files again. After that it reads only what was appended.
+import { patternOf } from "../../display/text-search.ts";
 import type { TranscriptEvent } from "../../model/events.ts";
-import { patternOf } from "../../model/text-search.ts";
 import { withoutTerminalCodes } from "../../transcript/readable.ts";
 import type { Conversation, ConversationContext } from "./conversation.ts";
 import { fieldsOfInput, passagesOf } from "./passages.ts";

@@ -3,7 +3,7 @@ import type { Tokens } from "../../model/units.ts";
 import { safeToSend } from "../claude-call.ts";
 import { estimateTokens } from "../tokens.ts";
 import { Budget } from "./budget.ts";
-import { CUT } from "./excerpt.ts";
+import { CUT } from "./cuts.ts";
 import { leftOutOf } from "./left-out.ts";
 import { namesSection } from "./name-index.ts";
 import { linesOf, type Outline, type Section } from "./outline.ts";

@@ -1,8 +1,8 @@
 // Where the work stands, derived from the steps alone.
-import { stopsTask } from "../../transcript/tool-calls.ts";
-import type { Task } from "../../transcript/tool-replies.ts";
-import { type Check, checksOf, hasFailed, onlyLooks, partsOf } from "./commands.ts";
+import { stopsTask } from "../../transcript/tools/tool-calls.ts";
+import type { Task } from "../../transcript/tools/tool-replies.ts";
 import type { Step } from "./entries.ts";
+import { type Check, checksOf, hasFailed, onlyLooks, partsOf } from "./shell-commands.ts";
 import { filesWrittenBy } from "./shell-writes.ts";
 
 export interface ChangedFile {

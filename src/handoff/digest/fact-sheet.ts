@@ -1,4 +1,4 @@
-import { markdownBlock, markdownCode } from "../../model/markdown.ts";
+import { markdownBlock, markdownCode } from "../../display/markdown.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Tokens } from "../../model/units.ts";
 import { Budget, type Claim } from "./budget.ts";

@@ -1,6 +1,6 @@
-import { formatCount, formatCounted } from "../../model/format.ts";
+import { formatCount, formatCounted } from "../../display/format.ts";
 import type { Budget, Piece } from "./budget.ts";
-import { CUT } from "./excerpt.ts";
+import { CUT } from "./cuts.ts";
 import type { Outline } from "./outline.ts";
 
 /** How many of these pieces the budget dropped and shortened, or "" if it took them all whole. */

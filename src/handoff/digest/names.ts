@@ -1,5 +1,5 @@
 // Finds names in code and prose by pattern, in any language, with no parser.
-import type { TextChange } from "../../transcript/tool-calls.ts";
+import type { TextChange } from "../../transcript/tools/tool-calls.ts";
 
 const LONGEST_SEARCH = 100_000;
 const MOST_NAMES = 80;

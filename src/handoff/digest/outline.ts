@@ -1,14 +1,14 @@
 // Everything that a digest or a fact sheet could quote, as pieces in sections. Nothing is chosen here.
-import { formatCounted } from "../../model/format.ts";
+import { formatCounted } from "../../display/format.ts";
 import type { Piece } from "./budget.ts";
 import { CARRIED_HEADING, LATEST_HEADING, WORDS_HEADING } from "./carried.ts";
-import { commitsOf } from "./commands.ts";
+import { opening } from "./cuts.ts";
 import { type Entry, isStep, isUserWords, type Prose, type Step, type UserWords } from "./entries.ts";
 import { changedFiles, currentTasks, latestChecks, openFailures, stillRunning } from "./evidence.ts";
-import { opening } from "./excerpt.ts";
 import type { Quoter } from "./quoter.ts";
+import { commitsOf } from "./shell-commands.ts";
 import { shellWrites } from "./shell-writes.ts";
-import { firmnessOf, keepingRules } from "./standing.ts";
+import { firmnessOf, keepingRules } from "./standing-rules.ts";
 
 export interface Section<Each extends Piece = Piece> extends Piece {
   title: string;

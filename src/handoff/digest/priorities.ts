@@ -1,9 +1,9 @@
 // What is worth the budget, most first. Limits are in characters.
 import type { Claim, Piece } from "./budget.ts";
-import { hasFailed } from "./commands.ts";
 import type { Entry } from "./entries.ts";
 import type { EntryPiece, Outline, Section } from "./outline.ts";
 import { ONE_LINE } from "./quoter.ts";
+import { hasFailed } from "./shell-commands.ts";
 
 /** People rarely type more than this. The rest of a longer message is mostly pasted, and waits for the state of the work. */
 const TYPED = 8000;

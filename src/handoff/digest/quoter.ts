@@ -1,11 +1,11 @@
-import { formatCounted } from "../../model/format.ts";
-import { type Task, withoutLineNumbers } from "../../transcript/tool-replies.ts";
+import { formatCounted } from "../../display/format.ts";
+import { type Task, withoutLineNumbers } from "../../transcript/tools/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
-import { checksOf, hidesFailure } from "./commands.ts";
+import { bothEnds, CUT, ending, gist, opening, plain } from "./cuts.ts";
 import type { Prose, Step, UserWords, WrittenFile } from "./entries.ts";
 import type { ChangedFile } from "./evidence.ts";
-import { bothEnds, CUT, ending, gist, opening, plain } from "./excerpt.ts";
 import { declaredIn } from "./names.ts";
+import { checksOf, hidesFailure } from "./shell-commands.ts";
 import { USER_SHELL } from "./steps.ts";
 
 export const LEGEND =

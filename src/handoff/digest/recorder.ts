@@ -1,6 +1,6 @@
 import type { EventFold, InjectedSource, ResponseBlock, ToolResult, TranscriptEvent } from "../../model/events.ts";
 import { LiveBranch } from "../../transcript/live-branch.ts";
-import { kindOfTool, type ToolCall } from "../../transcript/tool-calls.ts";
+import { kindOfTool, type ToolCall } from "../../transcript/tools/tool-calls.ts";
 import {
   answersOf,
   approvalNoteOf,
@@ -12,12 +12,12 @@ import {
   shellOutputOf,
   summaryBodyOf,
   withoutLineNumbers,
-} from "../../transcript/tool-replies.ts";
+} from "../../transcript/tools/tool-replies.ts";
 import { typedCommandOf } from "../../transcript/user-lines.ts";
 import type { Masker } from "../secrets/masker.ts";
 import { carriedWords, handoffNameOf } from "./carried.ts";
+import { gist, opening } from "./cuts.ts";
 import type { Entry, Place, Prose, Step, UserWords } from "./entries.ts";
-import { gist, opening } from "./excerpt.ts";
 import { blankStep, finishStep, keep, LONGEST, startStep, USER_SHELL } from "./steps.ts";
 import { TextAllowance } from "./text-allowance.ts";
 

@@ -1,6 +1,6 @@
 // Files that shell commands changed. Newer clients record them. For the rest they are read from the command's words.
-import { partsOf } from "./commands.ts";
 import type { Step, WrittenFile } from "./entries.ts";
+import { partsOf } from "./shell-commands.ts";
 
 const MAY_WRITE = /[^\d&]>|\b(?:sed|tee|rm|mv|cp|touch) /;
 const HERE_DOCUMENT = /(<<-? ?['"]?(\w+)['"]?.*)[^]*?(?:\n\2\b|$)/g;

@@ -1,7 +1,7 @@
 // Turns a tool call and its result into a step.
+import { detached } from "../../display/excerpt.ts";
 import type { ToolResult } from "../../model/events.ts";
-import { detached } from "../../model/excerpt.ts";
-import { shellEditsOf } from "../../transcript/shell-edits.ts";
+import { shellEditsOf } from "../../transcript/tools/shell-edits.ts";
 import {
   agentIdOf,
   backgroundIdOf,
@@ -15,11 +15,11 @@ import {
   type ToolCall,
   type ToolKind,
   wasRefused,
-} from "../../transcript/tool-calls.ts";
-import { outputOf, planOf, reportOf, taskChangeOf } from "../../transcript/tool-replies.ts";
+} from "../../transcript/tools/tool-calls.ts";
+import { outputOf, planOf, reportOf, taskChangeOf } from "../../transcript/tools/tool-replies.ts";
 import type { Masker } from "../secrets/masker.ts";
+import { bothEnds, gist, opening, plain } from "./cuts.ts";
 import type { Place, Step } from "./entries.ts";
-import { bothEnds, gist, opening, plain } from "./excerpt.ts";
 import { hasWord, introducedBy, removedBy } from "./names.ts";
 
 /** In characters. */

@@ -1,6 +1,6 @@
-import { checksOf, commitsOf } from "./commands.ts";
 import { type Entry, isStep, isUserWords } from "./entries.ts";
 import type { Recorder } from "./recorder.ts";
+import { checksOf, commitsOf } from "./shell-commands.ts";
 import { filesWrittenBy } from "./shell-writes.ts";
 
 /** The live branch in order, with what its subagents changed and tested. */

@@ -1,7 +1,7 @@
-import { detached } from "../../model/excerpt.ts";
+import { detached } from "../../display/excerpt.ts";
 import type { Masker } from "../secrets/masker.ts";
+import { bothEnds, gist } from "./cuts.ts";
 import type { Entry } from "./entries.ts";
-import { bothEnds, gist } from "./excerpt.ts";
 
 /** In characters, for each pool: several times what the largest budget can hold. */
 const ALLOWANCE = 2_000_000;

@@ -1,6 +1,6 @@
 // A backup is gzipped JSON Lines: a header, then settings and parts of history, then an end line.
 // Users keep these files for years, so a change needs a new version, and the old ones must still be read.
-import { formatCount } from "../../model/format.ts";
+import { formatCount } from "../../display/format.ts";
 import { type Bytes, MIB } from "../../model/units.ts";
 
 export const BACKUP_FORMAT = "loadline-backup";

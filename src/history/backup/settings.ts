@@ -1,9 +1,9 @@
 // How a backup's settings join those that are already here.
 import * as v from "valibot";
-import { ZONE_FIELDS } from "../../analysis/zone-settings.ts";
-import { zoneConflict } from "../../analysis/zones.ts";
-import { PriceOverridesSchema } from "../../model/price-overrides.ts";
-import { SETTING_FIELDS, thresholdConflict } from "../../model/settings.ts";
+import { ZONE_FIELDS } from "../../analysis/context/zone-settings.ts";
+import { zoneConflict } from "../../analysis/context/zones.ts";
+import { SETTING_FIELDS, thresholdConflict } from "../../settings/fields.ts";
+import { PriceOverridesSchema } from "../../settings/price-overrides.ts";
 import type { StoredSettings } from "./format.ts";
 
 /** The version that `createStored` writes. */

@@ -1,9 +1,9 @@
 import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
-import { formatDuration, formatTokens } from "../../model/format.ts";
+import { formatDuration, formatTokens } from "../../display/format.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
-import { answerAdvice, hasAdvice, SNOOZE } from "../../state/advice.ts";
-import { readingOf } from "../../state/reading.ts";
-import { navigate, sessionHref } from "../../state/route.ts";
+import { answerAdvice, hasAdvice, SNOOZE } from "../../state/attention/advice.ts";
+import { navigate, sessionHref } from "../../state/page/route.ts";
+import { readingOf } from "../../state/session/reading.ts";
 import { percentText } from "../meter/meter-text.ts";
 import { Notice } from "../ui/notice.tsx";
 

@@ -1,6 +1,6 @@
 import { For, type JSX, Show } from "solid-js";
-import { canInstall, install, isInstalled } from "../../state/install.ts";
-import { colorOf, lookSettings, STATE_TONES } from "../../state/look.ts";
+import { canInstall, install, isInstalled } from "../../state/page/install.ts";
+import { colorOf, lookSettings, STATE_TONES } from "../../state/settings/look.ts";
 import { LEVEL_WORDS } from "../meter/meter-text.ts";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, SettingsCard } from "../ui/field.tsx";

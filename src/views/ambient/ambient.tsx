@@ -1,7 +1,7 @@
 import { type JSX, Show } from "solid-js";
-import { watchForAlerts } from "../../state/alerts.ts";
-import { isDemo } from "../../state/mode.ts";
-import { watchForUpdates } from "../../state/update.ts";
+import { watchForAlerts } from "../../state/attention/alerts.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { watchForUpdates } from "../../state/page/update.ts";
 import { Notice } from "../ui/notice.tsx";
 import { paletteScope, runKey } from "./commands.ts";
 import { miniBlocked, setMiniBlocked } from "./mini-window.ts";

@@ -1,16 +1,16 @@
 // Everything that the palette offers, and the key of each.
 import { createSignal } from "solid-js";
 import * as v from "valibot";
-import { sessionInView } from "../../state/attention.ts";
+import { pinned, setPinned } from "../../state/attention/follow.ts";
+import { sessionInView } from "../../state/attention/live-sessions.ts";
 import { engine } from "../../state/engine.ts";
 import { chooseFolder } from "../../state/folders.ts";
-import { pinned, setPinned } from "../../state/follow.ts";
-import { canInstall, install } from "../../state/install.ts";
-import { lookSettings } from "../../state/look.ts";
-import { isDemo } from "../../state/mode.ts";
 import { paused, setPaused } from "../../state/pace.ts";
-import { navigate, sessionHref } from "../../state/route.ts";
-import { createSettingGroup } from "../../state/setting-group.ts";
+import { canInstall, install } from "../../state/page/install.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { navigate, sessionHref } from "../../state/page/route.ts";
+import { lookSettings } from "../../state/settings/look.ts";
+import { createSettingGroup } from "../../state/settings/setting-group.ts";
 import { isMiniOpen, toggleMiniMeter } from "./mini-window.ts";
 
 export interface Command {

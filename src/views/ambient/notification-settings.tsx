@@ -1,14 +1,14 @@
 import { For, type JSX, Match, Switch } from "solid-js";
-import { type AlertKind, COSTLY_CACHE } from "../../analysis/alerts.ts";
-import { formatUsd } from "../../model/format.ts";
-import { isDemo } from "../../state/mode.ts";
+import { type AlertKind, COSTLY_CACHE } from "../../analysis/attention/alerts.ts";
+import { formatUsd } from "../../display/format.ts";
 import {
   askToNotify,
   notificationPermission,
   notificationSettings,
   showNotification,
   SWITCH_OF,
-} from "../../state/notifications.ts";
+} from "../../state/attention/notifications.ts";
+import { isDemo } from "../../state/page/mode.ts";
 import { Checkbox, SettingsCard } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 

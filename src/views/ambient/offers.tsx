@@ -1,12 +1,12 @@
 // Two things that the browser lets only the user turn on. Each is offered once, when it would have helped.
 import { type JSX, Match, Switch } from "solid-js";
 import * as v from "valibot";
-import type { AlertKind } from "../../analysis/alerts.ts";
+import type { AlertKind } from "../../analysis/attention/alerts.ts";
+import { askToNotify, missedAlert, notificationPermission } from "../../state/attention/notifications.ts";
 import { folders } from "../../state/folders.ts";
-import { canInstall, install } from "../../state/install.ts";
-import { isDemo } from "../../state/mode.ts";
-import { askToNotify, missedAlert, notificationPermission } from "../../state/notifications.ts";
-import { createStored } from "../../state/stored.ts";
+import { canInstall, install } from "../../state/page/install.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { createStored } from "../../state/settings/stored.ts";
 import { Notice } from "../ui/notice.tsx";
 
 const [answered, setAnswered] = createStored("offers", v.record(v.string(), v.boolean()), {});

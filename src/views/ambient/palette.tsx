@@ -1,10 +1,10 @@
 import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show, untrack } from "solid-js";
-import { matchingSessions } from "../../analysis/session-list.ts";
-import { formatAge } from "../../model/format.ts";
+import { matchingSessions } from "../../analysis/attention/session-list.ts";
+import { formatAge } from "../../display/format.ts";
 import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { allSessions } from "../../state/engine.ts";
-import { navigate, sessionHref } from "../../state/route.ts";
+import { navigate, sessionHref } from "../../state/page/route.ts";
 import { type Command, commands, keySettings, paletteScope, setPaletteScope } from "./commands.ts";
 import "./palette.css";
 

@@ -1,13 +1,13 @@
 // The tab's title, its icon and the installed app's badge, for when the page itself is out of sight.
 import { createEffect, createMemo, createRoot, on } from "solid-js";
 import type { Level } from "../../analysis/level.ts";
-import { formatTokens } from "../../model/format.ts";
+import { formatTokens } from "../../display/format.ts";
 import { titleOf } from "../../model/session.ts";
-import { needyCount, sessionInView, waitingCount } from "../../state/attention.ts";
-import { now } from "../../state/clock.ts";
-import { colorOf } from "../../state/look.ts";
-import { isDemo } from "../../state/mode.ts";
-import { isWatched, readingOf } from "../../state/reading.ts";
+import { needyCount, sessionInView, waitingCount } from "../../state/attention/live-sessions.ts";
+import { now } from "../../state/page/clock.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { isWatched, readingOf } from "../../state/session/reading.ts";
+import { colorOf } from "../../state/settings/look.ts";
 import { percentText } from "../meter/meter-text.ts";
 
 const APP = isDemo ? "Loadline demo" : "Loadline";

@@ -1,8 +1,8 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { version } from "../../../package.json";
-import { bugReportOf } from "../../analysis/bug-report.ts";
-import type { Diagnostics, FileProblem, FolderReport } from "../../model/folder.ts";
-import { formatCount, formatCounted } from "../../model/format.ts";
+import { bugReportOf } from "../../display/bug-report.ts";
+import { formatCount, formatCounted } from "../../display/format.ts";
+import { type Diagnostics, type FileProblem, type FolderReport, skippedLinesOf } from "../../model/folder.ts";
 import { MIB } from "../../model/units.ts";
 import { engine, indexStatus } from "../../state/engine.ts";
 import { labelOfFolder } from "../../state/folders.ts";
@@ -23,8 +23,7 @@ function problemText({ failure, damagedLines, oversizedLines }: FileProblem): st
 }
 
 function FolderCard(props: { id: string; report: FolderReport }): JSX.Element {
-  const damaged = (): number =>
-    props.report.problems.reduce((sum, problem) => sum + problem.damagedLines + problem.oversizedLines, 0);
+  const damaged = (): number => props.report.problems.reduce((sum, problem) => sum + skippedLinesOf(problem), 0);
   return (
     <Card title={`Folder ${labelOfFolder(props.id)}`}>
       <dl class="stats">

@@ -1,7 +1,7 @@
 import { createSignal, type JSX, Show } from "solid-js";
 import type { ContinueChoice } from "../../handoff/continue.ts";
-import { isFullPath, unquotedPath } from "../../handoff/shell/settings.ts";
-import { continueChoiceFor, handoffGroup, type handoffSettings } from "../../state/handoff-settings.ts";
+import { isFullPath, unquotedPath } from "../../handoff/settings.ts";
+import { continueChoiceFor, handoffGroup, type handoffSettings } from "../../state/handoff/settings.ts";
 import { TextField } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";

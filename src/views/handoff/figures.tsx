@@ -1,9 +1,9 @@
 import { createMemo, type JSX } from "solid-js";
+import { modelName, resolveModelAlias } from "../../catalog/models.ts";
+import { formatCount, formatEstimate, formatTokens } from "../../display/format.ts";
 import { countMasks } from "../../handoff/secrets/mask.ts";
-import { formatCount, formatEstimate, formatTokens } from "../../model/format.ts";
-import { modelName, resolveModelAlias } from "../../model/models.ts";
 import type { Tokens, Usd } from "../../model/units.ts";
-import { handoffSettings } from "../../state/handoff-settings.ts";
+import { handoffSettings } from "../../state/handoff/settings.ts";
 import { Stat } from "../ui/card.tsx";
 
 /** The size of the text on show, what it costs to send, and the secrets masked in it. */

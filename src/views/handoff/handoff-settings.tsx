@@ -1,7 +1,7 @@
 import type { JSX } from "solid-js";
-import { unquotedPath } from "../../handoff/shell/settings.ts";
-import { findModel, resolveModelAlias } from "../../model/models.ts";
-import { handoffGroup, handoffSettings } from "../../state/handoff-settings.ts";
+import { findModel, resolveModelAlias } from "../../catalog/models.ts";
+import { unquotedPath } from "../../handoff/settings.ts";
+import { handoffGroup, handoffSettings } from "../../state/handoff/settings.ts";
 import { Checkbox, NumberSetting, SettingsCard, TextField } from "../ui/field.tsx";
 import { Choice, createChanger, SHELL_NAMES, TARGET_NAMES } from "./choices.tsx";
 import "./handoff.css";

@@ -1,6 +1,6 @@
 import { createSignal, For, type JSX, onCleanup, Show } from "solid-js";
-import { openedHandoff, openProblem, setOpenedHandoff, setOpenProblem } from "../../state/handoff-file.ts";
-import { handoffLinks } from "../../state/handoff-links.ts";
+import { handoffLinks } from "../../state/handoff/links.ts";
+import { openedHandoff, openProblem, setOpenedHandoff, setOpenProblem } from "../../state/handoff/opened-file.ts";
 import SavedHandoffs from "../helper/saved-handoffs.tsx";
 import { Card, Empty } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";

@@ -1,14 +1,14 @@
 import { createMemo, type JSX, Show } from "solid-js";
+import { formatCounted, formatEstimate, formatMoment, formatTokens } from "../../display/format.ts";
 import type { SessionLink } from "../../handoff/link.ts";
 import { contextBefore, type Savings, savingsOf } from "../../handoff/savings.ts";
-import { formatCounted, formatEstimate, formatMoment, formatTokens } from "../../model/format.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { sessionById } from "../../state/engine.ts";
-import { assumedHandoff } from "../../state/handoff-payoff.ts";
-import { prices } from "../../state/prices.ts";
-import { readingOf } from "../../state/reading.ts";
-import { sessionHref } from "../../state/route.ts";
-import { createSessionUsage } from "../../state/session-usage.ts";
+import { assumedHandoff } from "../../state/handoff/estimate.ts";
+import { sessionHref } from "../../state/page/route.ts";
+import { readingOf } from "../../state/session/reading.ts";
+import { createSessionUsage } from "../../state/session/usage.ts";
+import { prices } from "../../state/settings/prices.ts";
 import { Notice } from "../ui/notice.tsx";
 import "./handoff.css";
 

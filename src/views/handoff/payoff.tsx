@@ -1,10 +1,10 @@
 import { type Accessor, createMemo, type JSX } from "solid-js";
 import { type FreshStart, freshStartOf, type NoPayoff, type Payoff, payoffOf } from "../../analysis/payoff.ts";
-import { formatCounted, formatEstimate } from "../../model/format.ts";
+import { formatCounted, formatEstimate } from "../../display/format.ts";
 import { contextOf, type SessionSummary } from "../../model/session.ts";
 import { allSessions } from "../../state/engine.ts";
-import { assumedHandoff, type HandoffEstimate } from "../../state/handoff-payoff.ts";
-import { prices } from "../../state/prices.ts";
+import { assumedHandoff, type HandoffEstimate } from "../../state/handoff/estimate.ts";
+import { prices } from "../../state/settings/prices.ts";
 
 /** Few sessions go on for this many more requests. */
 const TOO_MANY_REQUESTS = 200;

@@ -1,6 +1,6 @@
 import { type JSX, Show } from "solid-js";
-import { readThroughHelper } from "../../state/helper-link.ts";
-import { helperInfo, watchHelper } from "../../state/helper.ts";
+import { helperInfo, watchHelper } from "../../state/helper/connection.ts";
+import { readThroughHelper } from "../../state/helper/link.ts";
 import { Notice } from "../ui/notice.tsx";
 
 export const ReadThroughButton = (): JSX.Element => (

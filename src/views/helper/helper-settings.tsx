@@ -1,8 +1,7 @@
 import { type JSX, Show } from "solid-js";
-import { messageOf } from "../../model/format.ts";
-import { type Hello, HELPER_FOLDER, LINK_FRAGMENT } from "../../model/helper-api.ts";
+import { messageOf } from "../../display/format.ts";
+import { type Hello, HELPER_FOLDER, LINK_FRAGMENT } from "../../protocol/helper-api.ts";
 import { removeFolder } from "../../state/folders.ts";
-import { isHelperSource } from "../../state/helper-link.ts";
 import {
   connectHelper,
   disconnectHelper,
@@ -10,8 +9,9 @@ import {
   helperProblem,
   helperState,
   watchHelper,
-} from "../../state/helper.ts";
-import { isDemo } from "../../state/mode.ts";
+} from "../../state/helper/connection.ts";
+import { isHelperSource } from "../../state/helper/link.ts";
+import { isDemo } from "../../state/page/mode.ts";
 import { Card } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";

@@ -1,13 +1,19 @@
 import { type JSX, onCleanup, Show } from "solid-js";
+import { formatCountdown } from "../../analysis/cache/expiry.ts";
+import { formatEstimate } from "../../display/format.ts";
 import type { HandoffContent } from "../../handoff/shell/command.ts";
-import { formatCountdown } from "../../analysis/cache.ts";
-import { formatEstimate } from "../../model/format.ts";
-import type { WrittenHandoff } from "../../model/helper-api.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import type { EpochMs } from "../../model/units.ts";
-import { createSecondsClock } from "../../state/clock.ts";
-import { cancelHandoff, type HandoffJob, handoffJobOf, reviewHandoff, runHandoff } from "../../state/helper-handoff.ts";
-import { helperState, watchHelper } from "../../state/helper.ts";
+import type { WrittenHandoff } from "../../protocol/helper-api.ts";
+import { helperState, watchHelper } from "../../state/helper/connection.ts";
+import {
+  cancelHandoff,
+  type HandoffJob,
+  handoffJobOf,
+  reviewHandoff,
+  runHandoff,
+} from "../../state/helper/handoffs.ts";
+import { createSecondsClock } from "../../state/page/clock.ts";
 import { download } from "../ui/download.ts";
 import { Notice } from "../ui/notice.tsx";
 

@@ -1,9 +1,9 @@
 import { createSignal, For, type JSX, Match, Show, Switch } from "solid-js";
-import { formatMoment } from "../../model/format.ts";
-import type { ListedHandoff } from "../../model/helper-api.ts";
+import { formatMoment } from "../../display/format.ts";
 import { projectNameOf } from "../../model/project.ts";
-import { handoffChanges, reviewHandoff } from "../../state/helper-handoff.ts";
-import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper.ts";
+import type { ListedHandoff } from "../../protocol/helper-api.ts";
+import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper/connection.ts";
+import { handoffChanges, reviewHandoff } from "../../state/helper/handoffs.ts";
 import { createLatest } from "../../state/latest.ts";
 import { Card, Empty } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";

@@ -1,12 +1,12 @@
 // Everything that History shows is in the address.
-import { MEASURE_NAMES } from "../../history/bill.ts";
 import { dateOf } from "../../history/calendar.ts";
-import { type Filter, FILTER_KEYS, type Span } from "../../history/filter.ts";
 import { KIND_NAMES, type Measure, TOKEN_KINDS } from "../../history/measures.ts";
-import type { Metric, Stacking, Unit } from "../../history/periods.ts";
-import type { Look, TableName } from "../../history/view.ts";
+import { MEASURE_NAMES } from "../../history/query/bill.ts";
+import { type Filter, FILTER_KEYS, type Span } from "../../history/query/filter.ts";
+import type { Metric, Stacking, Unit } from "../../history/query/periods.ts";
+import type { Look, TableName } from "../../history/query/view.ts";
 import type { EpochMs } from "../../model/units.ts";
-import { hrefOf, route } from "../../state/route.ts";
+import { hrefOf, route } from "../../state/page/route.ts";
 
 export const UNITS: Record<Unit, string> = { day: "Day", week: "Week", month: "Month", block: "5-hour block" };
 export const STACKINGS: Record<Stacking, string> = { model: "Model", project: "Project", kind: "Token kind" };

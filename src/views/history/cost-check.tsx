@@ -1,11 +1,11 @@
 import { sum } from "d3-array";
 import { type JSX, Show } from "solid-js";
+import { formatCount, formatCounted, formatEstimate, formatUsd } from "../../display/format.ts";
 import type { CostComparison } from "../../history/cost-check.ts";
 import { formatShare } from "../../history/wording.ts";
-import { formatCount, formatCounted, formatEstimate, formatUsd } from "../../model/format.ts";
-import { createHistoryRevision, historyApi } from "../../state/history.ts";
+import { createHistoryRevision, historyApi } from "../../state/history/api.ts";
 import { createLatest } from "../../state/latest.ts";
-import { sessionHref } from "../../state/route.ts";
+import { sessionHref } from "../../state/page/route.ts";
 import { Card, Stat } from "../ui/card.tsx";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 

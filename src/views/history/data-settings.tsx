@@ -1,7 +1,7 @@
 import { createMemo, type JSX, Show } from "solid-js";
-import { budgetSettings, createHistoryRevision, historyApi, pageTerms } from "../../state/history.ts";
+import { budgetSettings, createHistoryRevision, historyApi, pageTerms } from "../../state/history/api.ts";
 import { createLatest } from "../../state/latest.ts";
-import { isDemo } from "../../state/mode.ts";
+import { isDemo } from "../../state/page/mode.ts";
 import { NumberSetting, SettingsCard } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { FoldersCard } from "./data/folders-card.tsx";

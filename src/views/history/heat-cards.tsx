@@ -2,7 +2,7 @@ import { max, range } from "d3-array";
 import { createMemo, type JSX } from "solid-js";
 import { HeatGrid, type Square } from "../../charts/history/heat-grid.tsx";
 import { daysAfter, hourOfWeekName, INTERVALS, WEEKDAYS } from "../../history/calendar.ts";
-import type { HistoryView } from "../../history/view.ts";
+import type { HistoryView } from "../../history/query/view.ts";
 import type { EpochMs } from "../../model/units.ts";
 import { Card } from "../ui/card.tsx";
 import { drillHref, periodHref } from "./address.ts";

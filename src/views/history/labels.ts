@@ -1,8 +1,8 @@
 import type { Mark } from "../../charts/history/cursor.tsx";
+import { formatCost, formatCounted, formatEstimate, formatTokens } from "../../display/format.ts";
 import { tokensIn } from "../../history/measures.ts";
-import type { Metric, Unit } from "../../history/periods.ts";
+import type { Metric, Unit } from "../../history/query/periods.ts";
 import type { Totals } from "../../model/call.ts";
-import { formatCost, formatCounted, formatEstimate, formatTokens } from "../../model/format.ts";
 import type { EpochMs } from "../../model/units.ts";
 
 function dates(options: Intl.DateTimeFormatOptions): (at: EpochMs) => string {

@@ -1,5 +1,5 @@
 import { createSignal, type JSX, Show } from "solid-js";
-import { messageOf } from "../../model/format.ts";
+import { messageOf } from "../../display/format.ts";
 import { Notice } from "../ui/notice.tsx";
 
 export interface Task {

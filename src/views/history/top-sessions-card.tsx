@@ -1,8 +1,8 @@
 import { createSignal, Index, type JSX, Show } from "solid-js";
-import type { HistoryView } from "../../history/view.ts";
+import { formatCounted } from "../../display/format.ts";
+import type { HistoryView } from "../../history/query/view.ts";
 import { pricedOr } from "../../history/wording.ts";
-import { formatCounted } from "../../model/format.ts";
-import { sessionHref } from "../../state/route.ts";
+import { sessionHref } from "../../state/page/route.ts";
 import { Card } from "../ui/card.tsx";
 import { drillHref } from "./address.ts";
 

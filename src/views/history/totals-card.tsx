@@ -1,10 +1,5 @@
 import { For, type JSX, Show } from "solid-js";
 import type { Level } from "../../analysis/level.ts";
-import { type BudgetPace, budgetPaceOf } from "../../history/budget.ts";
-import { KIND_NAMES, TOKEN_KINDS, type TokenKind } from "../../history/measures.ts";
-import type { HistoryView } from "../../history/view.ts";
-import { formatChange, formatCostChange, pricedOr } from "../../history/wording.ts";
-import type { Totals } from "../../model/call.ts";
 import {
   formatCost,
   formatCount,
@@ -14,10 +9,15 @@ import {
   formatTokens,
   formatUsd,
   UNKNOWN,
-} from "../../model/format.ts";
+} from "../../display/format.ts";
+import { type BudgetPace, budgetPaceOf } from "../../history/budget.ts";
+import { KIND_NAMES, TOKEN_KINDS, type TokenKind } from "../../history/measures.ts";
+import type { HistoryView } from "../../history/query/view.ts";
+import { formatChange, formatCostChange, pricedOr } from "../../history/wording.ts";
+import type { Totals } from "../../model/call.ts";
 import type { Usd } from "../../model/units.ts";
-import { now } from "../../state/clock.ts";
-import { budgetSettings } from "../../state/history.ts";
+import { budgetSettings } from "../../state/history/api.ts";
+import { now } from "../../state/page/clock.ts";
 import { Stat } from "../ui/card.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 import { drillHref } from "./address.ts";

@@ -1,5 +1,5 @@
 import type { JSX } from "solid-js";
-import { helperInfo } from "../../state/helper.ts";
+import { helperInfo } from "../../state/helper/connection.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 
 /** A `loadline` command as it must be typed on this machine, with its Copy button. */

@@ -6,18 +6,18 @@ import {
   nextWarmStep,
   WARM_ENDINGS,
   type WarmRun,
-} from "../../analysis/keep-warm.ts";
-import { messageOf } from "../../model/format.ts";
-import { isFileSafeId } from "../../model/helper-files.ts";
+} from "../../analysis/cache/keep-warm.ts";
+import { messageOf } from "../../display/format.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { HOUR, MINUTE } from "../../model/units.ts";
-import { isWarming } from "../../model/warm-note.ts";
-import { now } from "../../state/clock.ts";
-import { warmNoteOf, warmRefreshedAt } from "../../state/helper-warm.ts";
-import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper.ts";
-import { isDemo } from "../../state/mode.ts";
-import { prices } from "../../state/prices.ts";
-import { activityNow } from "../../state/reading.ts";
+import { isFileSafeId } from "../../protocol/helper-files.ts";
+import { isWarming } from "../../protocol/warm-note.ts";
+import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper/connection.ts";
+import { warmNoteOf, warmRefreshedAt } from "../../state/helper/keep-warm.ts";
+import { now } from "../../state/page/clock.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { activityNow } from "../../state/session/reading.ts";
+import { prices } from "../../state/settings/prices.ts";
 import { Card } from "../ui/card.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";

@@ -1,10 +1,10 @@
 import type { JSX } from "solid-js";
 import type { Level } from "../../analysis/level.ts";
 import { formatLimitPercent, formatTimeLeft, type Limit, paceText } from "../../analysis/limits.ts";
-import { formatAge, formatMoment } from "../../model/format.ts";
+import { formatAge, formatMoment } from "../../display/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import type { EpochMs } from "../../model/units.ts";
-import { now } from "../../state/clock.ts";
+import { now } from "../../state/page/clock.ts";
 import { Card, Stat } from "../ui/card.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 import { LimitChart } from "./limit-chart.tsx";

@@ -5,7 +5,7 @@ import { timeDay, timeHour, type TimeInterval, timeMonday } from "d3-time";
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
 import { formatLimitPercent, type Limit } from "../../analysis/limits.ts";
 import { createWidth } from "../../charts/width.ts";
-import { formatMoment } from "../../model/format.ts";
+import { formatMoment } from "../../display/format.ts";
 import { LIMITS, type LimitSample } from "../../model/limits.ts";
 import { DAY, type EpochMs, HOUR } from "../../model/units.ts";
 import "../../charts/chart.css";

@@ -1,6 +1,6 @@
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
-import { formatMoment } from "../../model/format.ts";
-import { sentNotices } from "../../state/probe.ts";
+import { formatMoment } from "../../display/format.ts";
+import { sentNotices } from "../../state/session/probe.ts";
 import { Card } from "../ui/card.tsx";
 import { CommandLine } from "./command-line.tsx";
 import { SessionLink } from "./session-link.tsx";

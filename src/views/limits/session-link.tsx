@@ -2,7 +2,7 @@ import { createMemo, type JSX, Show } from "solid-js";
 import { projectNameOf } from "../../model/project.ts";
 import { titleOf } from "../../model/session.ts";
 import { sessionById } from "../../state/engine.ts";
-import { sessionHref } from "../../state/route.ts";
+import { sessionHref } from "../../state/page/route.ts";
 
 /** A session's title and project, or the start of its id if history doesn't hold it. */
 export function SessionLink(props: { id: string }): JSX.Element {

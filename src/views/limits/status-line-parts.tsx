@@ -6,7 +6,7 @@ import {
   STATUS_PARTS,
   type StatusLineOptions,
   type StatusPart,
-} from "../../model/status-line.ts";
+} from "../../probe/status-line-options.ts";
 import { Checkbox } from "../ui/field.tsx";
 
 const FIRST_CUSTOM: Color = "#7db8e4";

@@ -1,10 +1,10 @@
 import { Index, type JSX } from "solid-js";
 import { limitsAt } from "../../analysis/limits.ts";
-import type { SharedConfig } from "../../analysis/shared-config.ts";
-import { SEPARATOR, type StatusFacts, statusSegments } from "../../analysis/status-line.ts";
 import type { LimitSeries } from "../../model/limits.ts";
-import { isNamedColor, type NamedColor } from "../../model/status-line.ts";
 import { HOUR, MINUTE } from "../../model/units.ts";
+import type { SharedConfig } from "../../probe/shared-config.ts";
+import { isNamedColor, type NamedColor } from "../../probe/status-line-options.ts";
+import { SEPARATOR, type StatusFacts, statusSegments } from "../../probe/status-line.ts";
 
 /** Every terminal has its own. These are light enough to read on the preview's dark ground. */
 const SWATCHES: Record<NamedColor, string> = {

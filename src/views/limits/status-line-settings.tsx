@@ -1,7 +1,7 @@
 import { createMemo, createSignal, type JSX, Show } from "solid-js";
-import { formatCounted } from "../../model/format.ts";
-import { DEFAULT_STATUS_LINE } from "../../model/status-line.ts";
-import { createSharedConfig } from "../../state/shared-config.ts";
+import { formatCounted } from "../../display/format.ts";
+import { DEFAULT_STATUS_LINE } from "../../probe/status-line-options.ts";
+import { createSharedConfig } from "../../state/settings/shared-config.ts";
 import { SettingsCard } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";

@@ -1,9 +1,9 @@
 import { sum } from "d3-array";
 import { createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
 import type { Limit } from "../../analysis/limits.ts";
+import { formatCost, formatCount, formatMoment, formatPercent, UNKNOWN } from "../../display/format.ts";
 import type { SessionSpend } from "../../ledger/session-usage.ts";
 import type { Totals } from "../../model/call.ts";
-import { formatCost, formatCount, formatMoment, formatPercent, UNKNOWN } from "../../model/format.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { indexStatus } from "../../state/engine.ts";
 import { createSpendInWindow } from "../../state/limits.ts";

@@ -1,11 +1,11 @@
 import { For, type JSX, Show } from "solid-js";
-import type { KnownWindow } from "../../analysis/window.ts";
+import type { KnownWindow } from "../../analysis/context/window.ts";
+import { formatCost, formatCount, formatEstimate, UNKNOWN } from "../../display/format.ts";
 import { cacheWriteOf } from "../../model/call.ts";
-import { formatCost, formatCount, formatEstimate, UNKNOWN } from "../../model/format.ts";
 import type { LastRequest, SessionSummary } from "../../model/session.ts";
 import type { Tokens } from "../../model/units.ts";
-import { prices } from "../../state/prices.ts";
-import type { Reading } from "../../state/reading.ts";
+import type { Reading } from "../../state/session/reading.ts";
+import { prices } from "../../state/settings/prices.ts";
 import { WINDOW_SOURCES } from "./meter-text.ts";
 
 const KINDS = [

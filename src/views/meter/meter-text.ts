@@ -1,9 +1,9 @@
+import type { WindowSource } from "../../analysis/context/window.ts";
 import type { Level } from "../../analysis/level.ts";
-import type { WindowSource } from "../../analysis/window.ts";
-import { formatCount, formatPercent, formatTokens, UNKNOWN } from "../../model/format.ts";
-import { modelName } from "../../model/models.ts";
+import { modelName } from "../../catalog/models.ts";
+import { formatCount, formatPercent, formatTokens, UNKNOWN } from "../../display/format.ts";
 import type { SessionFacts } from "../../model/session.ts";
-import type { Reading } from "../../state/reading.ts";
+import type { Reading } from "../../state/session/reading.ts";
 
 export const LEVEL_WORDS: Record<Level, string> = { ok: "Room to work", warn: "Getting heavy", critical: "Overloaded" };
 

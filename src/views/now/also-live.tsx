@@ -1,10 +1,10 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
-import { byUrgency, liveSessions } from "../../state/attention.ts";
+import { followed } from "../../state/attention/follow.ts";
+import { byUrgency, liveSessions } from "../../state/attention/live-sessions.ts";
 import { sessionById } from "../../state/engine.ts";
-import { followed } from "../../state/follow.ts";
-import { readingOf } from "../../state/reading.ts";
-import { sessionHref } from "../../state/route.ts";
+import { sessionHref } from "../../state/page/route.ts";
+import { readingOf } from "../../state/session/reading.ts";
 import { LEVEL_WORDS } from "../meter/meter-text.ts";
 import { ActivityBadge } from "../session/activity-badge.tsx";
 import { Percent } from "./session-row.tsx";

@@ -1,12 +1,12 @@
 import { createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
-import type { FollowRule } from "../../analysis/follow.ts";
+import type { FollowRule } from "../../analysis/attention/follow.ts";
 import { rankOf } from "../../analysis/level.ts";
 import type { SessionSummary } from "../../model/session.ts";
-import { readingOf } from "../../state/reading.ts";
-import { hasAdvice } from "../../state/advice.ts";
+import { hasAdvice } from "../../state/attention/advice.ts";
+import { followed, followedSession } from "../../state/attention/follow.ts";
 import { allSessions, indexStatus, sessionById } from "../../state/engine.ts";
-import { followed, followedSession } from "../../state/follow.ts";
-import { sessionHref } from "../../state/route.ts";
+import { sessionHref } from "../../state/page/route.ts";
+import { readingOf } from "../../state/session/reading.ts";
 import { Advice } from "../advice/advice.tsx";
 import { Overview } from "../session/overview.tsx";
 import { SessionTop } from "../session/session-top.tsx";

@@ -1,14 +1,14 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
-import { matchingSessions } from "../../analysis/session-list.ts";
-import { formatCount, formatCounted } from "../../model/format.ts";
+import { matchingSessions } from "../../analysis/attention/session-list.ts";
+import { formatCount, formatCounted } from "../../display/format.ts";
 import { lastSegmentOf, projectPathOf } from "../../model/project.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { DAY } from "../../model/units.ts";
-import { byUrgency } from "../../state/attention.ts";
-import { now } from "../../state/clock.ts";
+import { byUrgency } from "../../state/attention/live-sessions.ts";
 import { allSessions, sessionById } from "../../state/engine.ts";
-import { changeQuery, route } from "../../state/route.ts";
-import { settings } from "../../state/settings.ts";
+import { now } from "../../state/page/clock.ts";
+import { changeQuery, route } from "../../state/page/route.ts";
+import { settings } from "../../state/settings/main.ts";
 import { Card, Empty } from "../ui/card.tsx";
 import { SessionRow } from "./session-row.tsx";
 

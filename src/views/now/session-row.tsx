@@ -1,11 +1,11 @@
 import Pin from "lucide-solid/icons/pin";
 import { createMemo, type JSX, Show } from "solid-js";
-import { formatCost, formatTokens, UNKNOWN } from "../../model/format.ts";
+import { formatCost, formatTokens, UNKNOWN } from "../../display/format.ts";
 import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
-import { followed, pinned, setPinned } from "../../state/follow.ts";
-import { isWatched, type Reading, readingOf } from "../../state/reading.ts";
-import { sessionHref } from "../../state/route.ts";
+import { followed, pinned, setPinned } from "../../state/attention/follow.ts";
+import { sessionHref } from "../../state/page/route.ts";
+import { isWatched, type Reading, readingOf } from "../../state/session/reading.ts";
 import { GaugeBar } from "../meter/gauge.tsx";
 import { meterAttributes, percentText } from "../meter/meter-text.ts";
 import { ActivityBadge } from "../session/activity-badge.tsx";

@@ -1,9 +1,9 @@
 import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
+import { formatCost, formatCount, formatEstimate, formatTokens, UNKNOWN } from "../../display/format.ts";
 import type { Totals } from "../../model/call.ts";
-import { formatCost, formatCount, formatEstimate, formatTokens, UNKNOWN } from "../../model/format.ts";
 import type { SessionSummary } from "../../model/session.ts";
-import { readingOf } from "../../state/reading.ts";
-import { createSessionUsage } from "../../state/session-usage.ts";
+import { readingOf } from "../../state/session/reading.ts";
+import { createSessionUsage } from "../../state/session/usage.ts";
 import { Stat } from "../ui/card.tsx";
 import { outputText, Spenders } from "./spenders.tsx";
 

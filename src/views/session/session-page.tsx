@@ -2,7 +2,7 @@ import { type Component, createMemo, For, type JSX, lazy, Show, Suspense } from 
 import { Dynamic } from "solid-js/web";
 import type { SessionSummary } from "../../model/session.ts";
 import { indexStatus, sessionById } from "../../state/engine.ts";
-import { route, sessionHref } from "../../state/route.ts";
+import { route, sessionHref } from "../../state/page/route.ts";
 import { Advice } from "../advice/advice.tsx";
 import { Empty } from "../ui/card.tsx";
 import { Overview } from "./overview.tsx";

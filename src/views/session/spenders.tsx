@@ -1,7 +1,7 @@
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
+import { modelName } from "../../catalog/models.ts";
+import { formatCost, formatCount, formatTokens } from "../../display/format.ts";
 import type { Totals } from "../../model/call.ts";
-import { formatCost, formatCount, formatTokens } from "../../model/format.ts";
-import { modelName } from "../../model/models.ts";
 import type { SessionUsage } from "../../model/session.ts";
 
 const FIRST_ROWS = 4;

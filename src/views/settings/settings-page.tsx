@@ -1,6 +1,6 @@
 import { For, type JSX, Match, Switch } from "solid-js";
-import { hrefOf, route } from "../../state/route.ts";
-import { mainSettings } from "../../state/settings.ts";
+import { hrefOf, route } from "../../state/page/route.ts";
+import { mainSettings } from "../../state/settings/main.ts";
 import AmbientSettings from "../ambient/ambient-settings.tsx";
 import HandoffSettings from "../handoff/handoff-settings.tsx";
 import HelperSettings from "../helper/helper-settings.tsx";

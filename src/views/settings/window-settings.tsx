@@ -1,8 +1,8 @@
 import { createMemo, createSignal, For, type JSX } from "solid-js";
-import { canonicalModelId, modelName } from "../../model/models.ts";
+import { canonicalModelId, modelName } from "../../catalog/models.ts";
 import { titleOf } from "../../model/session.ts";
 import { allSessions, sessionById } from "../../state/engine.ts";
-import { mainSettings, settings } from "../../state/settings.ts";
+import { mainSettings, settings } from "../../state/settings/main.ts";
 import { NumberField, NumberSetting, SettingsCard } from "../ui/field.tsx";
 
 const SESSIONS_OFFERED = 50;

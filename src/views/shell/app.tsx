@@ -1,10 +1,10 @@
 import { type Component, createEffect, createMemo, ErrorBoundary, type JSX, lazy, on, Show, Suspense } from "solid-js";
 import { Dynamic } from "solid-js/web";
-import { messageOf } from "../../model/format.ts";
+import { messageOf } from "../../display/format.ts";
 import { allSessions } from "../../state/engine.ts";
 import { folders } from "../../state/folders.ts";
-import { isDemo } from "../../state/mode.ts";
-import { route } from "../../state/route.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { route } from "../../state/page/route.ts";
 import { NowPage } from "../now/now-page.tsx";
 import { Notice } from "../ui/notice.tsx";
 import { WelcomePage } from "../welcome/welcome-page.tsx";

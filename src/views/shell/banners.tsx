@@ -9,8 +9,8 @@ import {
   setGrantProblem,
   unreachableFolders,
 } from "../../state/folders.ts";
-import { isDemo } from "../../state/mode.ts";
-import { storageFailed } from "../../state/stored.ts";
+import { isDemo } from "../../state/page/mode.ts";
+import { storageFailed } from "../../state/settings/stored.ts";
 import { Notice } from "../ui/notice.tsx";
 
 export const ReloadButton = (): JSX.Element => (

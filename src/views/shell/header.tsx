@@ -4,7 +4,7 @@ import RefreshCw from "lucide-solid/icons/refresh-cw";
 import { For, type JSX, lazy, Show, Suspense } from "solid-js";
 import { engine } from "../../state/engine.ts";
 import { paused, setPaused } from "../../state/pace.ts";
-import { route } from "../../state/route.ts";
+import { route } from "../../state/page/route.ts";
 import { Mark } from "../ui/mark.tsx";
 import { IndexBadge } from "./index-badge.tsx";
 

@@ -1,6 +1,6 @@
 import { createMemo, type JSX, Show } from "solid-js";
+import { formatCount, formatCounted } from "../../display/format.ts";
 import type { IndexStatus } from "../../model/folder.ts";
-import { formatCount, formatCounted } from "../../model/format.ts";
 import { engineFailed, indexStatus } from "../../state/engine.ts";
 import { folders } from "../../state/folders.ts";
 import type { Tone } from "../ui/notice.tsx";

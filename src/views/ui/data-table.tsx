@@ -1,5 +1,5 @@
 import { createMemo, createSignal, type JSX } from "solid-js";
-import { filterRows, type SortKey, sortRows, type TableSort } from "../../model/table-order.ts";
+import { filterRows, type SortKey, sortRows, type TableSort } from "../../display/table-order.ts";
 import { type FrameColumn, TableFrame, type TableLook } from "./table-frame.tsx";
 
 export interface Column<Row> extends FrameColumn<Row> {

@@ -1,6 +1,6 @@
 import { createEffect, createMemo, createSignal, createUniqueId, type JSX, on, Show } from "solid-js";
-import { formatCount } from "../../model/format.ts";
-import type { SettingGroup } from "../../state/setting-group.ts";
+import { formatCount } from "../../display/format.ts";
+import type { SettingGroup } from "../../state/settings/setting-group.ts";
 import { Card } from "./card.tsx";
 import { Notice } from "./notice.tsx";
 
@@ -49,7 +49,7 @@ export function TextField(props: FieldProps<string> & { inputMode?: "decimal" })
 }
 
 /** Reads `150000`, `150,000`, `150k` and `1.5M`. Anything else is NaN, which every schema refuses. */
-export function parseAmount(text: string): number {
+function parseAmount(text: string): number {
   const [, digits, unit = ""] = /^(\d{1,3}(?:[, _]\d{3})+|\d*\.?\d+) ?([km]?)$/i.exec(text) ?? [];
   return Number(`${digits?.replace(/[, _]/g, "")}e${{ "": 0, k: 3, m: 6 }[unit.toLowerCase()]}`);
 }

@@ -1,6 +1,6 @@
 import { type Accessor, createMemo, createSignal, type JSX } from "solid-js";
-import type { TableSort } from "../../model/table-order.ts";
-import type { TablePage, TableQuery } from "../../model/table-page.ts";
+import type { TableSort } from "../../display/table-order.ts";
+import type { TablePage, TableQuery } from "../../display/table-page.ts";
 import { type FrameColumn, TableFrame, type TableLook } from "./table-frame.tsx";
 
 /** Rows are fetched in whole blocks, so that most scrolling asks for nothing. */

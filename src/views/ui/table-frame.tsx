@@ -1,7 +1,7 @@
 import { range, sum } from "d3-array";
 import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from "solid-js";
-import { formatCount } from "../../model/format.ts";
-import type { TableSort } from "../../model/table-order.ts";
+import { formatCount } from "../../display/format.ts";
+import type { TableSort } from "../../display/table-order.ts";
 import "./data-table.css";
 
 /** Up to this many rows are all in the page, where the browser's own search finds them. */

@@ -1,6 +1,6 @@
 import { createMemo, For, type JSX, Show } from "solid-js";
-import type { GroupRow } from "../../../history/tables.ts";
-import { formatCounted } from "../../../model/format.ts";
+import { formatCounted } from "../../../display/format.ts";
+import type { GroupRow } from "../../../history/query/tables.ts";
 import { indexStatus } from "../../../state/engine.ts";
 import {
   chooseFolder,

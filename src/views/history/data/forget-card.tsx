@@ -1,8 +1,8 @@
 import { createMemo, createSignal, createUniqueId, type JSX, Show } from "solid-js";
-import type { Inventory } from "../../../history/inventory.ts";
-import { formatCounted, UNKNOWN } from "../../../model/format.ts";
-import { forget, forgetEverything } from "../../../state/history-data.ts";
-import { isReading } from "../../../state/history.ts";
+import { formatCounted, UNKNOWN } from "../../../display/format.ts";
+import type { Inventory } from "../../../history/query/inventory.ts";
+import { isReading } from "../../../state/history/api.ts";
+import { forget, forgetEverything } from "../../../state/history/data.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { Segmented } from "../../ui/segmented.tsx";

@@ -1,11 +1,11 @@
 import { createMemo, createSignal, For, type JSX, onMount, Show } from "solid-js";
 import * as v from "valibot";
+import { canonicalModelId, findModel, modelName, type Rates } from "../../../catalog/models.ts";
+import { UNKNOWN } from "../../../display/format.ts";
 import { NONE } from "../../../history/places.ts";
-import type { GroupRow } from "../../../history/tables.ts";
-import { UNKNOWN } from "../../../model/format.ts";
-import { canonicalModelId, findModel, modelName, type Rates } from "../../../model/models.ts";
-import { PriceOverridesSchema } from "../../../model/price-overrides.ts";
-import { configPrices, priceOverrides, prices, setPriceOverrides } from "../../../state/prices.ts";
+import type { GroupRow } from "../../../history/query/tables.ts";
+import { PriceOverridesSchema } from "../../../settings/price-overrides.ts";
+import { configPrices, priceOverrides, prices, setPriceOverrides } from "../../../state/settings/prices.ts";
 import { Card } from "../../ui/card.tsx";
 
 const RATES: [keyof Rates, string][] = [

@@ -1,12 +1,12 @@
 import { createSignal, type JSX, Show } from "solid-js";
+import { formatCount, formatCounted, UNKNOWN } from "../../../display/format.ts";
 import { BACKUP_EXTENSION } from "../../../history/backup/format.ts";
 import { dateOf } from "../../../history/calendar.ts";
-import type { Inventory } from "../../../history/inventory.ts";
-import { formatCount, formatCounted, UNKNOWN } from "../../../model/format.ts";
+import type { Inventory } from "../../../history/query/inventory.ts";
 import type { Bytes } from "../../../model/units.ts";
 import { indexStatus } from "../../../state/engine.ts";
-import { backUp, restore } from "../../../state/history-data.ts";
-import { askToPersist } from "../../../state/history-keeping.ts";
+import { backUp, restore } from "../../../state/history/data.ts";
+import { askToPersist } from "../../../state/history/keeping.ts";
 import { createLatest } from "../../../state/latest.ts";
 import { Card, Stat } from "../../ui/card.tsx";
 import { download } from "../../ui/download.ts";

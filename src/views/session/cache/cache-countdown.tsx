@@ -1,10 +1,10 @@
 import { createMemo, type JSX, Show } from "solid-js";
-import { formatCountdown, LIFETIME_MS, LIFETIME_NAMES, nextRequestOf } from "../../../analysis/cache.ts";
-import { formatAge, formatEstimate } from "../../../model/format.ts";
+import { formatCountdown, LIFETIME_MS, LIFETIME_NAMES, nextRequestOf } from "../../../analysis/cache/expiry.ts";
+import { formatAge, formatEstimate } from "../../../display/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { createCacheTimeLeft } from "../../../state/explain.ts";
-import { prices } from "../../../state/prices.ts";
-import { sessionHref } from "../../../state/route.ts";
+import { sessionHref } from "../../../state/page/route.ts";
+import { createCacheTimeLeft } from "../../../state/session/cache-time-left.ts";
+import { prices } from "../../../state/settings/prices.ts";
 import "./cache-countdown.css";
 
 /** The last fifth of a lifetime is the time to act. */

@@ -1,11 +1,18 @@
 import { createMemo, type JSX, Show } from "solid-js";
-import { formatCountdown, hitRateOfTotals, LIFETIME_NAMES, nextRequestOf } from "../../../analysis/cache.ts";
+import { formatCountdown, hitRateOfTotals, LIFETIME_NAMES, nextRequestOf } from "../../../analysis/cache/expiry.ts";
+import {
+  formatAge,
+  formatCost,
+  formatEstimate,
+  formatPercent,
+  formatTokens,
+  UNKNOWN,
+} from "../../../display/format.ts";
 import type { Loss } from "../../../explain/cache/cache-details.ts";
-import { formatAge, formatCost, formatEstimate, formatPercent, formatTokens, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { createCacheTimeLeft } from "../../../state/explain.ts";
-import { prices } from "../../../state/prices.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { createCacheTimeLeft } from "../../../state/session/cache-time-left.ts";
+import { createDetails } from "../../../state/session/details.ts";
+import { prices } from "../../../state/settings/prices.ts";
 import KeepWarm from "../../limits/keep-warm.tsx";
 import { Card, Stat } from "../../ui/card.tsx";
 import { Awaited } from "../context/awaited.tsx";

@@ -1,8 +1,8 @@
 import { Index, type JSX, Show } from "solid-js";
-import { CAUSE_ADVICE, CAUSE_NAMES } from "../../../analysis/rebuilds.ts";
+import { CAUSE_ADVICE, CAUSE_NAMES } from "../../../analysis/cache/rebuilds.ts";
+import { formatCost, formatCount, formatCounted, formatEstimate, formatMoment } from "../../../display/format.ts";
 import type { CacheDetails, RebuildRow } from "../../../explain/cache/cache-details.ts";
-import { formatCost, formatCount, formatCounted, formatEstimate, formatMoment } from "../../../model/format.ts";
-import { sessionHref } from "../../../state/route.ts";
+import { sessionHref } from "../../../state/page/route.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import "../context/two-lines.css";
 

@@ -1,5 +1,5 @@
 import { createMemo, Index, type JSX, Show } from "solid-js";
-import type { ZoneScale } from "../../../analysis/zones.ts";
+import type { ZoneScale } from "../../../analysis/context/zones.ts";
 import { Gestures } from "../../../charts/gestures.tsx";
 import { LineChart } from "../../../charts/line-chart.tsx";
 import { CHART_TITLES, type ChartId, SESSION_CHARTS } from "../../../charts/session-charts.ts";

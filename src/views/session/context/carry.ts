@@ -1,10 +1,10 @@
+import { formatCost, formatCounted, formatEstimate } from "../../../display/format.ts";
 import type { Carry } from "../../../explain/context/breakdown.ts";
-import { formatShare } from "../../../explain/context/findings.ts";
-import { formatCost, formatCounted, formatEstimate } from "../../../model/format.ts";
+import { formatEstimatedTokens } from "../../../explain/context/findings.ts";
 import type { Column } from "../../ui/data-table.tsx";
 
 export const carriedText = ({ tokens, requests }: Carry): string =>
-  `${formatShare(tokens)} tokens sent over ${formatCounted(requests, "request")}`;
+  `${formatEstimatedTokens(tokens)} tokens sent over ${formatCounted(requests, "request")}`;
 
 /** `~$4.20+` where some requests have no price: a cell would cut the words, and the figure with them. */
 export const shortCostText = (carry: Carry): string =>

@@ -1,9 +1,9 @@
 import { max } from "d3-array";
 import { createMemo, type JSX } from "solid-js";
+import { formatCount, formatPercent } from "../../../display/format.ts";
 import { carryOfAll, type ContextPart } from "../../../explain/context/breakdown.ts";
 import type { ContextDetails } from "../../../explain/context/context-details.ts";
 import type { Category } from "../../../model/context-piece.ts";
-import { formatCount, formatPercent } from "../../../model/format.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { CARRY_COLUMN, shortCostText } from "./carry.ts";
 import { Named } from "./context-bar.tsx";

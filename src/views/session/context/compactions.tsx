@@ -1,8 +1,8 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import { formatCost, formatEstimate, formatMoment, formatTokens, UNKNOWN } from "../../../display/format.ts";
 import type { CompactionDetails } from "../../../explain/context/compactions.ts";
-import { formatCost, formatEstimate, formatMoment, formatTokens, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { createDetails } from "../../../state/session/details.ts";
 import { Card, Stat } from "../../ui/card.tsx";
 
 function Summary(props: { session: SessionSummary; uuid: string }): JSX.Element {

@@ -1,9 +1,9 @@
 import { Index, type JSX, Show } from "solid-js";
-import type { ContextWindow } from "../../../analysis/window.ts";
+import type { ContextWindow } from "../../../analysis/context/window.ts";
+import { formatTokens } from "../../../display/format.ts";
 import type { ContextDetails } from "../../../explain/context/context-details.ts";
-import { formatShare } from "../../../explain/context/findings.ts";
+import { formatEstimatedTokens } from "../../../explain/context/findings.ts";
 import type { Category } from "../../../model/context-piece.ts";
-import { formatTokens } from "../../../model/format.ts";
 import type { Tokens } from "../../../model/units.ts";
 import "./two-lines.css";
 
@@ -37,7 +37,7 @@ export function ContextBar(props: { breakdown: ContextDetails; window: ContextWi
               class="context-fill"
               data-category={part().category}
               style={{ width: percent(part().tokens) }}
-              title={`${part().name}: ${formatShare(part().tokens)}`}
+              title={`${part().name}: ${formatEstimatedTokens(part().tokens)}`}
             />
           )}
         </Index>

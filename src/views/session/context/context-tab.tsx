@@ -1,13 +1,13 @@
 import { createMemo, type JSX, Show } from "solid-js";
-import type { ContextWindow } from "../../../analysis/window.ts";
+import type { ContextWindow } from "../../../analysis/context/window.ts";
+import { formatGrowth } from "../../../display/format-detail.ts";
+import { formatCount, formatCounted, UNKNOWN } from "../../../display/format.ts";
 import type { ContextDetails } from "../../../explain/context/context-details.ts";
-import { formatShare } from "../../../explain/context/findings.ts";
-import { turnsLeft } from "../../../explain/context/turns.ts";
-import { formatGrowth } from "../../../model/format-detail.ts";
-import { formatCount, formatCounted, UNKNOWN } from "../../../model/format.ts";
+import { formatEstimatedTokens } from "../../../explain/context/findings.ts";
+import { turnsLeft } from "../../../explain/context/interactions.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { readingOf } from "../../../state/reading.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { createDetails } from "../../../state/session/details.ts";
+import { readingOf } from "../../../state/session/reading.ts";
 import { Card, Stat } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { Awaited } from "./awaited.tsx";
@@ -27,7 +27,7 @@ function Growth(props: { breakdown: ContextDetails; window: ContextWindow }): JS
         {pace() ? formatGrowth(pace()!.lastTurn) : UNKNOWN}
       </Stat>
       <Stat label="Per turn" note={pace() && `Mean of ${formatCounted(pace()!.turns, "turn")}`}>
-        {pace() ? formatShare(pace()!.perTurn) : UNKNOWN}
+        {pace() ? formatEstimatedTokens(pace()!.perTurn) : UNKNOWN}
       </Stat>
       <Stat label="Turns left" note={pace() && left() === null ? "It isn't growing" : limit()}>
         {left() === null ? UNKNOWN : left() === 0 ? "<1" : `~${formatCount(left()!)}`}

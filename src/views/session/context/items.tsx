@@ -1,11 +1,11 @@
 import { Index, type JSX, Show } from "solid-js";
+import { formatCost, formatCount, formatCounted, formatPercent } from "../../../display/format.ts";
 import type { ContextItem } from "../../../explain/context/breakdown.ts";
-import { type Finding, flagOf, formatShare } from "../../../explain/context/findings.ts";
-import { formatCost, formatCount, formatCounted, formatPercent } from "../../../model/format.ts";
+import { type Finding, flagOf, formatEstimatedTokens } from "../../../explain/context/findings.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import type { Tokens } from "../../../model/units.ts";
-import { sessionHref } from "../../../state/route.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { sessionHref } from "../../../state/page/route.ts";
+import { createDetails } from "../../../state/session/details.ts";
 import { Card } from "../../ui/card.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";
 import type { FrameColumn } from "../../ui/table-frame.tsx";
@@ -35,7 +35,7 @@ export function HeaviestItems(props: {
           {(item) => (
             <li>
               <span class="row">
-                <strong>{formatShare(item().tokens)}</strong>
+                <strong>{formatEstimatedTokens(item().tokens)}</strong>
                 <span class="muted">{formatPercent(item().tokens / props.total)}</span>
                 <Flag item={item()} />
               </span>

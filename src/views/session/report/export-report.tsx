@@ -1,11 +1,11 @@
 import Download from "lucide-solid/icons/download";
 import { createSignal, type JSX, Show } from "solid-js";
+import { messageOf } from "../../../display/format.ts";
 import { reportFileName } from "../../../explain/report/file-name.ts";
-import { messageOf } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { readingOf } from "../../../state/reading.ts";
-import { askSession } from "../../../state/session-details.ts";
-import { zoneSettings } from "../../../state/zones.ts";
+import { askSession } from "../../../state/session/details.ts";
+import { readingOf } from "../../../state/session/reading.ts";
+import { zoneSettings } from "../../../state/settings/zones.ts";
 import { download } from "../../ui/download.ts";
 import { Notice } from "../../ui/notice.tsx";
 

@@ -1,11 +1,11 @@
 import { type JSX, Show } from "solid-js";
-import { hitLevelOf } from "../../../analysis/hit-rate.ts";
+import { hitLevelOf } from "../../../analysis/cache/hit-rate.ts";
+import { formatClock, formatDay, formatElapsed } from "../../../display/format-detail.ts";
+import { formatCount, formatCounted, formatEstimate, formatPercent, UNKNOWN } from "../../../display/format.ts";
 import type { RequestRow } from "../../../explain/requests/request-table.ts";
-import { formatClock, formatDay, formatElapsed } from "../../../model/format-detail.ts";
-import { formatCount, formatCounted, formatEstimate, formatPercent, UNKNOWN } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { route, sessionHref } from "../../../state/route.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { route, sessionHref } from "../../../state/page/route.ts";
+import { createDetails } from "../../../state/session/details.ts";
 import { Card } from "../../ui/card.tsx";
 import { ToneIcon } from "../../ui/notice.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";

@@ -1,10 +1,10 @@
 import { type JSX, Show } from "solid-js";
+import { modelName } from "../../../catalog/models.ts";
+import { formatCost, formatCount, UNKNOWN } from "../../../display/format.ts";
 import type { SubagentNode } from "../../../explain/tools/subagents.ts";
-import { formatCost, formatCount, UNKNOWN } from "../../../model/format.ts";
-import { modelName } from "../../../model/models.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { sessionHref } from "../../../state/route.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { sessionHref } from "../../../state/page/route.ts";
+import { createDetails } from "../../../state/session/details.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 

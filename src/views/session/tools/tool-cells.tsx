@@ -1,8 +1,8 @@
 import { type JSX, Show } from "solid-js";
+import { formatCounted, formatTokens, UNKNOWN } from "../../../display/format.ts";
 import type { ToolStatus } from "../../../explain/tools/tool-log.ts";
 import { TOOL_STATUS_NAMES } from "../../../explain/tools/tool-status.ts";
 import type { ToolRow } from "../../../explain/tools/tool-table.ts";
-import { formatCounted, formatTokens, UNKNOWN } from "../../../model/format.ts";
 import { isWithin } from "../../../model/project.ts";
 import type { Tone } from "../../ui/notice.tsx";
 

@@ -1,10 +1,10 @@
 import { type JSX, Show } from "solid-js";
+import { formatElapsed, formatInstant } from "../../../display/format-detail.ts";
+import { formatCount, formatCounted } from "../../../display/format.ts";
 import type { ToolRow, ToolTotal } from "../../../explain/tools/tool-table.ts";
-import { formatElapsed, formatInstant } from "../../../model/format-detail.ts";
-import { formatCount, formatCounted } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { route, sessionHref } from "../../../state/route.ts";
-import { createDetails } from "../../../state/session-details.ts";
+import { route, sessionHref } from "../../../state/page/route.ts";
+import { createDetails } from "../../../state/session/details.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";

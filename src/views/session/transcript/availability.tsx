@@ -1,10 +1,10 @@
 import { type JSX, Match, Switch } from "solid-js";
-import type { SessionSummary } from "../../../model/session.ts";
 import type { Liveness } from "../../../explain/tools/tool-log.ts";
-import { now } from "../../../state/clock.ts";
-import { activityNow } from "../../../state/reading.ts";
-import { sessionHref } from "../../../state/route.ts";
+import type { SessionSummary } from "../../../model/session.ts";
 import type { Latest } from "../../../state/latest.ts";
+import { now } from "../../../state/page/clock.ts";
+import { sessionHref } from "../../../state/page/route.ts";
+import { activityNow } from "../../../state/session/reading.ts";
 import { Empty } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
 

@@ -1,13 +1,13 @@
 import { createEffect, createMemo, createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
+import { formatElapsed, formatInstant } from "../../../display/format-detail.ts";
+import { formatCounted, formatTokens } from "../../../display/format.ts";
 import type { TextPart } from "../../../explain/turns/entry-text.ts";
 import type { EntryKind } from "../../../explain/turns/passages.ts";
 import type { ShownEntry } from "../../../explain/turns/transcript-page.ts";
-import { formatElapsed, formatInstant } from "../../../model/format-detail.ts";
-import { formatCounted, formatTokens } from "../../../model/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { createLatest } from "../../../state/latest.ts";
-import { sessionHref } from "../../../state/route.ts";
-import { askSession } from "../../../state/session-details.ts";
+import { sessionHref } from "../../../state/page/route.ts";
+import { askSession } from "../../../state/session/details.ts";
 import { Markdown, Marked } from "../../ui/markdown-view.tsx";
 import { resultText, shortTarget, StatusBadge } from "../tools/tool-cells.tsx";
 

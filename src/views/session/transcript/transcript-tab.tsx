@@ -1,9 +1,9 @@
 import { createEffect, createMemo, createSignal, For, type JSX, on, onMount, Show } from "solid-js";
+import { patternOf } from "../../../display/text-search.ts";
 import type { EntryAddress, TranscriptPage } from "../../../explain/turns/transcript-page.ts";
 import type { SessionSummary } from "../../../model/session.ts";
-import { patternOf } from "../../../model/text-search.ts";
-import { navigate, route, sessionHref } from "../../../state/route.ts";
-import { askSession, createDetails } from "../../../state/session-details.ts";
+import { navigate, route, sessionHref } from "../../../state/page/route.ts";
+import { askSession, createDetails } from "../../../state/session/details.ts";
 import { Empty } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
 import { livenessOf, WhyEmpty } from "./availability.tsx";

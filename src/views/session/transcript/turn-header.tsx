@@ -1,10 +1,10 @@
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import ChevronUp from "lucide-solid/icons/chevron-up";
 import { type JSX, Show } from "solid-js";
+import { formatGrowth } from "../../../display/format-detail.ts";
+import { formatCost, formatCount, formatCounted, formatMoment, formatTokens } from "../../../display/format.ts";
 import type { ShownTurn } from "../../../explain/turns/transcript-page.ts";
 import type { TurnFigures } from "../../../explain/turns/turn-figures.ts";
-import { formatGrowth } from "../../../model/format-detail.ts";
-import { formatCost, formatCount, formatCounted, formatMoment, formatTokens } from "../../../model/format.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
 import { outputText } from "../spenders.tsx";
 

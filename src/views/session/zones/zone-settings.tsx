@@ -1,7 +1,11 @@
 import { createSignal, type JSX, Show } from "solid-js";
-import { DEFAULT_ZONE_SETTINGS, LATER_LARGE_ZONES, type ZoneSettings as Zones } from "../../../analysis/zones.ts";
-import { formatTokens } from "../../../model/format.ts";
-import { zoneSettingGroup as group, zoneSettings } from "../../../state/zones.ts";
+import {
+  DEFAULT_ZONE_SETTINGS,
+  LATER_LARGE_ZONES,
+  type ZoneSettings as Zones,
+} from "../../../analysis/context/zones.ts";
+import { formatTokens } from "../../../display/format.ts";
+import { zoneSettingGroup as group, zoneSettings } from "../../../state/settings/zones.ts";
 import { NumberSetting, SettingsCard } from "../../ui/field.tsx";
 import { Notice } from "../../ui/notice.tsx";
 

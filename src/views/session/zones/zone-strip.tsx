@@ -1,12 +1,12 @@
 import { createMemo, For, type JSX, Show } from "solid-js";
+import { formatMi, miLevelOf, miOf } from "../../../analysis/context/quality.ts";
+import { zoneOf, ZONES } from "../../../analysis/context/zones.ts";
 import type { Level } from "../../../analysis/level.ts";
-import { formatMi, miLevelOf, miOf } from "../../../analysis/quality.ts";
-import { zoneOf, ZONES } from "../../../analysis/zones.ts";
-import { formatTokens } from "../../../model/format.ts";
+import { formatTokens } from "../../../display/format.ts";
 import { contextOf, type SessionSummary } from "../../../model/session.ts";
 import type { Tokens } from "../../../model/units.ts";
-import { hrefOf } from "../../../state/route.ts";
-import { scaleOf, zoneSettings } from "../../../state/zones.ts";
+import { hrefOf } from "../../../state/page/route.ts";
+import { scaleOf, zoneSettings } from "../../../state/settings/zones.ts";
 import { Card } from "../../ui/card.tsx";
 import { type Tone, ToneIcon } from "../../ui/notice.tsx";
 import "./zone-strip.css";

@@ -1,0 +1,120 @@
+// Edits a JSON file that belongs to the user, and leaves the rest of it as they saved it.
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type FormattingOptions,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import writeFileAtomic from "write-file-atomic";
+import { messageOf } from "../../src/display/format.ts";
+import type { Fields } from "../../src/model/events.ts";
+import { isFields } from "../../src/transcript/fields.ts";
+import { encodingOf } from "../../src/transcript/saved-text.ts";
+import { Failure } from "../failure.ts";
+
+/** An undefined value removes what is at the path. An index of -1 appends. */
+export type JsonEdit = [path: JSONPath, value: unknown];
+
+export interface JsonFile {
+  path: string;
+  /** Null if there is no such file. */
+  bytes: Buffer | null;
+  fields: Fields;
+}
+
+const BOM = "\uFEFF";
+
+export const leftAlone = (path: string, cause: string, remedy: string): Failure =>
+  new Failure(`${path} ${cause}, so it was left alone. ${remedy}`);
+
+function decode({ path, bytes }: Pick<JsonFile, "path" | "bytes">): { bom: string; text: string } {
+  try {
+    const whole = bytes ? new TextDecoder(encodingOf(bytes), { fatal: true, ignoreBOM: true }).decode(bytes) : "";
+    const bom = whole.startsWith(BOM) ? BOM : "";
+    return { bom, text: whole.trim() ? whole.slice(bom.length) : "{}\n" };
+  } catch {
+    throw leftAlone(path, "is not in the UTF-8 encoding", "Save it as UTF-8 and try again.");
+  }
+}
+
+function parse(path: string, text: string): Fields {
+  const errors: ParseError[] = [];
+  parseTree(text, errors, { disallowComments: true });
+  const [first] = errors;
+  if (first) {
+    const line = text.slice(0, first.offset).split("\n").length;
+    const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
+    throw leftAlone(path, `is not valid JSON (line ${line}: ${cause.toLowerCase()})`, "Correct it and try again.");
+  }
+  const value: unknown = JSON.parse(text);
+  if (!isFields(value)) throw leftAlone(path, "does not hold a JSON object", "Correct it and try again.");
+  return value;
+}
+
+export function readBytesIfAny(path: string): Buffer | null {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
+    throw new Failure(`${path} can't be read: ${messageOf(error)}`);
+  }
+}
+
+/** A missing or empty file has no fields. One that doesn't parse is a `Failure`. */
+export function readJsonFile(path: string): JsonFile {
+  const bytes = readBytesIfAny(path);
+  return { path, bytes, fields: parse(path, decode({ path, bytes }).text) };
+}
+
+function withEdit(text: string, [path, value]: JsonEdit, formattingOptions: FormattingOptions): string {
+  const index = path.at(-1);
+  const list = typeof index === "number" && index > 0 && findNodeAtLocation(parseTree(text)!, path.slice(0, -1));
+  const [before, gone] = (list && value === undefined && list.children?.slice(index - 1)) || [];
+  // jsonc-parser 3.3 leaves a character behind when it removes the last item of a list that ends without a space.
+  if (before && gone) return text.slice(0, before.offset + before.length) + text.slice(gone.offset + gone.length);
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
+/** The file after `edits`, in its own encoding, indentation and line ends. Nothing is written. */
+export function withEdits(file: JsonFile, edits: JsonEdit[]): JsonFile & { bytes: Buffer } {
+  const { bom, text: before } = decode(file);
+  const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? "  ";
+  const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
+  const apply = (start: string): string => edits.reduce((text, edit) => withEdit(text, edit, formattingOptions), start);
+
+  const text = apply(before);
+  const fields = parse(file.path, text);
+  // Of two equal keys, the editor changes the first and every reader takes the last.
+  if (!isDeepStrictEqual(fields, JSON.parse(apply(JSON.stringify(file.fields)))))
+    throw leftAlone(file.path, "has the same key twice", "Remove one and try again.");
+
+  const encoding = file.bytes ? encodingOf(file.bytes) : "utf-8";
+  const bytes = Buffer.from(bom + text, encoding === "utf-8" ? "utf8" : "utf16le");
+  return { path: file.path, bytes: encoding === "utf-16be" ? bytes.swap16() : bytes, fields };
+}
+
+/** Replacing a file by renaming would get past both of these. */
+export function checkWritable(path: string): void {
+  if (!lstatSync(path, { throwIfNoEntry: false })) return;
+  if (!existsSync(path))
+    throw leftAlone(path, "is a link to a file that doesn't exist", "Mend the link and try again.");
+  try {
+    accessSync(path, constants.W_OK);
+  } catch {
+    throw leftAlone(path, "is read-only", "Make it writable and try again.");
+  }
+}
+
+/** Atomic. It keeps the file's mode and owner, and writes through a symbolic link. */
+export function writeJsonFile({ path, bytes }: { path: string; bytes: Buffer }): void {
+  checkWritable(path);
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(path, bytes);
+}

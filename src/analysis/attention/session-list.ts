@@ -1,0 +1,35 @@
+import { isWithin, projectPathOf } from "../../model/project.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
+import { type Level, rankOf } from "../level.ts";
+import type { Activity } from "./activity.ts";
+
+const ACTIVITY_RANK: Record<Activity, number> = { idle: 0, working: 1, waiting: 2 };
+
+/** Every word must be in the title, the project's path, the branch or the id. A project includes its subfolders. */
+export function matchingSessions(sessions: SessionSummary[], search: string, project: string): SessionSummary[] {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasWords = (session: SessionSummary): boolean => {
+    const text = `${titleOf(session)} ${session.cwd} ${session.branch} ${session.id}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return sessions.filter(
+    (session) =>
+      (!project || isWithin(projectPathOf(session.cwd), project)) && (words.length === 0 || hasWords(session)),
+  );
+}
+
+/** Live sessions by level, then by who waits for the user, then the rest by time. `stateOf` is null for one that isn't live. */
+export function mostUrgentFirst(
+  sessions: SessionSummary[],
+  stateOf: (session: SessionSummary) => { level: Level; activity: Activity } | null,
+): SessionSummary[] {
+  return sessions
+    .map((session) => {
+      const state = stateOf(session);
+      const urgency = state ? 1 + 3 * rankOf(state.level) + ACTIVITY_RANK[state.activity] : 0;
+      // Working sessions would swap places with every response.
+      return { session, urgency, at: state?.activity === "working" ? session.promptedAt : session.activeAt };
+    })
+    .toSorted((a, b) => b.urgency - a.urgency || b.at - a.at)
+    .map(({ session }) => session);
+}

@@ -1,0 +1,68 @@
+import { type Call, type CallLabel, promptSizeOf, type Usage } from "../model/call.ts";
+import { type Tokens, TOKENS_PER_RATE, type Usd } from "../model/units.ts";
+import { canonicalModelId, findModel, type Model, type Rates } from "./models.ts";
+
+const US_GEO_FACTOR = 1.1;
+export const WEB_SEARCH_USD: Usd = 0.01;
+
+/** The user's own rates, by canonical model id. They replace every tier of the list price. */
+export type PriceOverrides = Record<string, Rates>;
+
+export type PriceTerms = Pick<CallLabel, "model" | "fast" | "usGeo">;
+type Tariff = Pick<Model, "rates" | "fastRates" | "longPrompt">;
+
+export function costAt(rates: Rates, usage: Usage): Usd {
+  const perMillion =
+    usage.input * rates.input +
+    usage.cacheWrite5m * rates.cacheWrite5m +
+    usage.cacheWrite1h * rates.cacheWrite1h +
+    usage.cacheRead * rates.cacheRead +
+    usage.output * rates.output;
+  return perMillion / TOKENS_PER_RATE;
+}
+
+function scaled(rates: Rates, factor: number): Rates {
+  return {
+    input: rates.input * factor,
+    cacheWrite5m: rates.cacheWrite5m * factor,
+    cacheWrite1h: rates.cacheWrite1h * factor,
+    cacheRead: rates.cacheRead * factor,
+    output: rates.output * factor,
+  };
+}
+
+export class PriceList {
+  readonly #overrides: Map<string, Rates>;
+  readonly #tariffs = new Map<string, Tariff>();
+
+  constructor(overrides: PriceOverrides = {}) {
+    this.#overrides = new Map(Object.entries(overrides));
+  }
+
+  /** The rates of a call with a prompt of this size, or null for a model with no known price. */
+  ratesFor(terms: PriceTerms, promptSize: Tokens): Rates | null {
+    const { rates, fastRates, longPrompt } = this.#tariffOf(terms.model);
+    const tier =
+      longPrompt && promptSize > longPrompt.above ? longPrompt.rates : terms.fast && fastRates ? fastRates : rates;
+    return tier && terms.usGeo ? scaled(tier, US_GEO_FACTOR) : tier;
+  }
+
+  costOf(call: Call): Usd | null {
+    return this.costOfUsage(call.label, call);
+  }
+
+  costOfUsage(terms: PriceTerms, usage: Usage & { webSearches?: number }): Usd | null {
+    const rates = this.ratesFor(terms, promptSizeOf(usage));
+    return rates && costAt(rates, usage) + (usage.webSearches ?? 0) * WEB_SEARCH_USD;
+  }
+
+  #tariffOf(model: string): Tariff {
+    let tariff = this.#tariffs.get(model);
+    if (!tariff) {
+      const own = this.#overrides.get(canonicalModelId(model));
+      tariff = own ? { rates: own } : (findModel(model) ?? { rates: null });
+      this.#tariffs.set(model, tariff);
+    }
+    return tariff;
+  }
+}

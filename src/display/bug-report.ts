@@ -1,0 +1,26 @@
+import { sum } from "d3-array";
+import { canonicalModelId } from "../catalog/models.ts";
+import type { Diagnostics } from "../model/folder.ts";
+
+/** A gateway's model name or an ARN can name a company or an account, so only names of Anthropic's own shape are given. */
+const publicModel = (model: string): string =>
+  /^claude-[a-z\d.-]{1,40}$/.test(canonicalModelId(model)) ? canonicalModelId(model) : "(another provider's name)";
+const publicWord = (word: string): string => (/^[\w.-]{1,40}$/.test(word) ? word : "(unusual)");
+const listed = (words: string[]): string => [...new Set(words)].join(", ") || "none";
+
+/** Diagnostics with no title, path or other text of the user's. */
+export function bugReportOf(diagnostics: Diagnostics, runtime: string): string {
+  const folders = Object.values(diagnostics.folders);
+  const problems = folders.flatMap((folder) => folder.problems);
+  return [
+    runtime,
+    `Claude Code versions: ${listed(diagnostics.clientVersions.map(publicWord).toSorted())}`,
+    `Folders: ${folders.length}; files: ${sum(folders, ({ files }) => files)}; bytes: ${sum(folders, ({ bytes }) => bytes)}`,
+    `Sessions: ${diagnostics.sessions}; requests: ${diagnostics.requests}`,
+    `Unreadable files: ${problems.filter(({ failure }) => failure).length}`,
+    `Damaged lines: ${sum(problems, ({ damagedLines }) => damagedLines)}; oversized lines: ${sum(problems, ({ oversizedLines }) => oversizedLines)}`,
+    `Damaged pieces of stored history: ${diagnostics.damagedSegments}`,
+    `Unknown line types: ${listed(folders.flatMap((folder) => folder.unknownLineTypes.map(publicWord)))}`,
+    `Unpriced models: ${listed(diagnostics.unpricedModels.map(({ model }) => publicModel(model)))}`,
+  ].join("\n");
+}

@@ -1,0 +1,82 @@
+import { contextOf } from "../../model/session.ts";
+import type { EpochMs } from "../../model/units.ts";
+import { dateOf } from "../calendar.ts";
+import { totalsOf } from "../measures.ts";
+import { topSessionsOf } from "../query/bill.ts";
+import { FILTER_KEYS } from "../query/filter.ts";
+import { hoursOf, periodsOf, type Unit } from "../query/periods.ts";
+import { type Selection, type SessionSums, withIdleSessions } from "../query/selection.ts";
+import { summaryOf } from "../query/summary.ts";
+import { groupRowsOf } from "../query/tables.ts";
+import { sharedTitleOf } from "./shared-title.ts";
+
+const JSON_VERSION = 1;
+const SESSIONS_PER_PIECE = 500;
+
+const timeOf = (at: EpochMs | undefined): string | null =>
+  at && at > 1 && at < Infinity ? new Date(at).toJSON() : null;
+
+// JSON leaves these control characters as they are, and a terminal obeys them.
+const toJson = (row: object, indent?: number): string =>
+  JSON.stringify(row, null, indent).replace(
+    /[\u007f-\u009f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+
+function sessionJson({ rollup: { session, project }, sums }: SessionSums): object {
+  const { id, facts } = session;
+  return {
+    id,
+    title: sharedTitleOf(session),
+    project,
+    branch: facts?.branch ?? "",
+    startedAt: timeOf(facts?.startedAt),
+    lastAt: timeOf(facts?.lastAt),
+    context: facts && contextOf(facts),
+    compactions: facts?.compactions.length ?? 0,
+    ...totalsOf(sums),
+  };
+}
+
+/** The JSON export, in pieces that are each quick to make. A list has one row on a line. */
+export function* jsonPieces(selection: Selection): Iterable<string> {
+  const { filter, spans, now } = selection;
+  const summary = summaryOf(selection);
+  const head = {
+    version: JSON_VERSION,
+    generatedAt: timeOf(now),
+    range: { name: spans.current.name, from: timeOf(spans.current.from), to: timeOf(spans.current.to) },
+    filters: Object.fromEntries(FILTER_KEYS.flatMap((key) => (filter[key] ? [[key, filter[key]]] : []))),
+    ...summary,
+    savings: summary.savings.map((saving) =>
+      Object.assign(saving, { topSessions: topSessionsOf(selection, saving.change) }),
+    ),
+  };
+  yield toJson(head, 2).slice(0, -"\n}".length);
+
+  const lines = (rows: object[]): string => rows.map((row) => `\n    ${toJson(row)}`).join(",");
+  const periods = (unit: Unit): object[] =>
+    periodsOf(selection, unit).map((period) =>
+      Object.assign({ date: dateOf(period.start) }, period, { start: timeOf(period.start), end: timeOf(period.end) }),
+    );
+  const lists: Record<string, () => object[]> = {
+    days: () => periods("day"),
+    weeks: () => periods("week"),
+    months: () => periods("month"),
+    blocks: () => periods("block"),
+    hours: () => hoursOf(selection),
+    projects: () => groupRowsOf(selection, "project"),
+    branches: () => groupRowsOf(selection, "branch"),
+    models: () => groupRowsOf(selection, "model"),
+    agents: () => groupRowsOf(selection, "agent"),
+    machines: () => groupRowsOf(selection, "machine"),
+  };
+  for (const [name, rowsOf] of Object.entries(lists)) yield `,\n  "${name}": [${lines(rowsOf())}\n  ]`;
+
+  yield `,\n  "sessions": [`;
+  const isEverything = spans.current.from === 0 && Object.keys(head.filters).every((key) => key === "range");
+  const sessions = isEverything ? withIdleSessions(selection) : selection.sessions;
+  for (let start = 0; start < sessions.length; start += SESSIONS_PER_PIECE)
+    yield (start > 0 ? "," : "") + lines(sessions.slice(start, start + SESSIONS_PER_PIECE).map(sessionJson));
+  yield "\n  ]\n}\n";
+}

@@ -1,0 +1,134 @@
+// What the History screen shows for one address.
+import type { Totals } from "../../model/call.ts";
+import { DAY, type EpochMs } from "../../model/units.ts";
+import { daysAfter, startOfDay } from "../calendar.ts";
+import { type Measure, totalsOf } from "../measures.ts";
+import { type Dimension, DIMENSIONS, type Span, spansOf } from "./filter.ts";
+import {
+  hoursOf,
+  type Metric,
+  type Period,
+  periodsOf,
+  type Series,
+  seriesOf,
+  type Stacking,
+  type Unit,
+} from "./periods.ts";
+import { type Selection, sessionsIn, totalSums } from "./selection.ts";
+import { type Summary, summaryOf } from "./summary.ts";
+import {
+  type GroupRow,
+  groupRowsOf,
+  type ProjectTop,
+  type SessionRow,
+  sessionRowOf,
+  withTopSessions,
+} from "./tables.ts";
+
+const TOP_SESSIONS = 3;
+const MOST_DAYS_BY_DAY = 92;
+const MOST_DAYS_BY_WEEK = 730;
+
+export type TableName = Dimension | "session" | "period";
+
+/** How the selection is shown. A unit and a metric that suit it are chosen if none is given. */
+export interface Look {
+  unit: Unit | undefined;
+  stacking: Stacking;
+  metric: Metric | undefined;
+  table: TableName;
+  /** The figure whose sessions are listed. */
+  focus: Measure | undefined;
+}
+
+/** A value that a filter can take. */
+export type Choice = [key: string, name: string];
+
+export interface HistoryView extends Summary {
+  look: Look & { unit: Unit; metric: Metric };
+  span: Span;
+  /** The days that charts cover: the range, cut to today and to the start of history where it is open. */
+  drawn: { from: EpochMs; to: EpochMs };
+  series: Series;
+  days: Period[];
+  hours: ReturnType<typeof hoursOf>;
+  projects: ProjectTop[];
+  /** The rows of the chosen table are in one of these two, unless it is the series. */
+  groups: GroupRow[];
+  sessions: SessionRow[];
+  choices: Record<Dimension, Choice[]>;
+  /** This month in all of history, for the budget. */
+  month: Totals;
+  hasHistory: boolean;
+}
+
+function choicesOf({ snapshot: { branches, models, machines }, filter, nameOf }: Selection): HistoryView["choices"] {
+  const inProjects = filter.project ? [branches.get(filter.project) ?? []] : [...branches.values()];
+  const keys = {
+    project: [...branches.keys()],
+    branch: inProjects.flatMap((names) => Array.from(names)),
+    model: models,
+    machine: machines,
+    agent: [],
+  };
+  const choicesIn = (dimension: Dimension): Choice[] =>
+    [...new Set([...keys[dimension], filter[dimension] ?? ""])]
+      .filter(Boolean)
+      .map((key): Choice => [key, nameOf(dimension, key)])
+      .toSorted(([, a], [, b]) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
+  return Object.fromEntries(DIMENSIONS.map((dimension) => [dimension, choicesIn(dimension)])) as HistoryView["choices"];
+}
+
+function drawnOf({ spans: { current }, now }: Selection, days: Period[]): HistoryView["drawn"] {
+  const to = Math.max(Math.min(current.to, daysAfter(now, 1)), days.at(-1)?.end ?? 0);
+  return { from: current.from > 1 ? current.from : (days[0]?.start ?? startOfDay(now)), to };
+}
+
+function unitFor({ from, to }: HistoryView["drawn"]): Unit {
+  const days = Math.round((to - from) / DAY);
+  return days <= 1 ? "block" : days <= MOST_DAYS_BY_DAY ? "day" : days <= MOST_DAYS_BY_WEEK ? "week" : "month";
+}
+
+function sessionRowsOf(selection: Selection, focus: Measure | undefined): SessionRow[] {
+  const rows = selection.sessions.map((session) => sessionRowOf(selection, session, focus));
+  // Every session has tokens of each kind, priced or not. Only some have a given cause.
+  return focus && !focus.endsWith("Cost") ? rows.filter(({ focusUsd }) => focusUsd !== 0) : rows;
+}
+
+type Overview = Omit<HistoryView, "look" | "series" | "groups" | "sessions">;
+
+function overviewOf(selection: Selection): Overview {
+  const { snapshot, now } = selection;
+  const days = periodsOf(selection, "day");
+  return {
+    ...summaryOf(selection),
+    span: selection.spans.current,
+    drawn: drawnOf(selection, days),
+    days,
+    hours: hoursOf(selection),
+    projects: withTopSessions(selection, groupRowsOf(selection, "project"), TOP_SESSIONS),
+    choices: choicesOf(selection),
+    month: totalsOf(totalSums(sessionsIn(snapshot.rollups, {}, spansOf({ range: "month" }, now).current))),
+    hasHistory: snapshot.machines.size > 0,
+  };
+}
+
+/** What no choice of table or chart changes. */
+const overviews = new WeakMap<Selection, Overview>();
+
+export function viewOf(selection: Selection, look: Look): HistoryView {
+  const overview = overviews.get(selection) ?? overviewOf(selection);
+  overviews.set(selection, overview);
+  const { totals, drawn, projects } = overview;
+  const { table, stacking } = look;
+  const metric = look.metric ?? (totals.costUsd === 0 && totals.requests > 0 ? "tokens" : "cost");
+  const unit = look.unit ?? unitFor(drawn);
+  return {
+    ...overview,
+    look: { ...look, unit, metric },
+    series: seriesOf(selection, unit, stacking, metric),
+    groups:
+      table === "session" || table === "period" ? [] : table === "project" ? projects : groupRowsOf(selection, table),
+    sessions: table === "session" ? sessionRowsOf(selection, look.focus) : [],
+  };
+}

@@ -1,0 +1,146 @@
+// Splits the cost of each call in a session by kind of token and by cause. docs/history.md gives the rules in words.
+import {
+  compactedBetween,
+  type Rebuild,
+  rebuildBetween,
+  type RebuildCause,
+  rebuiltTokens,
+} from "../../analysis/cache/rebuilds.ts";
+import { resolveWindow, windowSubjectOf } from "../../analysis/context/window.ts";
+import { levelMarks } from "../../analysis/level.ts";
+import type { Rates } from "../../catalog/models.ts";
+import { type PriceList, WEB_SEARCH_USD } from "../../catalog/pricing.ts";
+import type { LedgerSession } from "../../ledger/ledger.ts";
+import { type Call, cacheWriteOf, isMainResponse, promptSizeOf } from "../../model/call.ts";
+import { emptyFacts, type SessionFacts } from "../../model/session.ts";
+import type { ClientWindowSettings } from "../../model/signals.ts";
+import type { EpochMs, Tokens } from "../../model/units.ts";
+import type { Thresholds, WindowOverrides } from "../../settings/fields.ts";
+import { INLINE_AGENT } from "../../transcript/calls.ts";
+import { MEASURE, moneyFor, moneyOf, type Sums } from "../measures.ts";
+import { addSavings, HandoffReplay, type HandoffTerms } from "./savings.ts";
+
+export type HistorySettings = Thresholds & WindowOverrides & HandoffTerms;
+
+/** All that a session's figures depend on, besides its calls. */
+export interface Terms {
+  prices: PriceList;
+  settings: HistorySettings;
+  /** By folder id. */
+  clients: Map<string, ClientWindowSettings>;
+}
+
+const NO_EVIDENCE = windowSubjectOf(emptyFacts("", "", ""));
+
+export const rebuildMeasureOf = (cause: RebuildCause): `${RebuildCause}Rebuild` => `${cause}Rebuild`;
+
+function addTokens(sums: Sums, call: Call): void {
+  sums[MEASURE.requests]! += 1;
+  sums[MEASURE.input]! += call.input;
+  sums[MEASURE.cacheWrite]! += cacheWriteOf(call);
+  sums[MEASURE.cacheRead]! += call.cacheRead;
+  sums[MEASURE.output]! += call.output;
+  if (call.label.unfinished) sums[MEASURE.unfinishedRequests]! += 1;
+}
+
+function addCost(sums: Sums, call: Call, rates: Rates, rebuild: Rebuild | null): void {
+  const input = moneyFor(call.input, rates.input);
+  const write = moneyFor(call.cacheWrite5m, rates.cacheWrite5m) + moneyFor(call.cacheWrite1h, rates.cacheWrite1h);
+  const read = moneyFor(call.cacheRead, rates.cacheRead);
+  const output = moneyFor(call.output, rates.output);
+  const search = moneyOf(call.webSearches * WEB_SEARCH_USD);
+  const cost = input + write + read + output + search;
+  sums[MEASURE.cost]! += cost;
+  sums[MEASURE.inputCost]! += input;
+  sums[MEASURE.cacheWriteCost]! += write;
+  sums[MEASURE.cacheReadCost]! += read;
+  sums[MEASURE.outputCost]! += output;
+  sums[MEASURE.searchCost]! += search;
+  sums[MEASURE.cacheSaving]! += moneyFor(cacheWriteOf(call) + call.cacheRead, rates.input) - write - read;
+
+  const { kind } = call.label;
+  if (kind !== "response" && kind !== "advisor") {
+    sums[kind === "compaction" ? MEASURE.compacting : MEASURE.helping]! += cost;
+    return;
+  }
+  // Rebuilt tokens would have been read anyway. The rebuild is charged what it cost beyond that.
+  const rewritten = rebuild ? Math.min(write, moneyOf(rebuild.costUsd ?? 0)) : 0;
+  const lost = rebuild ? Math.min(rewritten, moneyOf(rebuild.lostUsd ?? 0)) : 0;
+  if (rebuild) sums[MEASURE[rebuildMeasureOf(rebuild.cause)]]! += lost;
+  sums[MEASURE.rebuildLoss]! += lost;
+  sums[MEASURE.rereading]! += read + rewritten - lost;
+  sums[MEASURE.newInput]! += input + write - rewritten;
+  sums[MEASURE.writing]! += output;
+  sums[MEASURE.searching]! += search;
+}
+
+/** Takes one session's calls in time order. */
+export class SessionCosting {
+  readonly #terms: Terms;
+  readonly #facts: SessionFacts;
+  readonly #compactions: EpochMs[];
+  readonly #handoffs: HandoffReplay;
+  /** The latest response of each thread, by agent. */
+  readonly #latest = new Map<string, Call>();
+  readonly #thresholds = new Map<string, Tokens>();
+
+  constructor(session: LedgerSession, terms: Terms) {
+    this.#terms = terms;
+    this.#facts = session.facts ?? emptyFacts(session.id, "", "");
+    this.#compactions = this.#facts.compactions.map(({ at }) => at);
+    this.#handoffs = new HandoffReplay(this.#facts.startContext, terms.settings, terms.prices);
+  }
+
+  /** `sums` is null for a fork's copy of a call, which costs nothing here but leaves its cache to the next. */
+  add(call: Call, sums: Sums | null): void {
+    const previous = this.#follow(call);
+    if (!sums) return;
+    const { prices } = this.#terms;
+    const isMain = isMainResponse(call.label);
+    const mayBeCompacted = isMain && previous !== undefined && this.#compactions.length > 0;
+    const compacted = mayBeCompacted && compactedBetween(this.#compactions, previous, call);
+    const rebuild =
+      previous && rebuiltTokens(previous, call) > 0 ? rebuildBetween(previous, call, prices, { compacted }) : null;
+    addTokens(sums, call);
+    if (rebuild) {
+      sums[MEASURE.rebuilds]! += 1;
+      sums[MEASURE.rebuiltTokens]! += rebuild.tokens;
+    }
+    const rates = prices.ratesFor(call.label, promptSizeOf(call));
+    if (!rates) {
+      sums[MEASURE.unpricedRequests]! += 1;
+      return;
+    }
+    addCost(sums, call, rates, rebuild);
+    addSavings(sums, call, rates, rebuild, prices);
+    if (!isMain) return;
+    const threshold = this.#thresholdOf(call.label.model);
+    const reread = call.cacheRead + (rebuild?.lostUsd ? rebuild.tokens : 0);
+    if (reread > threshold) sums[MEASURE.aboveThreshold]! += moneyFor(reread - threshold, rates.cacheRead);
+    if (compacted) this.#handoffs.restart();
+    else if (previous) this.#handoffs.add(sums, previous, call, rates, rebuild, threshold);
+  }
+
+  /** Returns the response before this one in its thread. */
+  #follow(call: Call): Call | undefined {
+    const { kind, agent } = call.label;
+    // Old clients mix several threads under one name.
+    if (kind !== "response" || call.context === 0 || agent === INLINE_AGENT) return undefined;
+    const previous = this.#latest.get(agent);
+    this.#latest.set(agent, call);
+    return previous;
+  }
+
+  /** The context at which the meter first advises a handoff. */
+  #thresholdOf(model: string): Tokens {
+    let threshold = this.#thresholds.get(model);
+    if (threshold !== undefined) return threshold;
+    const { settings, clients } = this.#terms;
+    const latest = windowSubjectOf(this.#facts);
+    // The transcript's evidence is about its latest model only.
+    const subject = latest.model === model ? latest : { ...NO_EVIDENCE, id: latest.id, model };
+    const window = resolveWindow(subject, { overrides: settings, client: clients.get(this.#facts.folder) ?? {} });
+    this.#thresholds.set(model, (threshold = levelMarks(window.tokens, settings).warn));
+    return threshold;
+  }
+}

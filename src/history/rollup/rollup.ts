@@ -1,0 +1,81 @@
+import { timeOfRow } from "../../ledger/call-table.ts";
+import type { Ledger, LedgerSession } from "../../ledger/ledger.ts";
+import type { CallLabel } from "../../model/call.ts";
+import type { EpochMs } from "../../model/units.ts";
+import type { Slot } from "../calendar.ts";
+import { emptySums, type Sums } from "../measures.ts";
+import { isSamePlace, placeOf, projectOf } from "../places.ts";
+import type { Place } from "../query/filter.ts";
+import { SessionCosting, type Terms } from "./costing.ts";
+
+/** The requests of one session that no filter can tell apart. A query adds up cells, and never looks at a request. */
+export interface Cell {
+  slot: Slot;
+  sums: Sums;
+}
+
+export interface Slice {
+  place: Place;
+  /** In time order. */
+  cells: Cell[];
+}
+
+/** What one session paid for. */
+export interface Rollup {
+  session: LedgerSession;
+  project: string;
+  slices: Slice[];
+  /** The start of its latest slot. */
+  lastSlot: EpochMs;
+}
+
+/** Rows, not calls: a call that lives only while it is added costs next to nothing to collect. */
+function rowsInTimeOrder(ledger: Ledger, { rows }: LedgerSession): number[] {
+  const { table } = ledger;
+  const standing: number[] = [];
+  let [latest, isSorted] = [0, true];
+  for (let index = 0; index < rows.length; index += 1) {
+    const row = rows[index]!;
+    if (!ledger.standsInSession(row)) continue;
+    const at = timeOfRow(table, row);
+    if (at < latest) isSorted = false;
+    latest = at;
+    standing.push(row);
+  }
+  return isSorted ? standing : standing.toSorted((a, b) => timeOfRow(table, a) - timeOfRow(table, b));
+}
+
+function sliceOf({ session, project, slices }: Rollup, label: CallLabel): Slice {
+  const place = placeOf(label, session, project);
+  let slice = slices.find((other) => isSamePlace(other.place, place));
+  if (!slice) slices.push((slice = { place, cells: [] }));
+  return slice;
+}
+
+export function rollUp(ledger: Ledger, session: LedgerSession, terms: Terms, slotOf: (at: EpochMs) => Slot): Rollup {
+  const rollup: Rollup = { session, project: projectOf(session), slices: [], lastSlot: 0 };
+  const costing = new SessionCosting(session, terms);
+  const slices = new Map<CallLabel, Slice>();
+  const rows = rowsInTimeOrder(ledger, session);
+  let label: CallLabel | undefined;
+  let cell: Cell | undefined;
+  for (let index = 0; index < rows.length; index += 1) {
+    const call = ledger.callAt(rows[index]!);
+    if (!ledger.isBilled(rows[index]!)) {
+      costing.add(call, null);
+      continue;
+    }
+    const slot = slotOf(call.at);
+    // Neighbours mostly share their cell.
+    if (call.label !== label || cell?.slot !== slot) {
+      label = call.label;
+      if (!slices.has(label)) slices.set(label, sliceOf(rollup, label));
+      const { cells } = slices.get(label)!;
+      cell = cells.at(-1);
+      if (cell?.slot !== slot) cells.push((cell = { slot, sums: emptySums() }));
+      rollup.lastSlot = slot.start;
+    }
+    costing.add(call, cell.sums);
+  }
+  return rollup;
+}

@@ -1,0 +1,87 @@
+// What the same requests would have cost after one change. query/bill.ts tells the user each assumption.
+import { LIFETIME_MS, writeRateOf } from "../../analysis/cache/expiry.ts";
+import type { Rebuild } from "../../analysis/cache/rebuilds.ts";
+import { handoffCostOf } from "../../analysis/payoff.ts";
+import { type Rates, resolveModelAlias } from "../../catalog/models.ts";
+import { costAt, type PriceList, type PriceTerms } from "../../catalog/pricing.ts";
+import { DEFAULT_HANDOFF_MODEL } from "../../handoff/claude-call.ts";
+import { DIGEST_BUDGET } from "../../handoff/digest-types.ts";
+import { type Call, promptSizeOf } from "../../model/call.ts";
+import type { Tokens } from "../../model/units.ts";
+import { MEASURE, moneyFor, moneyOf, type Sums } from "../measures.ts";
+
+/** What a fresh session reads to catch up: the handoff, and files that it needs again. */
+export const CATCH_UP: Tokens = 15_000;
+export const SUBAGENT_MODEL = resolveModelAlias("sonnet");
+
+export interface HandoffTerms {
+  handoffModel?: string;
+  digestBudget?: Tokens;
+}
+
+function savingAt(terms: PriceTerms, call: Call, rates: Rates, prices: PriceList): number {
+  const other = prices.ratesFor(terms, promptSizeOf(call));
+  return other ? Math.max(0, moneyOf(costAt(rates, call) - costAt(other, call))) : 0;
+}
+
+/** The savings that one call shows by itself. */
+export function addSavings(sums: Sums, call: Call, rates: Rates, rebuild: Rebuild | null, prices: PriceList): void {
+  const { kind, agent, model, fast, usGeo } = call.label;
+  sums[MEASURE.hourCacheSaving]! -= moneyFor(call.cacheWrite5m, rates.cacheWrite1h - rates.cacheWrite5m);
+  if (rebuild?.cause === "idle" && rebuild.idle <= LIFETIME_MS["1h"])
+    sums[MEASURE.hourCacheSaving]! += moneyFor(rebuild.tokens, rates.cacheWrite1h - rates.cacheRead);
+  if (fast) sums[MEASURE.speedSaving]! += savingAt({ model, fast: false, usGeo }, call, rates, prices);
+  if (agent !== "" && kind === "response")
+    sums[MEASURE.subagentSaving]! += savingAt({ model: SUBAGENT_MODEL, fast: false, usGeo }, call, rates, prices);
+}
+
+/** Replays a main thread as if it had been handed off at each threshold or, apart from that, after each long break. */
+export class HandoffReplay {
+  /** The context that a fresh session would start its work with. */
+  readonly #fresh: Tokens;
+  /** How much smaller the context would be by now. */
+  #shed: Tokens = 0;
+
+  readonly #terms: HandoffTerms;
+  readonly #prices: PriceList;
+
+  constructor(startContext: Tokens | null, terms: HandoffTerms, prices: PriceList) {
+    this.#terms = terms;
+    this.#prices = prices;
+    this.#fresh = (startContext ?? Infinity) + CATCH_UP;
+  }
+
+  /** After a compaction the real context is small too. */
+  restart(): void {
+    this.#shed = 0;
+  }
+
+  add(sums: Sums, previous: Call, call: Call, rates: Rates, rebuild: Rebuild | null, threshold: Tokens): void {
+    const writeRate = writeRateOf(rates, call.cacheWrite1h > 0 ? "1h" : "5m");
+    const spare = Math.max(0, Math.min(previous.context, call.context) - this.#fresh);
+    if (rebuild?.cause === "idle") {
+      // However much of the old context was still cached, a fresh session has to write what it catches up on.
+      const avoided = moneyFor(Math.min(spare, rebuild.tokens - CATCH_UP), writeRate);
+      sums[MEASURE.breakSaving]! += Math.max(0, avoided - this.#costOfHandoff(previous.context));
+    }
+
+    this.#shed = Math.min(this.#shed, spare);
+    // A session that starts past half of the threshold would do little but hand off.
+    if (previous.context - this.#shed >= threshold && this.#fresh <= threshold / 2) {
+      const cost = this.#costOfHandoff(previous.context - this.#shed);
+      if (cost === Infinity) return;
+      this.#shed = spare;
+      sums[MEASURE.handoffSaving]! -= cost + moneyFor(this.#fresh, writeRate - rates.cacheRead);
+    }
+    if (this.#shed === 0) return;
+    const unwritten = Math.min(this.#shed, rebuild?.tokens ?? 0);
+    const unread = Math.min(this.#shed - unwritten, call.cacheRead);
+    sums[MEASURE.handoffSaving]! += moneyFor(unwritten, writeRate) + moneyFor(unread, rates.cacheRead);
+  }
+
+  /** Infinite if the handoff's model has no price, so that nothing is claimed. */
+  #costOfHandoff(context: Tokens): number {
+    const { handoffModel = DEFAULT_HANDOFF_MODEL, digestBudget = DIGEST_BUDGET.default } = this.#terms;
+    return moneyOf(handoffCostOf(Math.min(digestBudget, context), handoffModel, this.#prices) ?? Infinity);
+  }
+}

@@ -1,0 +1,102 @@
+// The page's line to the helper, for everything but reading the folder.
+import { type Accessor, batch, createSignal, onCleanup } from "solid-js";
+import * as v from "valibot";
+import { type Milliseconds, SECOND } from "../../model/units.ts";
+import type { Hello, InputOf, OutputOf, RequestName } from "../../protocol/helper-api.ts";
+import { greet, HELPER_FAULTS, type HelperFault, HelperOutOfReach, request } from "../../sources/helper-client.ts";
+import { isDemo } from "../page/mode.ts";
+
+/** `absent`: no helper has ever opened this page. */
+export type HelperState = "absent" | "connected" | HelperFault;
+
+/** Outside the prefix of stored settings, which go into backups. */
+const SECRET_KEY = "loadline-helper-secret";
+const StoredSecret = v.pipe(v.string(), v.parseJson(), v.object({ version: v.literal(1), secret: v.string() }));
+const WATCH_GAP: Milliseconds = 3 * SECOND;
+const NO_HELPER = "This needs the helper. Run loadline in a terminal, and use the page that it opens.";
+
+function storedSecret(): string {
+  const stored = v.safeParse(StoredSecret, isDemo ? null : localStorage.getItem(SECRET_KEY));
+  return stored.success ? stored.output.secret : "";
+}
+
+const [secret, setSecret] = createSignal(storedSecret());
+const [state, setState] = createSignal<HelperState>(secret() ? "unreachable" : "absent");
+const [hello, setHello] = createSignal<Hello | undefined>(undefined, {
+  equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
+});
+
+export const helperSecret: Accessor<string> = secret;
+export const helperState: Accessor<HelperState> = state;
+/** What the helper says of itself, while it is connected. */
+export const helperInfo = (): Hello | undefined => (state() === "connected" ? hello() : undefined);
+
+/** Why the helper can't be used and what to do, or "". */
+export function helperProblem(): string {
+  const current = state();
+  return current === "connected" ? "" : current === "absent" ? NO_HELPER : HELPER_FAULTS[current];
+}
+
+/** Takes a key from the helper's link. The secret is replaced only once the helper has accepted the key. */
+export async function connectHelper(key: string): Promise<void> {
+  const answer = await greet(key);
+  batch(() => {
+    setSecret(answer.secret);
+    setHello(answer);
+    setState("connected");
+  });
+  if (storedSecret() !== answer.secret)
+    localStorage.setItem(SECRET_KEY, JSON.stringify({ version: 1, secret: answer.secret }));
+}
+
+export function disconnectHelper(): void {
+  localStorage.removeItem(SECRET_KEY);
+  setSecret("");
+  setState("absent");
+}
+
+async function check(): Promise<void> {
+  const asked = secret();
+  if (!asked) return void setState("absent");
+  const answer = await greet(asked).catch((error: unknown) =>
+    error instanceof HelperOutOfReach ? error.fault : "unreachable",
+  );
+  if (secret() !== asked) return;
+  if (typeof answer !== "string") setHello(answer);
+  setState(typeof answer === "string" ? answer : "connected");
+}
+
+/** Keeps `helperState` current while the calling component is shown. Otherwise it is checked when the page gets focus. */
+export function watchHelper(): void {
+  void check();
+  const timer = setInterval(() => document.hidden || void check(), WATCH_GAP);
+  onCleanup(() => clearInterval(timer));
+}
+
+/** Rejects with a message that says what to do. */
+export async function askHelper<Name extends RequestName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  if (!secret()) throw new Error(NO_HELPER);
+  try {
+    return await request(secret(), name, input);
+  } catch (error) {
+    if (error instanceof HelperOutOfReach) setState(error.fault);
+    throw error;
+  }
+}
+
+/** Changes keys of the helper's `config.json`; undefined removes one. Throws, with what to do, if the helper isn't there. */
+export async function editConfig(patch: Record<string, unknown>): Promise<void> {
+  const remove = Object.keys(patch).filter((key) => patch[key] === undefined);
+  await askHelper("editConfig", { set: patch, remove }).catch((error: unknown) => {
+    if (state() === "connected") throw error;
+    throw new Error(`This is kept in loadline/config.json, which only the helper can change. ${helperProblem()}`);
+  });
+}
+
+void check();
+addEventListener("focus", () => void check());
+addEventListener("storage", ({ key }) => {
+  if (key !== SECRET_KEY && key !== null) return;
+  setSecret(storedSecret());
+  void check();
+});

@@ -1,0 +1,67 @@
+import type { Remote } from "comlink";
+import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
+import type { HistoryApi, PageTerms } from "../../../workers/history-api.ts";
+import { BUDGET_FIELDS } from "../../history/budget.ts";
+import { type Milliseconds, SECOND, type Timer } from "../../model/units.ts";
+import { engine, indexStatus } from "../engine.ts";
+import { folderLabels } from "../folders.ts";
+import { handoffSettings } from "../handoff/settings.ts";
+import { settings } from "../settings/main.ts";
+import { createSettingGroup } from "../settings/setting-group.ts";
+
+const LIVE_GAP: Milliseconds = SECOND;
+
+export const budgetSettings = createSettingGroup("budget", BUDGET_FIELDS);
+
+const proxies = new WeakMap<object, Promise<Remote<HistoryApi>>>();
+
+/** History's part of the engine's worker, which loads it on first use. */
+export function historyApi(): Promise<Remote<HistoryApi>> {
+  const current = engine();
+  const known = proxies.get(current) ?? (current.history() as Promise<Remote<HistoryApi>>);
+  proxies.set(current, known);
+  known.catch(() => proxies.delete(current));
+  return known;
+}
+
+/** Whether a folder is still being read for the first time, so that history may be incomplete. */
+export const isReading = (): boolean =>
+  Object.values(indexStatus().folders).some(({ phase }) => phase === "listing" || phase === "reading");
+
+export function pageTerms(): PageTerms {
+  const { pollSeconds: _poll, listDays: _days, listCount: _count, ...used } = settings();
+  const { handoffModel, digestBudget } = handoffSettings();
+  return { settings: { ...used, handoffModel, digestBudget }, labels: folderLabels() };
+}
+
+/** Changes when history does: at most once a second, and not while the page is hidden. */
+export function createHistoryRevision(): Accessor<unknown> {
+  const [revision, touch] = createSignal(undefined, { equals: false });
+  let [timer, isDue]: [Timer, boolean] = [undefined, false];
+  const pass = (): void => {
+    if (!isDue || timer || document.hidden) return;
+    isDue = false;
+    timer = setTimeout(() => {
+      timer = undefined;
+      pass();
+    }, LIVE_GAP);
+    touch();
+  };
+  const source = createMemo(() => indexStatus().revision);
+  createEffect(
+    on(
+      [source, engine],
+      () => {
+        isDue = true;
+        pass();
+      },
+      { defer: true },
+    ),
+  );
+  document.addEventListener("visibilitychange", pass);
+  onCleanup(() => {
+    clearTimeout(timer);
+    document.removeEventListener("visibilitychange", pass);
+  });
+  return revision;
+}

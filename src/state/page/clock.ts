@@ -1,0 +1,20 @@
+import { type Accessor, createSignal, onCleanup } from "solid-js";
+import { type EpochMs, SECOND } from "../../model/units.ts";
+
+const [tick, setTick] = createSignal(undefined, { equals: false });
+setInterval(setTick, 15 * SECOND);
+document.addEventListener("visibilitychange", () => setTick());
+
+/** The time, for ages and activity. What reads it runs again every 15 seconds. */
+export function now(): EpochMs {
+  tick();
+  return Date.now();
+}
+
+/** The time to the second, for a countdown. It ticks only while the component that asked for it is shown. */
+export function createSecondsClock(): Accessor<EpochMs> {
+  const [time, setTime] = createSignal(Date.now());
+  const timer = setInterval(() => setTime(Date.now()), SECOND);
+  onCleanup(() => clearInterval(timer));
+  return time;
+}

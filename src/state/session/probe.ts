@@ -1,0 +1,37 @@
+import type { MeasuredWindow } from "../../analysis/context/window.ts";
+import type { SessionFacts } from "../../model/session.ts";
+import type { EpochMs } from "../../model/units.ts";
+import { measuredWindowIn } from "../../probe/measure-window.ts";
+import { SENT_NOTE_PREFIX, SESSION_NOTE_PREFIX, sessionNotePath } from "../../protocol/helper-files.ts";
+import type { Notice, SessionNote } from "../../protocol/probe-notes.ts";
+import { readSentNote, readSessionNote } from "../../protocol/read-probe-notes.ts";
+import { signalsByFolder, signalsOf } from "../engine.ts";
+import { now } from "../page/clock.ts";
+
+/** What the status line last saw of a session: its window, the client's own cost, the cache. */
+const probeNoteOf = (session: SessionFacts): SessionNote | null =>
+  readSessionNote(signalsOf(session.folder).notes[sessionNotePath(session.id)]);
+
+export const measuredWindowOf = (session: SessionFacts): MeasuredWindow | undefined =>
+  measuredWindowIn(probeNoteOf(session), session, now);
+
+/** When the probe last rendered this session's status line, or 0. */
+export const renderedAtOf = (session: SessionFacts): EpochMs => probeNoteOf(session)?.renderedAt ?? 0;
+
+/** Whether the probe has ever run in one of the folders. */
+export const hasProbeNotes = (): boolean =>
+  Object.values(signalsByFolder()).some(({ notes }) =>
+    Object.keys(notes).some((path) => path.startsWith(SESSION_NOTE_PREFIX)),
+  );
+
+/** The notes that the hook added to prompts, the latest first. */
+export function sentNotices(): (Notice & { session: string })[] {
+  const files = Object.values(signalsByFolder()).flatMap(({ notes }) => Object.entries(notes));
+  return files
+    .filter(([path]) => path.startsWith(SENT_NOTE_PREFIX))
+    .flatMap(([path, note]) => {
+      const session = path.slice(SENT_NOTE_PREFIX.length, -".json".length);
+      return readSentNote(note).sent.map((notice) => ({ ...notice, session }));
+    })
+    .toSorted((a, b) => b.at - a.at);
+}

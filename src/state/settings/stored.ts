@@ -1,0 +1,43 @@
+// Small things that the user chose, in localStorage, so that the first screen has them at once and tabs share them.
+import { type Accessor, createSignal } from "solid-js";
+import * as v from "valibot";
+import { isDemo } from "../page/mode.ts";
+
+export const STORED_PREFIX = "loadline:";
+const VERSION = 1;
+const Stored = v.pipe(v.string(), v.parseJson(), v.object({ version: v.number(), value: v.unknown() }));
+
+export const [storageFailed, setStorageFailed] = createSignal(false);
+
+/** A signal that outlives the page. What doesn't fit `schema` reads as `fallback`, and a newer app's value is never overwritten. */
+export function createStored<T>(
+  name: string,
+  schema: v.GenericSchema<unknown, T>,
+  fallback: T,
+): [Accessor<T>, (value: T) => void] {
+  const key = STORED_PREFIX + name;
+  const stored = (): v.InferOutput<typeof Stored> | null => {
+    const result = v.safeParse(Stored, isDemo ? null : localStorage.getItem(key));
+    return result.success ? result.output : null;
+  };
+  const read = (): T => {
+    const found = stored();
+    const result = found?.version === VERSION ? v.safeParse(schema, found.value) : null;
+    return result?.success ? result.output : fallback;
+  };
+  const [value, setValue] = createSignal(read());
+  addEventListener("storage", (event) => {
+    if (!isDemo && (event.key === key || event.key === null)) setValue(() => read());
+  });
+  const write = (next: T): void => {
+    setValue(() => next);
+    if (isDemo || (stored()?.version ?? VERSION) > VERSION) return;
+    try {
+      localStorage.setItem(key, JSON.stringify({ version: VERSION, value: next }));
+      setStorageFailed(false);
+    } catch {
+      setStorageFailed(true);
+    }
+  };
+  return [value, write];
+}

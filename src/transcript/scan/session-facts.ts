@@ -1,0 +1,154 @@
+import { canonicalModelId, hasMillionSuffix } from "../../catalog/models.ts";
+import type { Call } from "../../model/call.ts";
+import type { EventBody, Fields } from "../../model/events.ts";
+import { noWindowEvidence, type SessionFacts } from "../../model/session.ts";
+import type { EpochMs } from "../../model/units.ts";
+import { readCompactBoundary } from "../events.ts";
+import { fieldsOf, listOf, textOf, timeOf } from "../fields.ts";
+import { readQueuedCommand, readUserLine, typedCommandOf } from "../user-lines.ts";
+
+const TITLE_LENGTH = 80;
+const HOUSEKEEPING_COMMANDS =
+  /^\/(?:clear|compact|model|resume|exit|login|config|status|context|effort|mcp|usage|cost)\b/;
+
+export function asTitle(value: unknown): string {
+  const characters = Array.from(
+    textOf(value)
+      .slice(0, 8 * TITLE_LENGTH)
+      .replace(/\s+/g, " ")
+      .trim(),
+  );
+  return characters.length > TITLE_LENGTH ? `${characters.slice(0, TITLE_LENGTH - 1).join("")}…` : characters.join("");
+}
+
+/** Folds the main thread's lines, in file order, into a session's facts. */
+export class SessionFactsReader {
+  readonly facts: SessionFacts;
+
+  constructor(earlier: SessionFacts) {
+    this.facts = { ...earlier, windowEvidence: { ...earlier.windowEvidence }, compactions: [...earlier.compactions] };
+  }
+
+  assistant(line: Fields, response: Call | undefined): void {
+    const { facts } = this;
+    const message = fieldsOf(line.message);
+    const at = this.#place(line, response?.at);
+    if (at >= facts.promptedAt) facts.turnOpen = continuesTurn(message);
+    if (!response || response.context === 0) return;
+
+    const { input, cacheWrite5m, cacheWrite1h, cacheRead, output, context, label } = response;
+    const { model, fast, usGeo } = label;
+    const previous = facts.lastRequest?.model ?? model;
+    if (previous !== model && canonicalModelId(previous) !== canonicalModelId(model)) this.#forgetWindow();
+    this.#requestModel(textOf(line.requestedModel));
+    facts.lastRequest = { at, model, context, input, cacheWrite5m, cacheWrite1h, cacheRead, output, fast, usGeo };
+    if (response.webSearches > 0) facts.lastRequest.webSearches = response.webSearches;
+    facts.startContext ??= context;
+    facts.changedBy = null;
+    facts.clientCostUsd = null;
+    facts.windowEvidence.peak = Math.max(facts.windowEvidence.peak, context);
+    facts.windowEvidence.peakSinceAutoCompaction = Math.max(facts.windowEvidence.peakSinceAutoCompaction, context);
+
+    // In a mixed write the newest part is the short-lived one.
+    if (cacheWrite5m + cacheWrite1h > 0) facts.cacheLifetime = cacheWrite5m > 0 ? "5m" : "1h";
+    else if (line.promptCacheRequested === "5m" || line.promptCacheRequested === "1h")
+      facts.cacheLifetime = line.promptCacheRequested;
+  }
+
+  user(line: Fields): void {
+    this.#said(readUserLine(line), this.#place(line));
+  }
+
+  attachment(line: Fields, attachment: Fields): void {
+    if (attachment.type === "queued_command") this.#said(readQueuedCommand(attachment), this.#place(line));
+    if (attachment.type === "model") this.#requestModel(textOf(fieldsOf(attachment.identity).modelId));
+  }
+
+  system(line: Fields): void {
+    const { facts } = this;
+    facts.branch = textOf(line.gitBranch) || facts.branch;
+    if (line.subtype === "turn_duration" || line.subtype === "stop_hook_summary") facts.turnOpen = false;
+    if (line.subtype !== "compact_boundary") return;
+    const uuid = textOf(line.uuid) || textOf(line.timestamp);
+    // A later compaction may write earlier lines again.
+    if (facts.compactions.some((known) => known.uuid === uuid)) return;
+    const { automatic, before } = readCompactBoundary(line);
+    facts.compactions.push({ uuid, at: this.#place(line), automatic, before });
+    facts.changedBy = "compaction";
+    if (automatic && before)
+      Object.assign(facts.windowEvidence, { autoCompactedAt: before, peakSinceAutoCompaction: 0 });
+  }
+
+  /** Returns false for a type that it doesn't know. */
+  bookkeeping(line: Fields): boolean {
+    const { facts } = this;
+    switch (line.type) {
+      case "custom-title":
+        facts.customTitle = asTitle(line.customTitle);
+        return true;
+      case "ai-title":
+        facts.aiTitle = asTitle(line.aiTitle);
+        return true;
+      case "agent-name":
+        facts.agentName = asTitle(line.agentName);
+        return true;
+      case "cost-state":
+        if (typeof line.totalCostUSD === "number" && Number.isFinite(line.totalCostUSD))
+          facts.clientCostUsd = line.totalCostUSD;
+        return true;
+      case "last-prompt":
+        if (line.explicit === true && /^[0-]+$/.test(textOf(line.leafUuid)) && facts.lastRequest)
+          facts.changedBy ??= "rewind";
+        return true;
+      case "queue-operation":
+        // In a fork this precedes the copied history, and so tells the fork from its parent.
+        facts.startedAt ||= timeOf(line.timestamp);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  #said(said: EventBody, at: EpochMs): void {
+    const { facts } = this;
+    if (said.kind === "prompt") {
+      facts.opening ||= asTitle(said.text);
+      facts.promptedAt = Math.max(facts.promptedAt, at);
+      facts.turnOpen = true;
+      facts.clientCostUsd = null;
+    }
+    if (said.kind !== "injected" || said.source === "meta") return;
+    facts.turnOpen = said.source === "task-notification";
+    if (said.source !== "command" && said.source !== "shell") return;
+    facts.promptedAt = Math.max(facts.promptedAt, at);
+    const command = typedCommandOf(said.text);
+    if (!HOUSEKEEPING_COMMANDS.test(command)) facts.opening ||= asTitle(command);
+  }
+
+  #place(line: Fields, at: EpochMs = timeOf(line.timestamp)): EpochMs {
+    const { facts } = this;
+    facts.cwd ||= textOf(line.cwd);
+    facts.branch = textOf(line.gitBranch) || facts.branch;
+    facts.clientVersion = textOf(line.version) || facts.clientVersion;
+    if (typeof line.entrypoint === "string") facts.headless = line.entrypoint === "sdk-cli";
+    facts.startedAt ||= at;
+    facts.lastAt = Math.max(facts.lastAt, at);
+    return at;
+  }
+
+  #requestModel(model: string): void {
+    if (!model) return;
+    if (hasMillionSuffix(this.facts.requestedModel) && !hasMillionSuffix(model)) this.#forgetWindow();
+    this.facts.requestedModel = model;
+  }
+
+  #forgetWindow(): void {
+    this.facts.windowEvidence = noWindowEvidence();
+  }
+}
+
+function continuesTurn(message: Fields): boolean {
+  if (message.stop_reason) return message.stop_reason === "tool_use" || message.stop_reason === "pause_turn";
+  // Old clients often wrote no stop reason. There, text is most likely the turn's last word.
+  return fieldsOf(listOf(message.content).at(-1)).type !== "text";
+}

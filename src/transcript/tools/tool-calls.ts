@@ -1,0 +1,91 @@
+// What a tool call targets, edits and gives.
+import type { Fields, ToolResult } from "../../model/events.ts";
+import { fieldsOf, listOf, textOf } from "../fields.ts";
+
+export interface ToolCall {
+  name: string;
+  input: Fields;
+}
+
+export type ToolKind = "read" | "edit" | "shell" | "search" | "web" | "agent" | "tasks" | "plan" | "question" | "other";
+
+export interface TextChange {
+  /** "" where a whole file or cell is written. */
+  before: string;
+  after: string;
+}
+
+const TOOLS: Record<ToolKind, string[]> = {
+  read: ["Read", "NotebookRead"],
+  edit: ["Edit", "MultiEdit", "Write", "NotebookEdit"],
+  shell: ["Bash", "PowerShell"],
+  search: ["Grep", "Glob", "LS"],
+  web: ["WebFetch", "WebSearch"],
+  agent: ["Agent", "Task"],
+  tasks: ["TodoWrite", "TaskCreate", "TaskUpdate"],
+  plan: ["ExitPlanMode", "exit_plan_mode"],
+  question: ["AskUserQuestion"],
+  other: [],
+};
+const KINDS = new Map(Object.entries(TOOLS).flatMap(([kind, names]) => names.map((name) => [name, kind as ToolKind])));
+const TARGET_KEYS = [
+  "file_path",
+  "notebook_path",
+  "command",
+  "pattern",
+  "url",
+  "query",
+  "skill",
+  "subject",
+  "description",
+  "path",
+];
+const REFUSAL = /^The user doesn't want to (?:proceed|take this action)/;
+
+export const kindOfTool = (name: string): ToolKind => KINDS.get(name) ?? "other";
+
+/** The file that a call reads or edits, or "". */
+export const fileOf = ({ input }: ToolCall): string => textOf(input.file_path) || textOf(input.notebook_path);
+
+/** The one argument that says most about a call: a path, command, pattern, address or description. Not clipped. */
+export function targetOf({ name, input }: ToolCall): string {
+  const known = TARGET_KEYS.map((key) => textOf(input[key])).find(Boolean);
+  if (known) return known;
+  if (kindOfTool(name) === "question") return textOf(fieldsOf(listOf(input.questions)[0]).question);
+  return Object.values(input).map(textOf).find(Boolean) ?? "";
+}
+
+/** The folder or file that a search is confined to, or "". */
+export const searchedPathOf = ({ input }: ToolCall): string => (input.pattern ? textOf(input.path) : "");
+
+/** The text that a call replaces and writes. Empty unless it is an edit. */
+export function changesOf({ name, input }: ToolCall): TextChange[] {
+  if (kindOfTool(name) !== "edit") return [];
+  const edits = Array.isArray(input.edits) ? input.edits.map(fieldsOf) : [input];
+  return edits.map((edit) => ({
+    before: textOf(edit.old_string),
+    after: textOf(edit.new_string) || textOf(edit.content) || textOf(edit.new_source),
+  }));
+}
+
+export const createdFile = ({ record }: ToolResult): boolean => fieldsOf(record).type === "create";
+
+/** The whole file as it was before an edit, or "" where the client did not record it. */
+export const fileBeforeEdit = ({ record }: ToolResult): string => textOf(fieldsOf(record).originalFile);
+
+/** Whether the tool ends a background task, whose id is then its target. */
+export const stopsTask = (name: string): boolean => /^(?:KillShell|KillBash|TaskStop)$/.test(name);
+
+/** Whether the user turned the call down or interrupted it, which is no fault of the tool. */
+export const wasRefused = ({ failed, text }: ToolResult): boolean =>
+  failed && (REFUSAL.test(text) || text.startsWith("[Request interrupted by user"));
+
+/** The id of the background command or subagent that the call left running, or "". */
+export function backgroundIdOf({ record, text }: ToolResult): string {
+  const fields = fieldsOf(record);
+  if (fields.status === "async_launched") return textOf(fields.agentId);
+  return textOf(fields.backgroundTaskId) || (/^Command running in background with ID: (\w+)/.exec(text)?.[1] ?? "");
+}
+
+/** The id of the subagent that the call ran, or "". */
+export const agentIdOf = ({ record }: ToolResult): string => textOf(fieldsOf(record).agentId);

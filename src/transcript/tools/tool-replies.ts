@@ -1,0 +1,138 @@
+// What comes back through a tool besides its output: the user's answers, plans, tasks and subagents' reports.
+import type { Fields, ToolResult } from "../../model/events.ts";
+import { fieldsOf, listOf, textOf } from "../fields.ts";
+import { readUserLine } from "../user-lines.ts";
+import { type ToolCall, wasRefused } from "./tool-calls.ts";
+
+export interface Task {
+  id: string;
+  subject: string;
+  /** `pending`, `in_progress`, `completed` or `deleted`. In an update, "" leaves a field as it was. */
+  status: string;
+}
+
+export interface TaskChange {
+  replacesAll: boolean;
+  tasks: Task[];
+}
+
+export interface Notification {
+  toolUseId: string;
+  taskId: string;
+  failed: boolean;
+  summary: string;
+  result: string;
+}
+
+const PLAN_OPENING = "Implement the following plan:";
+const PLAN_CLOSING = "If you need specific details from before exiting plan mode";
+const LONGEST_ANSWERS = 20_000;
+const REASON_OPENING = /(?:the user said|reason for the rejection):\s*/;
+const REASON_CLOSING = /\n+Note: The user's next message|<system-reminder>/;
+
+function insideTag(text: string, tag: string): string {
+  const start = text.indexOf(`<${tag}>`);
+  const end = text.lastIndexOf(`</${tag}>`);
+  return start >= 0 && end > start ? text.slice(start + tag.length + 2, end).trim() : "";
+}
+
+/** A result without what the client appended for the model. */
+export function outputOf({ text }: ToolResult): string {
+  const reminder = text.trimEnd().endsWith("</system-reminder>") ? text.indexOf("<system-reminder>") : -1;
+  return (reminder < 0 ? text : text.slice(0, reminder)).replace(/<\/?tool_use_error>/g, "").trim();
+}
+
+/** What a subagent reported, without the client's bookkeeping. */
+export function reportOf(result: ToolResult): string {
+  return outputOf(result)
+    .replace(/^<tools-used-before-summary>.*/, "")
+    .replace(/^agentId: \w+ \(.*|^<usage>[^<]*<\/usage>/gm, "")
+    .trim();
+}
+
+/** What the user typed on turning a call down, or "". */
+export function refusalReasonOf(result: ToolResult): string {
+  const opening = wasRefused(result) && REASON_OPENING.exec(result.text);
+  if (!opening) return "";
+  return (result.text.slice(opening.index + opening[0].length).split(REASON_CLOSING)[0] ?? "").trim();
+}
+
+/** What the user typed on allowing a call, given the text beside its result, or "". */
+export function approvalNoteOf({ name }: ToolCall, besideResult: string): string {
+  if (!besideResult || name === "ToolSearch" || name === "Skill") return "";
+  const said = readUserLine({ message: { content: besideResult } });
+  return said.kind === "prompt" ? said.text : "";
+}
+
+/** Approving a plan can clear the context. The new session then opens with the plan, in what looks like a prompt. */
+export function handedOverPlanOf(text: string): { plan: string; feedback: string } | null {
+  if (!text.startsWith(PLAN_OPENING) || !text.includes(PLAN_CLOSING)) return null;
+  const closing = text.lastIndexOf(PLAN_CLOSING);
+  const feedback = text.slice(closing).split("User feedback on this plan:")[1] ?? "";
+  return { plan: text.slice(PLAN_OPENING.length, closing).trim(), feedback: feedback.trim() };
+}
+
+export function answersOf({ record, text }: ToolResult): { question: string; answer: string }[] {
+  const { answers, annotations } = fieldsOf(record);
+  const recorded = Object.entries(fieldsOf(answers)).map(([question, answer]) => {
+    const chosen = Array.isArray(answer) ? answer.map(textOf).join(", ") : textOf(answer);
+    const notes = textOf(fieldsOf(fieldsOf(annotations)[question]).notes);
+    return { question, answer: notes && notes !== chosen ? `${chosen}\n${notes}` : chosen };
+  });
+  if (recorded.length > 0) return recorded;
+  const pairs = [...text.slice(0, LONGEST_ANSWERS).matchAll(/"([^"]*)"="([^]*?)"(?=, "|\.|$)/g)];
+  return pairs.map(([, question = "", answer = ""]) => ({ question, answer }));
+}
+
+/** The result's plan comes first, since the user may have edited it before approving. */
+export const planOf = ({ input }: ToolCall, result?: ToolResult): string =>
+  textOf(fieldsOf(result?.record).plan) || textOf(input.plan);
+
+export function taskChangeOf({ name, input }: ToolCall, { record, text }: ToolResult): TaskChange {
+  if (name === "TodoWrite") {
+    const tasks = listOf(input.todos)
+      .map(fieldsOf)
+      .map((todo, index) => ({ id: `todo-${index}`, subject: textOf(todo.content), status: textOf(todo.status) }));
+    return { replacesAll: true, tasks };
+  }
+  const isNew = name === "TaskCreate";
+  const given = isNew ? (fieldsOf(fieldsOf(record).task).id ?? /#(\w+)/.exec(text)?.[1]) : input.taskId;
+  const id = typeof given === "number" ? String(given) : textOf(given) || textOf(input.subject);
+  const subject = input.subject ? [input.subject, input.description].map(textOf).filter(Boolean).join(": ") : "";
+  return { replacesAll: false, tasks: [{ id, subject, status: isNew ? "pending" : textOf(input.status) }] };
+}
+
+/** The notice that a background command or subagent has ended. */
+export function readNotification(text: string): Notification {
+  const heading = text.split("<result>", 1)[0] ?? "";
+  const summary = insideTag(heading, "summary");
+  return {
+    toolUseId: insideTag(heading, "tool-use-id"),
+    taskId: insideTag(heading, "task-id"),
+    failed: /^(?:failed|killed|stopped)$/.test(insideTag(heading, "status")) || /exit code [1-9]/.test(summary),
+    summary,
+    result: insideTag(text, "result"),
+  };
+}
+
+/** A compaction's summary without the model's notes to itself and the client's orders to carry on. */
+export function summaryBodyOf(text: string): string {
+  const start = text.search(/^Summary:$/m);
+  return text
+    .slice(start < 0 ? 0 : start + "Summary:".length)
+    .replace(/^(?:If you need specific details from before|(?:Please c|C)ontinue the conversation from where).*/gm, "");
+}
+
+/** What the user ran with `!`, and what it printed. */
+export const shellInputOf = (text: string): string => insideTag(text, "bash-input");
+export const shellOutputOf = (text: string): string =>
+  `${insideTag(text, "bash-stdout")}\n${insideTag(text, "bash-stderr")}`.trim();
+
+/** A file as the Read tool shows it, without the line numbers. */
+export const withoutLineNumbers = (text: string): string => text.replace(/^ *\d+[→\t]/gm, "");
+
+/** The file that an `@` mention attached, or null for any other attachment. */
+export function attachedFileOf(type: string, fields: Fields): { path: string; text: string } | null {
+  if (type !== "file") return null;
+  return { path: textOf(fields.filename), text: textOf(fieldsOf(fieldsOf(fields.content).file).content) };
+}
