@@ -35,6 +35,7 @@ export function snapshotOf(file: File): FileSnapshot {
     size: file.size,
     modifiedAt: file.lastModified,
     portable: file,
-    read: (start, end) => chunksOf(file.slice(start, end)),
+    // Slicing waits for the browser's own process, which is the dearest step in reading a small file.
+    read: (start, end) => chunksOf(start === 0 && end >= file.size ? file : file.slice(start, end)),
   };
 }
