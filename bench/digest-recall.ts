@@ -2,7 +2,7 @@
 // Usage: tsx bench/digest-recall.ts [config folder ...]. With no folder, it runs on generated sessions.
 import { basename } from "node:path";
 import { mean, sum } from "d3-array";
-import { MemorySource } from "../src/engine/memory-source.ts";
+import { MemorySource } from "../test/support/memory-source.ts";
 import { buildDigest } from "../src/handoff/digest.ts";
 import { estimateTokens } from "../src/handoff/tokens.ts";
 import { callsIn, readSession, sessionPathsIn } from "./digest/sessions.ts";

@@ -72,9 +72,8 @@ test("a folder that is renamed or removed is said to be gone, and is picked up w
 
 test("files that vanish in mid-read stop nothing", async ({ app, folder }) => {
   crowd(folder);
-  const reading = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
   await app.drop(folder.root);
-  await reading;
+  await app.meter.waitFor();
   for (let number = 0; number < 150; number += 1) rmSync(folder.pathOf(`projects/-home-dev-shop/old-${number}.jsonl`));
   await app.upToDate();
   const counted = await requestsIn(app);
@@ -82,22 +81,34 @@ test("files that vanish in mid-read stop nothing", async ({ app, folder }) => {
   expect(counted).toBeLessThanOrEqual(300 * 20);
 });
 
-test("a crashed worker is replaced, and history is whole", async ({ app, folder }) => {
-  const requests = crowd(folder);
-  const session = started(folder);
-  const scanning = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
-  await app.drop(folder.root);
-  await crash(await scanning);
-  await app.upToDate();
+test.describe(() => {
+  test.use({ appOptions: { serviceWorkers: "block" } });
+  test("a crashed worker is replaced, and history is whole", async ({ app, folder }) => {
+    // With two cores, the engine would start no scan workers.
+    await app.context.route("**/engine.worker-*", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({
+        response,
+        body: `Object.defineProperty(navigator, "hardwareConcurrency", { value: 8 });${await response.text()}`,
+      });
+    });
+    await app.page.reload();
+    const requests = crowd(folder);
+    const session = started(folder);
+    const scanning = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
+    await app.drop(folder.root);
+    await crash(await scanning);
+    await app.upToDate();
 
-  const restarted = app.page.waitForEvent("worker", (worker) => worker.url().includes("engine"));
-  await crash(workerNamed(app, "engine"));
-  await restarted;
-  folder.save(session.reply("More", { input: 12_000 }));
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
-  await app.upToDate();
-  expect(await requestsIn(app)).toBe(requests + 2);
-  app.problems = app.problems.filter((problem) => !problem.includes("on purpose"));
+    const restarted = app.page.waitForEvent("worker", (worker) => worker.url().includes("engine"));
+    await crash(workerNamed(app, "engine"));
+    await restarted;
+    folder.save(session.reply("More", { input: 12_000 }));
+    await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+    await app.upToDate();
+    expect(await requestsIn(app)).toBe(requests + 2);
+    app.problems = app.problems.filter((problem) => !problem.includes("on purpose"));
+  });
 });
 
 test("a damaged store is rebuilt from the transcripts", async ({ app, folder }) => {
@@ -124,9 +135,7 @@ test("a damaged store is rebuilt from the transcripts", async ({ app, folder }) 
 test("a tab killed while it indexes loses and doubles nothing", async ({ app, folder }) => {
   const requests = crowd(folder, 600);
   await app.install();
-  const scanning = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));
   await app.drop(folder.root);
-  await scanning;
   await expect(app.meter).toBeVisible();
   const crashed = app.page.waitForEvent("crash");
   app.cdp.send("Page.crash").catch(() => {});

@@ -13,9 +13,10 @@ import { openSource } from "./open-source.ts";
 const MOST_THREADS = 2;
 
 const runner = threadPool({
-  threads: Math.max(1, Math.min(MOST_THREADS, navigator.hardwareConcurrency - 1)),
+  // One core is this thread's, and the browser needs another to hand over the bytes.
+  threads: Math.max(0, Math.min(MOST_THREADS, navigator.hardwareConcurrency - 2)),
   readsPerThread: 6,
-  readsHere: 3,
+  readsHere: 8,
   start(onDeath) {
     const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });
     worker.addEventListener("error", (event) => {

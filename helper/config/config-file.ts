@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import type { Fields } from "../../src/model/events.ts";
 import { CONFIG_FILE, FILE_VERSION, isNewerFile } from "../../src/protocol/helper-files.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 import { type JsonEdit, readJsonFile, withEdits, writeJsonFile } from "../files/json-file.ts";
 
-export const configPathOf = (configDir: string): string => join(configDir, NOTES, CONFIG_FILE);
+export const configPathOf = (configDir: string): string => join(configDir, HELPER_FILES, CONFIG_FILE);
 
 /** The keys of `loadline/config.json`: none if there is no file, and a `Failure` if it doesn't parse. */
 export const readConfig = (configDir: string): Fields => readJsonFile(configPathOf(configDir)).fields;

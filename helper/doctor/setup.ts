@@ -12,7 +12,7 @@ import {
   SESSION_NOTE_PREFIX,
 } from "../../src/protocol/helper-files.ts";
 import { readLimitsNote, readSentNote, readSessionNote } from "../../src/protocol/read-probe-notes.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { attempt, readSmallFile } from "../files/best-effort.ts";
 import { EXACT, type Feature, NOTES_HOOK } from "../install/features.ts";
 import { bundledProbe } from "../install/install.ts";
@@ -22,7 +22,7 @@ import { NoteFiles } from "../probe/note-files.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 function notesOf(configDir: string, prefix: string): (Fields | null)[] {
-  const names = attempt(() => readdirSync(join(configDir, NOTES, NOTES_FOLDER))) ?? [];
+  const names = attempt(() => readdirSync(join(configDir, HELPER_FILES, NOTES_FOLDER))) ?? [];
   const paths = names.map((name) => `${NOTES_FOLDER}/${name}`);
   return paths
     .filter((path) => path.startsWith(prefix) && path.endsWith(".json"))

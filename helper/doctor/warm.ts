@@ -2,14 +2,14 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { describeWarmNote } from "../../src/analysis/cache/keep-warm.ts";
 import { isWarming } from "../../src/protocol/warm-note.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { attempt } from "../files/best-effort.ts";
 import { WARM_FOLDER, WarmFiles } from "../warm/files.ts";
 import { type Finding, note, ok } from "./finding.ts";
 
 /** A run has no terminal and spends money, so there must be one place that lists them all. */
 export function checkWarm(configDir: string): Finding[] {
-  const names = attempt(() => readdirSync(join(configDir, NOTES, WARM_FOLDER))) ?? [];
+  const names = attempt(() => readdirSync(join(configDir, HELPER_FILES, WARM_FOLDER))) ?? [];
   const runs = names.flatMap((name) => {
     const [session, now] = [basename(name, ".json"), Date.now()];
     const run = new WarmFiles(configDir, session).readNote();

@@ -7,7 +7,7 @@ import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { Engine } from "../../src/engine/engine.ts";
 import { type ScanThread, threadPool } from "../../src/engine/thread-pool.ts";
 import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { fileStore } from "./file-store.ts";
 import { nodeSource } from "./node-source.ts";
 
@@ -33,7 +33,7 @@ export function openEngine(
   });
   // Blocking reads never return to the event loop, and the threads' answers would wait there until the end.
   const scan: typeof runner.scan = (file, job) => runner.scan(file, job).then((result) => setImmediate(result));
-  const engine = new Engine(fileStore(join(configDir, NOTES, "index")), { width: runner.width, scan });
+  const engine = new Engine(fileStore(join(configDir, HELPER_FILES, "index")), { width: runner.width, scan });
   engine.addFolder(HELPER_FOLDER, nodeSource(configDir), { keepWatching });
   return {
     engine,

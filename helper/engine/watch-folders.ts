@@ -1,13 +1,13 @@
 import { type FSWatcher, readdirSync, statSync, watch } from "node:fs";
 import { join, sep } from "node:path";
-import { mayHoldTranscripts, NOTES } from "../../src/transcript/paths.ts";
+import { mayHoldTranscripts, HELPER_FILES } from "../../src/transcript/paths.ts";
 
 /** Hints at changes under `root/path`. A watch that can't be had is no error, since polling finds the change. */
 export function watchFolders(root: string, path: string, onChange: (changedPath: string) => void): () => void {
   // On Linux, Node's recursive watch takes one watch for every file. One for each folder is enough.
   const recursive = process.platform !== "linux";
   const watchers = new Map<string, FSWatcher>();
-  const isWanted = (folder: string): boolean => mayHoldTranscripts(folder) || folder === `${NOTES}/notes`;
+  const isWanted = (folder: string): boolean => mayHoldTranscripts(folder) || folder === `${HELPER_FILES}/notes`;
 
   const add = (folder: string): void => {
     try {

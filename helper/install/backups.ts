@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import { FILE_VERSION, isNewerFile } from "../../src/protocol/helper-files.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 import { readFields } from "../files/best-effort.ts";
 import { readBytesIfAny } from "../files/json-file.ts";
@@ -28,8 +28,8 @@ export class Backups {
   readonly #recordPath: string;
 
   constructor(configDir: string) {
-    this.#folder = join(configDir, NOTES, "backups");
-    this.#recordPath = join(configDir, NOTES, "install.json");
+    this.#folder = join(configDir, HELPER_FILES, "backups");
+    this.#recordPath = join(configDir, HELPER_FILES, "install.json");
   }
 
   refuseIfNewer(): void {

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import writeFileAtomic from "write-file-atomic";
 import type { Fields } from "../../src/model/events.ts";
 import { type Milliseconds, SECOND } from "../../src/model/units.ts";
-import { CLIENT_SETTINGS, NOTES } from "../../src/transcript/paths.ts";
+import { CLIENT_SETTINGS, HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 import {
   checkWritable,
@@ -35,7 +35,7 @@ export const settingsPathOf = (configDir: string): string => join(configDir, CLI
 
 const siteOf = (configDir: string): Site => ({
   node: process.execPath,
-  probe: join(configDir, NOTES, PROBE_FILE),
+  probe: join(configDir, HELPER_FILES, PROBE_FILE),
   isWindows: process.platform === "win32",
 });
 

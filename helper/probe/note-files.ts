@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Fields } from "../../src/model/events.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../../src/model/units.ts";
 import { FILE_VERSION, isNewerFile, LIMITS_NOTE, NOTES_FOLDER } from "../../src/protocol/helper-files.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { attempt, changedAt, readFields } from "../files/best-effort.ts";
 import { withLock } from "../files/lock.ts";
 
@@ -15,7 +15,7 @@ export class NoteFiles {
   readonly #root: string;
 
   constructor(configDir: string) {
-    this.#root = join(configDir, NOTES);
+    this.#root = join(configDir, HELPER_FILES);
   }
 
   read(path: string): Fields | null {

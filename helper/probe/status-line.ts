@@ -11,7 +11,7 @@ import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/p
 import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/protocol/helper-files.ts";
 import { readStatusInput } from "../../src/transcript/client/payloads.ts";
 import { timeOf } from "../../src/transcript/fields.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { parseSavedFields } from "../../src/transcript/saved-text.ts";
 import { attempt, readSmallFile } from "../files/best-effort.ts";
 import { NoteFiles } from "./note-files.ts";
@@ -22,7 +22,7 @@ const MARGINS = 4;
 
 /** The line goes on with defaults, and says why. */
 function readConfig(configDir: string): { config: SharedConfig; problem: string } {
-  const bytes = readSmallFile(join(configDir, NOTES, CONFIG_FILE));
+  const bytes = readSmallFile(join(configDir, HELPER_FILES, CONFIG_FILE));
   const fields = bytes?.toString().trim() ? parseSavedFields(bytes) : {};
   const { values, refused } = readSharedConfig(fields ?? {});
   return { config: values, problem: fields ? (refused[0] ? `bad ${refused[0]}` : "") : "not valid JSON" };

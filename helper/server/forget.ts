@@ -8,7 +8,7 @@ import {
   sessionNotePath,
   warmNotePath,
 } from "../../src/protocol/helper-files.ts";
-import { HELPER_CALLS, NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_CALLS, HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 import { WARM_FOLDER, WarmFiles } from "../warm/files.ts";
 import type { SharedEngine } from "./shared-engine.ts";
@@ -19,7 +19,8 @@ export async function forgetSessions(configDir: string, shared: SharedEngine, se
   for (const session of sessions.filter(isFileSafeId)) {
     // No screen would be left to show its spending, or to stop it.
     new WarmFiles(configDir, session).removeOrder();
-    for (const pathOf of [sessionNotePath, sentNotePath, warmNotePath]) remove(configDir, NOTES, pathOf(session));
+    for (const pathOf of [sessionNotePath, sentNotePath, warmNotePath])
+      remove(configDir, HELPER_FILES, pathOf(session));
   }
   await shared.useIndex(async (engine) => {
     await engine.forget(sessions);
@@ -29,7 +30,7 @@ export async function forgetSessions(configDir: string, shared: SharedEngine, se
 }
 
 export async function forgetEverything(configDir: string, shared: SharedEngine): Promise<void> {
-  for (const folder of [WARM_FOLDER, NOTES_FOLDER]) remove(configDir, NOTES, folder);
+  for (const folder of [WARM_FOLDER, NOTES_FOLDER]) remove(configDir, HELPER_FILES, folder);
   remove(configDir, HELPER_CALLS);
   await shared.useIndex((engine) => engine.erase()).finally(() => shared.close());
 }

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import { type EpochMs, MINUTE } from "../../src/model/units.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 import { attempt } from "../files/best-effort.ts";
 
@@ -31,7 +31,7 @@ function createSecret(path: string): string {
 
 /** It lasts, so that an installed app stays connected. The file is not on the allow-list, so no page reads it. */
 export function loadSecret(configDir: string): string {
-  const path = join(configDir, NOTES, "secret.json");
+  const path = join(configDir, HELPER_FILES, "secret.json");
   if (!existsSync(path)) return createSecret(path);
   const file = v.safeParse(SecretFile, readFileSync(path, "utf8"));
   if (file.success) return file.output.secret;

@@ -9,15 +9,15 @@ import type { SessionFacts } from "../../src/model/session.ts";
 import { DAY, type Milliseconds, SECOND } from "../../src/model/units.ts";
 import { FILE_VERSION, isFileSafeId, NOTES_FOLDER, WARM_NOTE_PREFIX } from "../../src/protocol/helper-files.ts";
 import { isWarming } from "../../src/protocol/warm-note.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { requireClaude } from "../claude/run.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { WarmFiles } from "./files.ts";
 import { WatchedSession } from "./watched-session.ts";
 
 function removeOldNotes(configDir: string): void {
-  for (const name of readdirSync(join(configDir, NOTES, NOTES_FOLDER))) {
-    const path = join(configDir, NOTES, NOTES_FOLDER, name);
+  for (const name of readdirSync(join(configDir, HELPER_FILES, NOTES_FOLDER))) {
+    const path = join(configDir, HELPER_FILES, NOTES_FOLDER, name);
     const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
     if (`${NOTES_FOLDER}/${name}`.startsWith(WARM_NOTE_PREFIX) && Date.now() - writtenAt > DAY)
       rmSync(path, { force: true });

@@ -7,7 +7,7 @@ import type { Fields } from "../../src/model/events.ts";
 import { FILE_VERSION, isNewerFile, warmNotePath } from "../../src/protocol/helper-files.ts";
 import { readWarmNote, type WarmNote } from "../../src/protocol/warm-note.ts";
 import { parseFields } from "../../src/transcript/fields.ts";
-import { NOTES } from "../../src/transcript/paths.ts";
+import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
 
 export const WARM_FOLDER = "warm";
@@ -34,8 +34,8 @@ export class WarmFiles {
   readonly #note: string;
 
   constructor(configDir: string, session: string) {
-    this.#order = join(configDir, NOTES, WARM_FOLDER, `${session}.json`);
-    this.#note = join(configDir, NOTES, warmNotePath(session));
+    this.#order = join(configDir, HELPER_FILES, WARM_FOLDER, `${session}.json`);
+    this.#note = join(configDir, HELPER_FILES, warmNotePath(session));
   }
 
   readOrder(): WarmOrder | null {

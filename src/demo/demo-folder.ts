@@ -1,6 +1,6 @@
 import { type EpochMs, HOUR, MINUTE } from "../model/units.ts";
 import { LIMITS_NOTE } from "../protocol/helper-files.ts";
-import { NOTES } from "../transcript/paths.ts";
+import { HELPER_FILES } from "../transcript/paths.ts";
 import { Dice } from "./dice.ts";
 import { limitsNote } from "./limits.ts";
 import { carryOn, reportStatus, ROLES } from "./live-sessions.ts";
@@ -51,7 +51,8 @@ export function openDemoFolder(openedAt: EpochMs, output: Output): (now: EpochMs
   let limitsAt = 0;
   return (now) => {
     for (const { session, pid, status } of live) if (status === "busy") carryOn(session, pid, now);
-    if (now - limitsAt > MINUTE) output.replace(`${NOTES}/${LIMITS_NOTE}`, limitsNote(openedAt, now), (limitsAt = now));
+    if (now - limitsAt > MINUTE)
+      output.replace(`${HELPER_FILES}/${LIMITS_NOTE}`, limitsNote(openedAt, now), (limitsAt = now));
     for (const { how, path, text, at } of held) if (at <= now) output[how](path, text, at);
     held = held.filter(({ at }) => at > now);
   };

@@ -3,7 +3,7 @@ import { findModel } from "../catalog/models.ts";
 import type { LiveStatus } from "../model/signals.ts";
 import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Tokens } from "../model/units.ts";
 import { FILE_VERSION, sessionNotePath } from "../protocol/helper-files.ts";
-import { LIVE_STATUSES, NOTES } from "../transcript/paths.ts";
+import { LIVE_STATUSES, HELPER_FILES } from "../transcript/paths.ts";
 import type { GeneratedSession, SessionPlan } from "./session.ts";
 import { STORIES } from "./stories.ts";
 import { CURRENT_VERSION } from "./thread.ts";
@@ -106,7 +106,7 @@ export function reportStatus(session: GeneratedSession, pid: number, status: Liv
     window,
     costUsd: totals.costUsd,
   };
-  output.replace(`${NOTES}/${sessionNotePath(sessionId)}`, JSON.stringify(note), at);
+  output.replace(`${HELPER_FILES}/${sessionNotePath(sessionId)}`, JSON.stringify(note), at);
 }
 
 /** Plays a busy session up to `now`, and a step beyond. */

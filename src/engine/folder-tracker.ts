@@ -9,7 +9,7 @@ import {
   LIVE_STATUSES,
   likelySessionPath,
   mayHoldTranscripts,
-  NOTES,
+  HELPER_FILES,
   PROJECTS,
   sessionFolderOf,
 } from "../transcript/paths.ts";
@@ -74,7 +74,7 @@ export class FolderTracker implements Feed {
   async refresh(thorough: boolean): Promise<void> {
     await this.#started;
     await this.#sweeping;
-    if (await this.#readRoot(true)) await this.#sweepAll(true, thorough);
+    if (await this.#readRoot(true)) await this.#sweepAll(true, { thorough });
   }
 
   setPace(pace: Pace): void {
@@ -105,15 +105,21 @@ export class FolderTracker implements Feed {
     const root = await this.#readRoot(true);
     const live = this.#options.keepWatching ? this.#liveSessions().map((status) => this.#pathOf(status)) : [];
     await Promise.all(live.map((path) => this.#index.preview(path)));
+    const resumed = this.#resume();
+    if (!root) return resumed;
+    const recent = resumed.then(async () => {
+      this.#noteNewest();
+      await Promise.all([...live, ...this.#newest].map((path) => this.#index.check(path)));
+      this.#watch(root);
+    });
+    await this.#sweepAll(true, { resumed }, recent);
+  }
+
+  async #resume(): Promise<void> {
     this.#index.resume(await this.#options.loadCursors());
     this.#storedSessions = new Set(this.#index.sessions());
     this.#tellFiles([...this.#index.sessions()]);
     this.#schedulePoll();
-    if (!root) return;
-    this.#noteNewest();
-    const recent = [...live, ...this.#newest].map((path) => this.#index.check(path));
-    void Promise.all(recent).then(() => this.#watch(root));
-    await this.#sweepAll(true, false, recent);
   }
 
   #liveSessions(): LiveStatus[] {
@@ -137,7 +143,7 @@ export class FolderTracker implements Feed {
     return root;
   }
 
-  #sweepAll(showProgress: boolean, thorough: boolean, alongside: Promise<void>[] = []): Promise<void> {
+  #sweepAll(showProgress: boolean, how: Partial<SweepOptions> = {}, alongside?: Promise<void>): Promise<void> {
     const run = async (): Promise<void> => {
       const startedAt = Date.now();
       this.#nextSweepAt = Infinity;
@@ -155,9 +161,9 @@ export class FolderTracker implements Feed {
         this.#tellStatus("reading", { filesRead: this.#status.filesRead + 1 });
       };
       await Promise.all([
-        ...alongside,
-        this.#index.check(HELPER_CALLS),
-        this.#sweep(PROJECTS, { thorough, onListed, onRead }),
+        alongside,
+        Promise.resolve(how.resumed).then(() => this.#index.check(HELPER_CALLS)),
+        this.#sweep(PROJECTS, { ...how, onListed, onRead }),
       ]);
       this.#noteNewest();
       // Permission may have been withdrawn on the way.
@@ -194,7 +200,7 @@ export class FolderTracker implements Feed {
     const root = await this.#readRoot(isSweepDue);
     if (!root) return;
     this.#watch(root);
-    if (isSweepDue) void this.#sweepAll(wasUnreachable, false);
+    if (isSweepDue) void this.#sweepAll(wasUnreachable);
 
     for (const [path, changedAt] of this.#hot) if (Date.now() - changedAt > STAYS_HOT) this.#hot.delete(path);
     const live = this.#liveSessions();
@@ -202,7 +208,7 @@ export class FolderTracker implements Feed {
     const folders = [...this.#newFolders, ...busy.map((status) => sessionFolderOf(this.#pathOf(status)))];
     this.#newFolders.clear();
     const paths = new Set([...live.map((status) => this.#pathOf(status)), ...this.#newest, ...this.#hot.keys()]);
-    if (root.some(({ name }) => name === NOTES)) paths.add(HELPER_CALLS);
+    if (root.some(({ name }) => name === HELPER_FILES)) paths.add(HELPER_CALLS);
     // Not awaited: one long read must not hold up the polling of the others.
     for (const path of paths) void this.#checkAndWarm(path);
     await Promise.all(folders.filter(mayHoldTranscripts).map((folder) => this.#sweep(folder)));
@@ -226,7 +232,7 @@ export class FolderTracker implements Feed {
   #watch(root: FolderEntry[]): void {
     if (this.#stopped || !this.#options.keepWatching) return;
     for (const { name } of root) {
-      if (this.#watches.has(name) || ![PROJECTS, LIVE_STATUSES, NOTES].includes(name)) continue;
+      if (this.#watches.has(name) || ![PROJECTS, LIVE_STATUSES, HELPER_FILES].includes(name)) continue;
       this.#watches.set(
         name,
         this.#options.source.watch?.(name, (path) => void this.#onHint(path)),

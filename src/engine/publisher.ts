@@ -6,7 +6,7 @@ import { type Knowledge, summarize } from "./summaries.ts";
 const SESSIONS_PER_UPDATE = 250;
 /** No screen shows changes faster than this. */
 const SHORTEST_GAP: Milliseconds = 16;
-const BULK_DELAY: Milliseconds = 200;
+const BULK_DELAY: Milliseconds = 400;
 
 export type UpdateListener = (update: EngineUpdate) => void;
 
@@ -44,7 +44,8 @@ export class Publisher {
     const { ledger, previews } = this.#knowledge;
     for (const id of [...ledger.sessions.keys(), ...previews.keys()]) this.#sessions.add(id);
     this.#reset ||= reset;
-    this.send(true);
+    // A task later, since more news about the same sessions usually follows at once.
+    if (this.#listeners.size > 0) setTimeout(() => this.send(true));
   }
 
   signalsChanged(): void {

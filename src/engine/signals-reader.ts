@@ -2,7 +2,7 @@ import type { FileSource, FolderEntry } from "../model/file-source.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
 import { type Bytes, type EpochMs, HOUR } from "../model/units.ts";
 import { readClientWindowSettings, readLiveStatus } from "../transcript/client/side-files.ts";
-import { CLIENT_SETTINGS, classifyPath, LIVE_STATUSES, NOTES } from "../transcript/paths.ts";
+import { CLIENT_SETTINGS, classifyPath, LIVE_STATUSES, HELPER_FILES } from "../transcript/paths.ts";
 import { readSmallJson } from "./small-files.ts";
 
 interface Seen {
@@ -14,7 +14,7 @@ interface Seen {
 const MOST_FILES = 2000;
 
 export const isSignalPath = (path: string): boolean =>
-  path === CLIENT_SETTINGS || [LIVE_STATUSES, NOTES].includes(path.split("/")[0]!);
+  path === CLIENT_SETTINGS || [LIVE_STATUSES, HELPER_FILES].includes(path.split("/")[0]!);
 
 /** Reads the small files that describe the present, and parses only those that changed. */
 export class SignalsReader {
@@ -31,7 +31,10 @@ export class SignalsReader {
   /** Returns whether anything changed. Files that have been quiet for long are opened only if `all`. */
   async readAll(root: FolderEntry[], all: boolean): Promise<boolean> {
     const has = (name: string): boolean => root.some((entry) => entry.name === name);
-    const folders = [...(has(LIVE_STATUSES) ? [LIVE_STATUSES] : []), ...(has(NOTES) ? [NOTES, `${NOTES}/notes`] : [])];
+    const folders = [
+      ...(has(LIVE_STATUSES) ? [LIVE_STATUSES] : []),
+      ...(has(HELPER_FILES) ? [HELPER_FILES, `${HELPER_FILES}/notes`] : []),
+    ];
     const listed = await Promise.all(folders.map((folder) => this.#filesIn(folder)));
     const paths = new Set([...(has(CLIENT_SETTINGS) ? [CLIENT_SETTINGS] : []), ...listed.flat()]);
     const isQuiet = (path: string): boolean =>
@@ -80,7 +83,7 @@ export class SignalsReader {
     const addTo = (signals: FolderSignals): void => {
       if (client) signals.client = client;
       if (live) signals.live.push(live);
-      if (note) signals.notes[path.slice(NOTES.length + 1)] = note;
+      if (note) signals.notes[path.slice(HELPER_FILES.length + 1)] = note;
     };
     this.#seen.set(path, { size, modifiedAt, addTo });
     return true;

@@ -9,6 +9,7 @@ export interface ScanThread {
 }
 
 export interface PoolOptions {
+  /** At most. With none, every read is done here. */
   threads: number;
   readsPerThread: number;
   /** How many reads the calling thread takes itself. That spares a thread's start and memory. */

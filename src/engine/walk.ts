@@ -4,9 +4,9 @@ import type { FileSource } from "../model/file-source.ts";
 import { classifyPath, mayHoldTranscripts } from "../transcript/paths.ts";
 
 /** In a browser every listing and every opening is a round trip, and this many keep the line busy. */
-const IN_FLIGHT = 16;
+const IN_FLIGHT = 64;
 /** A heavy user has about 10,000. */
-export const MAX_FILES = 500_000;
+const MAX_FILES = 500_000;
 
 export interface Walked {
   paths: Set<string>;

@@ -19,7 +19,7 @@ export type KnownFile =
 export const PROJECTS = "projects";
 export const LIVE_STATUSES = "sessions";
 export const TASKS = "tasks";
-export const NOTES = "loadline";
+export const HELPER_FILES = "loadline";
 export const HELPER_CALLS = "loadline/calls.jsonl";
 export const CLIENT_SETTINGS = "settings.json";
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { contextOf, titleOf } from "../../src/model/session.ts";
 import { helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { billOf, indexed, jsonl } from "../support/engine.ts";

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { fileStore } from "../../helper/engine/file-store.ts";
 import { Engine } from "../../src/engine/engine.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { billOf, indexed, storedBill } from "../support/engine.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";

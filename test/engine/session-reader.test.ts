@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { SessionReader } from "../../src/engine/session-reader.ts";
 import { Transcript } from "../support/transcript.ts";
 

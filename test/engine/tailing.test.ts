@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { Engine } from "../../src/engine/engine.ts";
 import { locate, mounted } from "../../src/engine/locate.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { contextOf } from "../../src/model/session.ts";
 import { billOf, indexed } from "../support/engine.ts";

@@ -2,7 +2,7 @@ import { sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { PriceList } from "../../src/catalog/pricing.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
 import { explainContext } from "../../src/explain/context/breakdown.ts";
 import { explainFolds } from "../../src/explain/context/folds.ts";

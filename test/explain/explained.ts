@@ -1,6 +1,6 @@
 import { resolveWindow, windowSubjectOf } from "../../src/analysis/context/window.ts";
 import { DEFAULT_ZONE_SETTINGS } from "../../src/analysis/context/zones.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
 import { explainContext, withShortPaths } from "../../src/explain/context/breakdown.ts";
 import { DEFAULT_SETTINGS } from "../../src/settings/fields.ts";

@@ -1,4 +1,4 @@
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { buildDigest } from "../../src/handoff/digest.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 

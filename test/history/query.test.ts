@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { longHistory } from "../../bench/support/long-history.ts";
 import { Engine } from "../../src/engine/engine.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { spansOf } from "../../src/history/query/filter.ts";
 import { seriesOf } from "../../src/history/query/periods.ts";

@@ -1,5 +1,5 @@
 import { Engine } from "../../src/engine/engine.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "./memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { addToTotals, emptyTotals } from "../../src/model/call.ts";
 

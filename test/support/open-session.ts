@@ -1,5 +1,5 @@
 import { Engine } from "../../src/engine/engine.ts";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "./memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { OpenSession } from "../../src/engine/open-session.ts";
 import { sessionFolds, sessionQuestions } from "../../workers/session-api.ts";

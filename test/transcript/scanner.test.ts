@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MemorySource } from "../../src/engine/memory-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 import { LineSplitter } from "../../src/transcript/lines.ts";

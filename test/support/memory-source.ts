@@ -1,11 +1,11 @@
-import type { FileSnapshot, FileSource, FolderEntry } from "../model/file-source.ts";
-import { type Bytes, type EpochMs, MIB } from "../model/units.ts";
+import type { FileSnapshot, FileSource, FolderEntry } from "../../src/model/file-source.ts";
+import { type Bytes, type EpochMs, MIB } from "../../src/model/units.ts";
 
 const encoder = new TextEncoder();
 const bytesOf = (content: string | Uint8Array): Uint8Array =>
   typeof content === "string" ? encoder.encode(content) : content;
 
-/** A folder held in memory, for the demo and for tests. */
+/** A folder held in memory. */
 export class MemorySource implements FileSource {
   readonly #files = new Map<string, { bytes: Uint8Array; modifiedAt: EpochMs }>();
   readonly #watchers = new Set<(path: string) => void>();
