@@ -47,7 +47,11 @@ const secretlintWithoutNode = (): Plugin => ({
 export default defineConfig({
   plugins: [solid(), pwa],
   worker: { format: "es", plugins: () => [secretlintWithoutNode()] },
-  build: { target: "es2023" },
+  build: {
+    target: "es2023",
+    // What the first screen needs is one file, where sharing with lazy screens would cut it into dozens.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: "first-screen", tags: ["$initial"] }] } } },
+  },
   test: {
     include: ["test/**/*.test.{js,ts}"],
     environment: "node",

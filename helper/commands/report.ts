@@ -3,7 +3,6 @@ import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import * as v from "valibot";
 import { formatCounted, messageOf } from "../../src/display/format.ts";
 import type { Engine } from "../../src/engine/engine.ts";
 import { HANDOFF_FIELDS } from "../../src/handoff/settings.ts";
@@ -12,7 +11,8 @@ import { select, type Selection } from "../../src/history/query/selection.ts";
 import { HistoryIndex } from "../../src/history/rollup/history-index.ts";
 import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { SETTING_FIELDS } from "../../src/settings/fields.ts";
-import { PriceOverridesSchema } from "../../src/settings/price-overrides.ts";
+import { PRICE_FIELDS } from "../../src/settings/price-overrides.ts";
+import { skippedLinesOf } from "../../src/model/folder.ts";
 import { existingConfigDirOf } from "../config/config-dir.ts";
 import { readSettings } from "../config/settings.ts";
 import { openEngine } from "../engine/open-engine.ts";
@@ -47,7 +47,7 @@ interface Options {
 }
 
 const { handoffModel, digestBudget } = HANDOFF_FIELDS;
-const CONFIG = { ...SETTING_FIELDS, handoffModel, digestBudget, prices: v.optional(PriceOverridesSchema, {}) };
+const CONFIG = { ...SETTING_FIELDS, handoffModel, digestBudget, ...PRICE_FIELDS };
 
 function parseDays(text: string): number {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_DAYS) return Number(text);
@@ -60,7 +60,7 @@ async function noteGaps(engine: Engine): Promise<void> {
   if (folder.phase === "unreachable") throw new Failure(folder.problem);
   if (storeProblem) printNote(`warning: ${storeProblem}`);
   const damaged = (await engine.folders.get(HELPER_FOLDER)!.feed!.report()).problems.filter(
-    (file) => file.damagedLines + file.oversizedLines > 0,
+    (file) => skippedLinesOf(file) > 0,
   );
   if (damaged.length > 0)
     printNote(

@@ -27,6 +27,8 @@ const STAYS_HOT = 10 * MINUTE;
 const SWEEP_SHARE = 1 / 400;
 /** A sweep that was slow because the machine was busy must not put off the next one. */
 const USUAL_TIME_PER_FILE = 0.4;
+/** Loading and listing keep two cores busy, so the page gets this long to draw the meter first. */
+const FIRST_PAINT = 120;
 const SHORTEST_SWEEP_GAP = 5 * SECOND;
 const NOT_JSON = "It is not valid JSON, so what it sets is not applied. Look for a stray comma or a comment.";
 const GONE = "The folder is gone. It may have been moved or renamed.";
@@ -74,7 +76,7 @@ export class FolderTracker implements Feed {
   async refresh(thorough: boolean): Promise<void> {
     await this.#started;
     await this.#sweeping;
-    if (await this.#readRoot(true)) await this.#sweepAll(true, { thorough });
+    if (await this.#readRoot(true)) await this.#sweepAll(true, thorough);
   }
 
   setPace(pace: Pace): void {
@@ -105,21 +107,16 @@ export class FolderTracker implements Feed {
     const root = await this.#readRoot(true);
     const live = this.#options.keepWatching ? this.#liveSessions().map((status) => this.#pathOf(status)) : [];
     await Promise.all(live.map((path) => this.#index.preview(path)));
-    const resumed = this.#resume();
-    if (!root) return resumed;
-    const recent = resumed.then(async () => {
-      this.#noteNewest();
-      await Promise.all([...live, ...this.#newest].map((path) => this.#index.check(path)));
-      this.#watch(root);
-    });
-    await this.#sweepAll(true, { resumed }, recent);
-  }
-
-  async #resume(): Promise<void> {
+    if (live.length > 0) await new Promise<void>((resolve) => setTimeout(resolve, FIRST_PAINT));
     this.#index.resume(await this.#options.loadCursors());
     this.#storedSessions = new Set(this.#index.sessions());
     this.#tellFiles([...this.#index.sessions()]);
     this.#schedulePoll();
+    if (!root) return;
+    this.#noteNewest();
+    const recent = [...live, ...this.#newest].map((path) => this.#index.check(path));
+    void Promise.all(recent).then(() => this.#watch(root));
+    await this.#sweepAll(true, false, recent);
   }
 
   #liveSessions(): LiveStatus[] {
@@ -143,7 +140,7 @@ export class FolderTracker implements Feed {
     return root;
   }
 
-  #sweepAll(showProgress: boolean, how: Partial<SweepOptions> = {}, alongside?: Promise<void>): Promise<void> {
+  #sweepAll(showProgress: boolean, thorough: boolean, alongside: Promise<void>[] = []): Promise<void> {
     const run = async (): Promise<void> => {
       const startedAt = Date.now();
       this.#nextSweepAt = Infinity;
@@ -161,9 +158,9 @@ export class FolderTracker implements Feed {
         this.#tellStatus("reading", { filesRead: this.#status.filesRead + 1 });
       };
       await Promise.all([
-        alongside,
-        Promise.resolve(how.resumed).then(() => this.#index.check(HELPER_CALLS)),
-        this.#sweep(PROJECTS, { ...how, onListed, onRead }),
+        ...alongside,
+        this.#index.check(HELPER_CALLS),
+        this.#sweep(PROJECTS, { thorough, onListed, onRead }),
       ]);
       this.#noteNewest();
       // Permission may have been withdrawn on the way.
@@ -200,7 +197,7 @@ export class FolderTracker implements Feed {
     const root = await this.#readRoot(isSweepDue);
     if (!root) return;
     this.#watch(root);
-    if (isSweepDue) void this.#sweepAll(wasUnreachable);
+    if (isSweepDue) void this.#sweepAll(wasUnreachable, false);
 
     for (const [path, changedAt] of this.#hot) if (Date.now() - changedAt > STAYS_HOT) this.#hot.delete(path);
     const live = this.#liveSessions();

@@ -15,8 +15,6 @@ export interface SweepOptions {
   index: FileIndex;
   width: number;
   thorough: boolean;
-  /** Resolves when `index` has its stored cursors. The listing doesn't wait for that. */
-  resumed?: Promise<unknown>;
   isStopped(): boolean;
   /** Called once, with the changed files that are about to be read, and the count of all that were found. */
   onListed?(changed: string[], found: number): void;
@@ -33,20 +31,14 @@ export async function sweep(root: string, options: SweepOptions): Promise<void> 
     await index.check(path, file, thorough);
   };
 
-  const consider = (path: string, file: FileSnapshot | null): void => {
-    if (!file) return void early.push(index.check(path));
-    if (!thorough && index.isCurrent(path, file)) return;
-    if (early.length < MOST_EARLY_READS && Date.now() - file.modifiedAt < FRESH) early.push(read(path, file, true));
-    else changed.push({ path, file });
-  };
-
-  const resumed = options.resumed ?? Promise.resolve();
   const { paths, failures } = await walk(source, root, async (path) => {
     if (options.isStopped()) return;
     const file = await source.open(path).catch(() => null);
-    void resumed.then(() => consider(path, file));
+    if (!file) return index.check(path);
+    if (!thorough && index.isCurrent(path, file)) return;
+    if (early.length < MOST_EARLY_READS && Date.now() - file.modifiedAt < FRESH) early.push(read(path, file, true));
+    else changed.push({ path, file });
   });
-  await resumed;
 
   const isUnder = (path: string): boolean => `${path}/`.startsWith(`${root}/`);
   for (const path of index.failures.keys()) if (isUnder(path) && !paths.has(path)) index.failures.delete(path);

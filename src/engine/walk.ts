@@ -4,7 +4,7 @@ import type { FileSource } from "../model/file-source.ts";
 import { classifyPath, mayHoldTranscripts } from "../transcript/paths.ts";
 
 /** In a browser every listing and every opening is a round trip, and this many keep the line busy. */
-const IN_FLIGHT = 64;
+const IN_FLIGHT = 32;
 /** A heavy user has about 10,000. */
 const MAX_FILES = 500_000;
 

@@ -130,7 +130,7 @@ describe("watching", () => {
   async function watching(source, store = new MemoryStore()) {
     const engine = new Engine(store);
     engine.addFolder("home", source);
-    await vi.advanceTimersByTimeAsync(10);
+    await vi.advanceTimersByTimeAsync(200);
     return engine;
   }
 
