@@ -16,7 +16,7 @@ const runner = threadPool({
   // One core is this thread's, and the browser needs another to hand over the bytes.
   threads: Math.max(0, Math.min(MOST_THREADS, navigator.hardwareConcurrency - 2)),
   readsPerThread: 6,
-  readsHere: 8,
+  readsHere: 4,
   start(onDeath) {
     const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });
     worker.addEventListener("error", (event) => {

@@ -2,7 +2,7 @@ import type { FileSnapshot } from "../model/file-source.ts";
 import { type Bytes, KIB } from "../model/units.ts";
 
 /** Below this, setting up a stream costs more than the read. */
-const ONE_READ: Bytes = 64 * KIB;
+const ONE_READ: Bytes = 16 * KIB;
 const CHUNK: Bytes = 256 * KIB;
 
 // Fresh buffers for every chunk pile up faster than they are collected.
