@@ -120,7 +120,8 @@ async function idle() {
   await withApp(folder, async (app) => {
     printHeading(`Idle for ${seconds} s with ${folder.files} files, all browser processes, as a share of one core`);
     await app.grant(folder.root);
-    await sleep(20_000);
+    // The browser spends most of a minute clearing up after a first index.
+    await sleep(60_000);
     const open = await shareOfCore(app, seconds);
     const startedAt = await cpuSeconds(app);
     await app.button("Refresh").click();
