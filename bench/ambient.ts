@@ -10,7 +10,9 @@ const time = async (what, job) => printFigure(what, (await timed(job)).ms);
 
 try {
   printHeading("Demo");
-  await time("Open, until the meter shows", () => page.goto(`${app.url}?demo`).then(() => app.meter.waitFor()));
+  await time("Open, until the meter shows", () =>
+    page.goto(`${app.url}?demo`).then(() => page.waitForFunction(() => document.querySelector("[aria-label=Context]"))),
+  );
   await time("From there, until all history is read", () => app.upToDate());
 
   printHeading(`Palette and mini meter, ${folder.sessions.length} sessions (the driver's round trips included)`);

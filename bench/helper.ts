@@ -33,7 +33,7 @@ async function measurePage() {
     await button.waitFor();
     const start = performance.now();
     await button.click();
-    await app.meter.waitFor();
+    await meterShows(folder.sessions[0].context);
     printFigure("Page: live meter, first open", performance.now() - start);
     await app.upToDate(600_000);
     printFigure("Page: everything indexed, first open", performance.now() - start);

@@ -84,11 +84,7 @@ async function oneHugeSession() {
         droppedAt = clock();
         await app.drop(folder.root);
         await meterShownAt(app, folder.sessions[0].context);
-        await app.page.waitForFunction(
-          () => document.querySelector('[aria-label="Index"]')?.textContent === "Up to date",
-          null,
-          { polling: 20, timeout: PATIENCE },
-        );
+        await app.upToDate(PATIENCE);
         doneAt = clock();
       };
       const tasks = megabytes < 1000 ? await mainThreadTasks(app, open) : await open();

@@ -82,8 +82,11 @@ export class App {
     return this.page.getByRole("meter", { name: "Context", exact: true });
   }
 
+  /** A locator would look only twice a second, which is too coarse for a benchmark. */
   upToDate(timeout = 60_000) {
-    return this.index.filter({ hasText: "Up to date" }).waitFor({ timeout });
+    const isUpToDate = () =>
+      document.querySelector('[role=status][aria-label="Index"]')?.textContent.includes("Up to date");
+    return this.page.waitForFunction(isUpToDate, null, { polling: 20, timeout });
   }
 
   goTo(hash) {

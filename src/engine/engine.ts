@@ -38,6 +38,7 @@ export class Engine implements Knowledge {
   #loading: Promise<void> | null = null;
   #loaded = false;
   #revision = 0;
+  #newestAt: EpochMs = 0;
   #savedAt: EpochMs = Date.now();
   #waiting: (() => void)[] = [];
 
@@ -230,7 +231,13 @@ export class Engine implements Knowledge {
         this.#revision += 1;
         const wasPreviewed = sessions.filter(({ id, readAt }) => readAt >= (this.previews.get(id)?.readAt ?? Infinity));
         for (const { id } of wasPreviewed) this.#dropPreview(id);
-        return wasPreviewed.length > 0 || folder.signals.live.some(({ sessionId }) => sessionId === sessions[0]?.id);
+        const isNewest = sessions.some(({ lastAt }) => lastAt > this.#newestAt);
+        for (const { lastAt } of sessions) this.#newestAt = Math.max(this.#newestAt, lastAt);
+        return (
+          isNewest ||
+          wasPreviewed.length > 0 ||
+          folder.signals.live.some(({ sessionId }) => sessionId === sessions[0]?.id)
+        );
       }
       case "preview": {
         const { id, lastAt } = news.facts;
