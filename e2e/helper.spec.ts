@@ -28,6 +28,8 @@ const test = base.extend({
 const shows = (meter, tokens) => expect(meter).toHaveAttribute("aria-valuenow", String(tokens));
 
 async function readThroughHelper(app) {
+  // Until then the helper serves the screens too, and stopping it would take those away.
+  await app.page.waitForFunction(() => navigator.serviceWorker.controller);
   await app.button("Read through the helper").click();
   await app.upToDate();
 }
