@@ -131,3 +131,19 @@ test("a password in a file that was read is not listed as a name", async () => {
   for (const text of [digest.text, digest.factSheet]) expect(text).toContain("retryLimit");
   expect(everything(digest)).not.toContain("myDogsName");
 });
+
+test.each([`shp${"at"}_`, `da${"pi"}`])("a %s token, which only the library's rules know, is masked", (prefix) => {
+  const token = prefix + "0123456789abcdef".repeat(2);
+  expect(new Masker().mask(`see ${token} there`)).not.toContain("0123456789");
+});
+
+test("a private key is masked whole before its text can be cut between lines", () => {
+  const masked = new Masker().maskBlocks(`before\n${KEY}\nafter`);
+  expect(masked).toMatch(/^before\n.*after$/s);
+  expect(masked).not.toMatch(/MIIE|shortTail/);
+});
+
+test("a secret that a cut would halve is still masked", () => {
+  const token = `shp${"at"}_${"0123456789abcdef".repeat(2)}`;
+  expect(new Masker().maskStart(`see ${token} there`, 24)).not.toContain("0123");
+});
