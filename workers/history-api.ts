@@ -18,7 +18,6 @@ import { type HistoryView, type Look, viewOf } from "../src/history/query/view.t
 import type { HistorySettings } from "../src/history/rollup/costing.ts";
 import { HistoryIndex, type Snapshot } from "../src/history/rollup/history-index.ts";
 import { inSteps, type Pause } from "../src/history/steps.ts";
-import type { EpochMs } from "../src/model/units.ts";
 import { packBackup, unpackBackup } from "./backup-file.ts";
 
 /** What only the page knows. */
@@ -28,7 +27,6 @@ export interface PageTerms {
 }
 
 export interface Restored {
-  createdAt: EpochMs;
   newSessions: number;
   newRequests: number;
   /** The settings to store. */
@@ -121,7 +119,6 @@ export function historyApi(engine: Engine): HistoryApi {
       await engine.restore(backup.segment);
       const after = countHistory();
       return {
-        createdAt: backup.createdAt,
         newSessions: after[0] - before[0],
         newRequests: after[1] - before[1],
         settings: settingsAfterRestore(settings, backup.settings),

@@ -6,14 +6,16 @@ import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { Engine } from "../../src/engine/engine.ts";
 import { type ScanThread, threadPool } from "../../src/engine/thread-pool.ts";
+import type { Store } from "../../src/model/store.ts";
 import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { fileStore } from "./file-store.ts";
 import { nodeSource } from "./node-source.ts";
 
-export { HELPER_FOLDER };
 const MOST_THREADS = 8;
 const READS_PER_THREAD = 32;
+
+export const indexStore = (configDir: string): Store => fileStore(join(configDir, HELPER_FILES, "index"));
 
 /** Starts an engine on a config folder, with its index in `loadline/index`. It needs the built `scan-thread.js` beside it. */
 export function openEngine(
@@ -33,7 +35,7 @@ export function openEngine(
   });
   // Blocking reads never return to the event loop, and the threads' answers would wait there until the end.
   const scan: typeof runner.scan = (file, job) => runner.scan(file, job).then((result) => setImmediate(result));
-  const engine = new Engine(fileStore(join(configDir, HELPER_FILES, "index")), { width: runner.width, scan });
+  const engine = new Engine(indexStore(configDir), { width: runner.width, scan });
   engine.addFolder(HELPER_FOLDER, nodeSource(configDir), { keepWatching });
   return {
     engine,

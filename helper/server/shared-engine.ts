@@ -1,9 +1,6 @@
-import { join } from "node:path";
 import { Engine } from "../../src/engine/engine.ts";
 import { type Milliseconds, MINUTE, type Timer } from "../../src/model/units.ts";
-import { HELPER_FILES } from "../../src/transcript/paths.ts";
-import { fileStore } from "../engine/file-store.ts";
-import { openEngine } from "../engine/open-engine.ts";
+import { indexStore, openEngine } from "../engine/open-engine.ts";
 
 /** Long enough to outlast a reload, or the steps of a handoff. */
 const LINGER: Milliseconds = 2 * MINUTE;
@@ -40,7 +37,7 @@ export class SharedEngine {
   /** For a change to the index alone. It starts no scan, which would put every title on disk in order to remove one. */
   async useIndex(work: (engine: Engine) => Promise<void>): Promise<void> {
     if (this.#open) return this.use(work);
-    const engine = new Engine(fileStore(join(this.#configDir, HELPER_FILES, "index")));
+    const engine = new Engine(indexStore(this.#configDir));
     await work(engine).finally(() => engine.stop());
   }
 

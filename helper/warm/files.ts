@@ -1,30 +1,22 @@
 // The order says that a session is to be kept warm, and by which run. Removing it stops the run, so no pid is trusted.
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as v from "valibot";
 import writeFileAtomic from "write-file-atomic";
 import type { Fields } from "../../src/model/events.ts";
 import { FILE_VERSION, isNewerFile, warmNotePath } from "../../src/protocol/helper-files.ts";
 import { readWarmNote, type WarmNote } from "../../src/protocol/warm-note.ts";
-import { parseFields } from "../../src/transcript/fields.ts";
 import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { Failure } from "../failure.ts";
+import { readFields } from "../files/best-effort.ts";
 
 export const WARM_FOLDER = "warm";
 
 const OrderSchema = v.object({ version: v.literal(FILE_VERSION), run: v.string(), transcript: v.string() });
 export type WarmOrder = v.InferOutput<typeof OrderSchema>;
 
-function read(path: string): Fields | null {
-  try {
-    return parseFields(readFileSync(path));
-  } catch {
-    return null;
-  }
-}
-
 function write(path: string, fields: Fields): void {
-  if (isNewerFile(read(path))) throw new Failure(`${path} is from a newer Loadline. Update Loadline.`);
+  if (isNewerFile(readFields(path))) throw new Failure(`${path} is from a newer Loadline. Update Loadline.`);
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileAtomic.sync(path, `${JSON.stringify(fields)}\n`, { mode: 0o600, fsync: false });
 }
@@ -39,7 +31,7 @@ export class WarmFiles {
   }
 
   readOrder(): WarmOrder | null {
-    const fields = read(this.#order);
+    const fields = readFields(this.#order);
     return v.is(OrderSchema, fields) ? fields : null;
   }
 
@@ -52,7 +44,7 @@ export class WarmFiles {
   }
 
   readNote(): WarmNote | null {
-    return readWarmNote(read(this.#note));
+    return readWarmNote(readFields(this.#note));
   }
 
   writeNote(note: WarmNote): void {

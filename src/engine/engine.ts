@@ -9,7 +9,7 @@ import {
   usageOfSession,
 } from "../ledger/session-usage.ts";
 import type { FileSource } from "../model/file-source.ts";
-import type { Diagnostics, IndexStatus, SessionFiles } from "../model/folder.ts";
+import { type Diagnostics, type IndexStatus, isBeingRead, type SessionFiles } from "../model/folder.ts";
 import type { SessionFacts, SessionSummary, SessionUsage } from "../model/session.ts";
 import type { Store } from "../model/store.ts";
 import { type EpochMs, type Milliseconds, SECOND } from "../model/units.ts";
@@ -201,7 +201,7 @@ export class Engine implements Knowledge {
   }
 
   #isBulk(): boolean {
-    return [...this.folders.values()].some(({ status }) => status.phase === "listing" || status.phase === "reading");
+    return [...this.folders.values()].some(({ status }) => isBeingRead(status));
   }
 
   #ledgerReplaced(reset: boolean): void {

@@ -1,11 +1,12 @@
 import { messageOf } from "../display/format.ts";
 import { emptySegment } from "../ledger/segment.ts";
 import type { FileSnapshot, FileSource } from "../model/file-source.ts";
-import type { FolderReport } from "../model/folder.ts";
+import { type FolderReport, skippedLinesOf, unreadableFile } from "../model/folder.ts";
 import { type Bytes, type EpochMs, KIB, type Milliseconds, SECOND } from "../model/units.ts";
 import { readAgentMeta, readCustomTitle } from "../transcript/client/side-files.ts";
 import { classifyPath, isOwnTranscript, isTranscript, type KnownFile } from "../transcript/paths.ts";
 import { freshScanState } from "../transcript/scan/scanner.ts";
+import { mayHaveGrown } from "./continuity.ts";
 import type { NewsListener } from "./feed.ts";
 import { type Cursor, peekAtSession, scanFile, type ScanResult, type ScanRunner } from "./scan-file.ts";
 import { readSmallJson } from "./small-files.ts";
@@ -106,16 +107,11 @@ export class FileIndex {
         oversizedLines: cursor.oversizedLines,
         failure: "",
       }))
-      .filter(
-        ({ path, damagedLines, oversizedLines }) => damagedLines + oversizedLines > 0 && !this.failures.has(path),
-      );
+      .filter((problem) => skippedLinesOf(problem) > 0 && !this.failures.has(problem.path));
     return {
       files: cursors.length,
       bytes: cursors.reduce((sum, cursor) => sum + cursor.offset, 0),
-      problems: [
-        ...[...this.failures].map(([path, failure]) => ({ path, damagedLines: 0, oversizedLines: 0, failure })),
-        ...damaged,
-      ],
+      problems: [...[...this.failures].map(([path, failure]) => unreadableFile(path, failure)), ...damaged],
       unknownLineTypes: [...new Set(cursors.flatMap((cursor) => cursor.unknownTypes))],
     };
   }
@@ -142,11 +138,7 @@ export class FileIndex {
     if (!file || (!thorough && this.isCurrent(path, file))) return "";
 
     const cursor = thorough ? undefined : this.cursors.get(path);
-    const isSmall =
-      cursor !== undefined &&
-      file.size >= cursor.offset &&
-      file.size - cursor.offset < SMALL_APPEND &&
-      file.size > cursor.size;
+    const isSmall = cursor !== undefined && mayHaveGrown(file, cursor) && file.size - cursor.offset < SMALL_APPEND;
     const result = isTranscript(known)
       ? await (isSmall ? scanFile : runner.scan)(file, {
           folder,

@@ -1,6 +1,12 @@
 import { messageOf } from "../display/format.ts";
 import type { FolderEntry } from "../model/file-source.ts";
-import type { FolderPhase, FolderReport, FolderStatus } from "../model/folder.ts";
+import {
+  type FolderPhase,
+  type FolderReport,
+  type FolderStatus,
+  startingStatus,
+  unreadableFile,
+} from "../model/folder.ts";
 import type { LiveStatus } from "../model/signals.ts";
 import { type EpochMs, MINUTE, SECOND, type Timer } from "../model/units.ts";
 import {
@@ -57,7 +63,7 @@ export class FolderTracker implements Feed {
   #unread: Map<string, number> | null = null;
   #storedSessions = new Set<string>();
   #newest: string[] = [];
-  #status: FolderStatus = { phase: "listing", filesRead: 0, filesFound: 0, filesFailed: 0, problem: "" };
+  #status = startingStatus();
   #pace: Pace;
   #sweeping: Promise<void> | null = null;
   #nextSweepAt: EpochMs = 0;
@@ -88,12 +94,7 @@ export class FolderTracker implements Feed {
 
   async report(): Promise<FolderReport> {
     const report = this.#index.report();
-    const unparsed = [...this.#signals.unparsed].map((path) => ({
-      path,
-      damagedLines: 0,
-      oversizedLines: 0,
-      failure: NOT_JSON,
-    }));
+    const unparsed = [...this.#signals.unparsed].map((path) => unreadableFile(path, NOT_JSON));
     return { ...report, problems: [...unparsed, ...report.problems] };
   }
 

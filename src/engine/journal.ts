@@ -26,6 +26,14 @@ const StoredForgotten = v.object({ version: v.literal(LEDGER_VERSION), sessions:
 
 type Wanted = "nothing" | "changes" | "everything";
 
+/** What the latest save holds, and what the next will add to it. */
+interface Head {
+  id: string;
+  changes: LedgerChanges;
+  cursors: Set<string>;
+}
+
+const newHead = (): Head => ({ id: "", changes: new LedgerChanges(), cursors: new Set() });
 const keyOf = ({ folder, path }: Cursor): string => `${folder}/${path}`;
 const newId = (): string => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
 const pause = (duration: Milliseconds): Promise<void> => new Promise((resolve) => setTimeout(resolve, duration));
@@ -45,7 +53,7 @@ export class Journal {
   #forgottenChanged = false;
   /** The keys whose content this journal holds, and so may replace. */
   #owned = new Set<string>();
-  #head = { id: "", changes: new LedgerChanges(), cursors: new Set<string>() };
+  #head = newHead();
   #wanted: Wanted = "nothing";
   #saving: Promise<void> | null = null;
   #retry: Timer;
@@ -123,7 +131,7 @@ export class Journal {
     const kept = withoutForgotten(this.ledger.toSegment(), this.#forgotten);
     this.ledger = new Ledger();
     this.ledger.absorb(kept);
-    this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
+    this.#head = newHead();
     this.#wanted = "everything";
   }
 
@@ -189,7 +197,7 @@ export class Journal {
   async #writeChanges(): Promise<void> {
     const head = this.#head;
     const isFull = head.changes.rows.size > HEAD_ROWS || head.cursors.size > HEAD_CURSORS;
-    if (isFull) this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
+    if (isFull) this.#head = newHead();
     const replaced = head.id ? [CURSORS + head.id, LEDGER + head.id] : [];
     const cursors = [...head.cursors].flatMap((key) => this.cursors.get(key) ?? []);
     head.id = await this.#write([], this.ledger.toSegment(head.changes), cursors, replaced).catch((error: unknown) => {
@@ -198,7 +206,7 @@ export class Journal {
     });
   }
 
-  #putBack(failed: { changes: LedgerChanges; cursors: Set<string> }, wasSetAside: boolean): void {
+  #putBack(failed: Head, wasSetAside: boolean): void {
     if (this.#wanted === "nothing") this.#wanted = "changes";
     if (!wasSetAside) return;
     const { changes, cursors } = this.#head;
@@ -209,7 +217,7 @@ export class Journal {
   }
 
   async #writeEverything(): Promise<void> {
-    this.#head = { id: "", changes: new LedgerChanges(), cursors: new Set() };
+    this.#head = newHead();
     const forgotten: StoreEntry = [FORGOTTEN, { version: LEDGER_VERSION, sessions: new Map(this.#forgotten) }];
     // Cursors go first, so that none is ever left without its segment.
     const replaced = [...this.#owned].toSorted();

@@ -2,7 +2,7 @@ import type { PriceList } from "../catalog/pricing.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { mergeSessionFacts } from "../ledger/segment.ts";
 import { totalsOfSession } from "../ledger/session-usage.ts";
-import type { FolderStatus, SessionFiles } from "../model/folder.ts";
+import { type FolderStatus, type SessionFiles, startingStatus } from "../model/folder.ts";
 import type { SessionFacts, SessionSummary } from "../model/session.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
 import { isOwnTranscript } from "../transcript/paths.ts";
@@ -20,7 +20,7 @@ export interface FolderState {
 
 export const newFolderState = (): FolderState => ({
   feed: null,
-  status: { phase: "listing", filesRead: 0, filesFound: 0, filesFailed: 0, problem: "" },
+  status: startingStatus(),
   signals: noSignals(),
   files: new Map(),
   listed: false,

@@ -15,15 +15,17 @@ export function formatChange(now: number, before: number): string {
   return `${percent > 0 ? "+" : percent < 0 ? "−" : ""}${formatCount(Math.abs(percent))}%`;
 }
 
+const isUnpriced = ({ requests, unpricedRequests }: Totals): boolean => requests > 0 && unpricedRequests === requests;
+
 /** Formats a part of these totals' cost, which is unknown if none of their requests has a price. */
 export const pricedOr =
-  ({ requests, unpricedRequests }: Totals): ((usd: Usd) => string) =>
+  (totals: Totals): ((usd: Usd) => string) =>
   (usd) =>
-    formatEstimate(requests > 0 && unpricedRequests === requests ? null : usd);
+    formatEstimate(isUnpriced(totals) ? null : usd);
 
 /** A side with no priced request has no cost to compare. */
 export const formatCostChange = (now: Totals, before: Totals): string =>
-  now.requests > 0 && now.unpricedRequests === now.requests ? UNKNOWN : formatChange(now.costUsd, before.costUsd);
+  isUnpriced(now) ? UNKNOWN : formatChange(now.costUsd, before.costUsd);
 
 export function formatHitRate(totals: Totals): string {
   const rate = hitRateIn(totals);

@@ -15,6 +15,17 @@ export interface FolderStatus {
   problem: string;
 }
 
+export const startingStatus = (): FolderStatus => ({
+  phase: "listing",
+  filesRead: 0,
+  filesFound: 0,
+  filesFailed: 0,
+  problem: "",
+});
+
+export const isBeingRead = (status: FolderStatus | undefined): boolean =>
+  status?.phase === "listing" || status?.phase === "reading";
+
 export interface IndexStatus {
   /** Whether stored history has been read. */
   loaded: boolean;
@@ -35,6 +46,13 @@ export interface FileProblem {
   /** Why the file can't be read at all, or "". */
   failure: string;
 }
+
+export const unreadableFile = (path: string, failure: string): FileProblem => ({
+  path,
+  damagedLines: 0,
+  oversizedLines: 0,
+  failure,
+});
 
 export const skippedLinesOf = (file: FileProblem): number => file.damagedLines + file.oversizedLines;
 

@@ -1,3 +1,4 @@
+import { filterRows } from "../../display/table-order.ts";
 import { isWithin, projectPathOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { type Level, rankOf } from "../level.ts";
@@ -7,14 +8,10 @@ const ACTIVITY_RANK: Record<Activity, number> = { idle: 0, working: 1, waiting: 
 
 /** Every word must be in the title, the project's path, the branch or the id. A project includes its subfolders. */
 export function matchingSessions(sessions: SessionSummary[], search: string, project: string): SessionSummary[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const hasWords = (session: SessionSummary): boolean => {
-    const text = `${titleOf(session)} ${session.cwd} ${session.branch} ${session.id}`.toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
-  return sessions.filter(
-    (session) =>
-      (!project || isWithin(projectPathOf(session.cwd), project)) && (words.length === 0 || hasWords(session)),
+  const textOf = (session: SessionSummary): string =>
+    `${titleOf(session)} ${session.cwd} ${session.branch} ${session.id}`;
+  return filterRows(sessions, textOf, search).filter(
+    (session) => !project || isWithin(projectPathOf(session.cwd), project),
   );
 }
 

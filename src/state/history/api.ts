@@ -1,4 +1,5 @@
 import type { Remote } from "comlink";
+import { isBeingRead } from "../../model/folder.ts";
 import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
 import type { HistoryApi, PageTerms } from "../../../workers/history-api.ts";
 import { BUDGET_FIELDS } from "../../history/budget.ts";
@@ -25,8 +26,7 @@ export function historyApi(): Promise<Remote<HistoryApi>> {
 }
 
 /** Whether a folder is still being read for the first time, so that history may be incomplete. */
-export const isReading = (): boolean =>
-  Object.values(indexStatus().folders).some(({ phase }) => phase === "listing" || phase === "reading");
+export const isReading = (): boolean => Object.values(indexStatus().folders).some(isBeingRead);
 
 export function pageTerms(): PageTerms {
   const { pollSeconds: _poll, listDays: _days, listCount: _count, ...used } = settings();

@@ -45,10 +45,9 @@ export function createSettingGroup<F extends Fields>(
         .filter(([key, schema]) => raw[key] !== undefined && v.is(schema, raw[key]))
         .map(([key, schema]) => [key, v.parse(schema, raw[key])]),
     ) as Partial<ValuesOf<F>>;
-  const values = createRoot(() =>
-    createMemo(() => ({ ...defaults, ...validOf(chosen()), ...validOf(helperConfig()) })),
-  );
-  const isInConfig = (key: keyof F): boolean => key in validOf(helperConfig());
+  const fromConfig = createRoot(() => createMemo(() => validOf(helperConfig())));
+  const values = createRoot(() => createMemo(() => ({ ...defaults, ...validOf(chosen()), ...fromConfig() })));
+  const isInConfig = (key: keyof F): boolean => key in fromConfig();
 
   const store = async (patch: Record<string, unknown>): Promise<string | null> => {
     const shared = Object.entries(patch).filter(([key]) => isInConfig(key));

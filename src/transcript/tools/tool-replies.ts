@@ -17,7 +17,6 @@ export interface TaskChange {
 }
 
 export interface Notification {
-  toolUseId: string;
   taskId: string;
   failed: boolean;
   summary: string;
@@ -107,7 +106,6 @@ export function readNotification(text: string): Notification {
   const heading = text.split("<result>", 1)[0] ?? "";
   const summary = insideTag(heading, "summary");
   return {
-    toolUseId: insideTag(heading, "tool-use-id"),
     taskId: insideTag(heading, "task-id"),
     failed: /^(?:failed|killed|stopped)$/.test(insideTag(heading, "status")) || /exit code [1-9]/.test(summary),
     summary,

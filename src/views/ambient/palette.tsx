@@ -1,6 +1,7 @@
-import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show, untrack } from "solid-js";
+import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, onMount, Show } from "solid-js";
 import { matchingSessions } from "../../analysis/attention/session-list.ts";
 import { formatAge } from "../../display/format.ts";
+import { filterRows } from "../../display/table-order.ts";
 import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { allSessions } from "../../state/engine.ts";
@@ -20,9 +21,8 @@ function openingOf(session: SessionSummary): Command {
 }
 
 function choicesFor(search: string, onlySessions: boolean): Command[] {
-  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-  const matching = commands().filter(({ label }) => words.every((word) => label.toLowerCase().includes(word)));
-  if (!onlySessions && words.length === 0) return matching;
+  const matching = filterRows(commands(), ({ label }) => label, search);
+  if (!onlySessions && !search.trim()) return [...matching];
   const sessions = matchingSessions(allSessions(), search, "").toSorted((a, b) => b.activeAt - a.activeAt);
   return [...(onlySessions ? [] : matching), ...sessions.slice(0, MOST_SESSIONS).map(openingOf)];
 }
@@ -33,7 +33,7 @@ export function Palette(): JSX.Element {
   const [active, setActive] = createSignal(0);
   const onlySessions = (): boolean => paletteScope() === "sessions";
   // Live updates must not move the list under the user's keys.
-  const choices = createMemo(on([search, onlySessions], ([text, only]) => untrack(() => choicesFor(text, only))));
+  const choices = createMemo(on([search, onlySessions], ([text, only]) => choicesFor(text, only)));
   const idOf = (index: number): string => `palette-choice-${index}`;
   const choose = (command: Command | undefined): void => {
     if (!command) return;

@@ -4,6 +4,7 @@ import type { Limit } from "../../analysis/limits.ts";
 import { formatCost, formatCount, formatMoment, formatPercent, UNKNOWN } from "../../display/format.ts";
 import type { SessionSpend } from "../../ledger/session-usage.ts";
 import type { Totals } from "../../model/call.ts";
+import { isBeingRead } from "../../model/folder.ts";
 import { LIMITS } from "../../model/limits.ts";
 import { indexStatus } from "../../state/engine.ts";
 import { createSpendInWindow } from "../../state/limits.ts";
@@ -20,8 +21,7 @@ export function WindowSpenders(props: { folder: string; limit: Limit }): JSX.Ele
   );
   const [isLong, setLong] = createSignal(false);
   const rows = (): SessionSpend[] => spend.value() ?? [];
-  const isReading = (): boolean =>
-    !spend.value() || ["listing", "reading"].includes(indexStatus().folders[props.folder]?.phase ?? "");
+  const isReading = (): boolean => !spend.value() || isBeingRead(indexStatus().folders[props.folder]);
   const shareOf = ({ costUsd }: Totals): string =>
     costUsd > 0 ? formatPercent(costUsd / sum(rows(), ({ totals }) => totals.costUsd)) : UNKNOWN;
   return (

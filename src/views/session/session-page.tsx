@@ -1,4 +1,5 @@
 import { type Component, createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
+import { isBeingRead } from "../../model/folder.ts";
 import { Dynamic } from "solid-js/web";
 import type { SessionSummary } from "../../model/session.ts";
 import { indexStatus, sessionById } from "../../state/engine.ts";
@@ -37,9 +38,7 @@ const TABS: { path: string; label: string; view: Component<{ session: SessionSum
 ];
 
 function Missing(): JSX.Element {
-  const isReading = (): boolean =>
-    !indexStatus().loaded ||
-    Object.values(indexStatus().folders).some(({ phase }) => phase === "listing" || phase === "reading");
+  const isReading = (): boolean => !indexStatus().loaded || Object.values(indexStatus().folders).some(isBeingRead);
   return (
     <Empty title={isReading() ? "Looking for this session…" : "No session has this id"}>
       <a href="#/">See all sessions</a>

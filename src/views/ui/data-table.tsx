@@ -14,9 +14,6 @@ export interface DataTableProps<Row> extends TableLook<Row> {
   initialSort?: TableSort;
   /** Adds a filter, which searches this text. */
   filterText?(row: Row): string;
-  /** The row whose `keyOf` equals `selected` is marked and scrolled to. */
-  keyOf?(row: Row): string | number;
-  selected?: string | number;
 }
 
 /** A table that sorts and filters. When it is long, only the rows in view are in the page. */
@@ -30,9 +27,6 @@ export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
     return sortKey ? sortRows(rows(), sortKey, sort()!.descending) : rows();
   });
   const shown = createMemo(() => (props.filterText ? filterRows(sorted(), props.filterText, filter()) : sorted()));
-  const selectedAt = createMemo(() =>
-    props.selected === undefined ? -1 : shown().findIndex((row) => props.keyOf?.(row) === props.selected),
-  );
   return (
     <TableFrame<Row, Column<Row>>
       {...props}
@@ -44,8 +38,8 @@ export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
       count={shown().length}
       total={rows().length}
       rowAt={(position) => shown()[position]}
-      selectedAt={selectedAt()}
-      selection={props.selected}
+      selectedAt={-1}
+      selection={undefined}
     />
   );
 }
