@@ -48,6 +48,15 @@ it.each([
     { peak: 415_000, autoCompactedAt: 419_000 },
     [450_000, "transcript", true, 417_000],
   ],
+  [
+    "the probe's model window, over a larger override",
+    "claude-sonnet-4-5",
+    {
+      overrides: { windowForAll: 1_000_000 },
+      measured: { model: "claude-sonnet-4-5", modelWindow: 200_000, window: null, client: {} },
+    },
+    [200_000, "probe", true, null],
+  ],
   ["an unknown model", "glm-4.6", {}, [1_000_000, "default", true, 967_000]],
   [
     "settings.json",

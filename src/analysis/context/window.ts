@@ -139,7 +139,9 @@ export function resolveWindow(subject: WindowSubject, knowledge: WindowKnowledge
   let autoCompact = autoCompactOf(subject, client, model.tokens);
   if (measured?.estimate) autoCompact = { tokens: measured.estimate, source: "probe" };
 
-  const override = overrideFor(subject, knowledge.overrides);
+  const asked = overrideFor(subject, knowledge.overrides);
+  // No window is larger than the model's, where the probe measured that.
+  const override = asked && asked <= (measured?.modelWindow ?? Infinity) ? asked : null;
   const stated: KnownWindow | null = measured?.window
     ? { tokens: measured.window, source: "probe" }
     : override
