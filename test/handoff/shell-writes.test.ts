@@ -58,3 +58,12 @@ test("a subagent's commands count too", async () => {
     "old.ts (deleted, going by the command)",
   ]);
 });
+
+test("files that shell commands changed get the room that other parts leave", async () => {
+  const session = new Transcript().prompt("Generate the clients");
+  const names = Array.from({ length: 40 }, (_, number) => `generated/clients/payments/version-two/client-${number}.ts`);
+  for (const name of names) session.tool("Bash", { command: `echo x > ${name}` }, { result: "" });
+  const { text } = await digestOf(session, { budget: 6000 });
+  const listed = text.split(/^## /m).find((part) => /^[^\n]*shell/i.test(part));
+  expect(names.filter((name) => !listed.includes(name))).toEqual([]);
+});

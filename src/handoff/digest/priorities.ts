@@ -70,7 +70,7 @@ export function furtherClaims(outline: Outline): Claim[] {
     (entry) => entry.kind === "step" && (hasFailed(entry) || entry.outcome === "refused"),
   );
   const thinking = timeline(outline, (entry) => entry.kind === "thinking" || entry.kind === "summary");
-  const { plan, summary, reports, checks, failures, tasks, newNames, commits, filesRead } = outline;
+  const { plan, summary, reports, checks, failures, tasks, newNames, commits, filesRead, written } = outline;
   const accounts = [...plan.pieces, ...summary.pieces, ...newestFirst(reports)];
   return [
     { pieces: plan.pieces, limit: 12_000, share: 0.1, shrinks: true },
@@ -91,6 +91,10 @@ export function furtherClaims(outline: Outline): Claim[] {
     { pieces: accounts, limit: 8000, share: 0.1 },
     { pieces: steps, limit: 500, share: 0.25 },
     { pieces: thinking, limit: 600, share: 0.08 },
+    {
+      pieces: [written, tasks, newNames, commits, filesRead].flatMap((each: Section) => newestFirst(each)),
+      limit: WHOLE,
+    },
     { pieces: [...accounts, ...replies], limit: WHOLE },
     { pieces: steps, limit: 500 },
     { pieces: thinking, limit: 1500 },
