@@ -5,7 +5,7 @@ import { DAY } from "../../model/units.ts";
 import { allSessions, sessionById } from "../engine.ts";
 import { now } from "../page/clock.ts";
 import { route } from "../page/route.ts";
-import { activityNow, isLiveNow, readingOf } from "../session/reading.ts";
+import { activityNow, isLiveNow, liveStatusOf, readingOf } from "../session/reading.ts";
 import { hasAdvice } from "./advice.ts";
 import { followedSession } from "./follow.ts";
 
@@ -18,7 +18,7 @@ export const { liveSessions, waitingCount, needyCount, sessionInView } = createR
   const live = createMemo(() => {
     // Spares the full test for thousands of old sessions at every update.
     const since = now() - DAY;
-    return allSessions().filter((session) => session.activeAt > since && isLiveNow(session));
+    return allSessions().filter((session) => (session.activeAt > since || liveStatusOf(session)) && isLiveNow(session));
   });
   const isWaiting = (session: SessionSummary): boolean => activityNow(session) === "waiting";
   return {
