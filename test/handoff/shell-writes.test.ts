@@ -64,6 +64,6 @@ test("files that shell commands changed get the room that other parts leave", as
   const names = Array.from({ length: 40 }, (_, number) => `generated/clients/payments/version-two/client-${number}.ts`);
   for (const name of names) session.tool("Bash", { command: `echo x > ${name}` }, { result: "" });
   const { text } = await digestOf(session, { budget: 6000 });
-  const listed = text.split(/^## /m).find((part) => /^[^\n]*shell/i.test(part));
-  expect(names.filter((name) => !listed.includes(name))).toEqual([]);
+  const section = text.split(/^## /m).find((part) => /^[^\n]*shell/i.test(part));
+  expect(names.filter((name) => !section.includes(name))).toEqual([]);
 });
