@@ -85,7 +85,8 @@ test("an update reloads only the tab that asks, and an older tab keeps its scree
 });
 
 test("history is whole after an update in the middle of indexing", async ({ app, appOptions, folder }) => {
-  const { totals } = writeFolder({ sessions: 600, requests: 3, days: 20 }, { root: folder.root });
+  // Large enough that reading outlasts the gap between two updates of the status.
+  const { totals } = writeFolder({ sessions: 3000, requests: 3, days: 20 }, { root: folder.root });
   await stored(app.page);
   await app.install();
   release(appOptions.dist);
