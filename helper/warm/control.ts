@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { LONGEST_WARM, nextWarmStep, WARM_ENDINGS, type WarmRun } from "../../src/analysis/cache/keep-warm.ts";
+import { LONGEST_WARM, WARM_ENDINGS, warmObstacleOf, type WarmRun } from "../../src/analysis/cache/keep-warm.ts";
 import { formatDuration } from "../../src/display/format.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { DAY, type Milliseconds, SECOND } from "../../src/model/units.ts";
@@ -35,8 +35,8 @@ export async function planWarm(configDir: string, session: SessionFacts, duratio
   const refreshedAt = new WarmFiles(configDir, session.id).readNote()?.refreshedAt ?? 0;
   const run = { until: Date.now() + duration, refreshedAt };
   const { facts, isWorking } = await new WatchedSession(configDir, session.id, session.path).look();
-  const step = nextWarmStep(facts, isWorking, run, Date.now());
-  if (step === "expired" || step === "uncached") throw new Failure(WARM_ENDINGS[step]);
+  const obstacle = warmObstacleOf(facts, isWorking, run, Date.now());
+  if (obstacle) throw new Failure(obstacle);
   return run;
 }
 

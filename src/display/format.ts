@@ -42,6 +42,16 @@ export function formatCost({ requests, costUsd, unpricedRequests }: Cost): strin
     : `${formatEstimate(costUsd)} + ${formatCount(unpricedRequests)} unpriced`;
 }
 
+/** Unknown where no request is on record. */
+export const formatKnownCost = (cost: Cost | null): string => (cost?.requests ? formatCost(cost) : UNKNOWN);
+
+export const isPartlyPriced = ({ requests, unpricedRequests }: Cost): boolean =>
+  unpricedRequests > 0 && unpricedRequests < requests;
+
+/** `~$4.20+` where some requests have no price: a cell would cut the words, and the figure with them. */
+export const formatShortCost = (cost: Cost): string =>
+  isPartlyPriced(cost) ? `${formatEstimate(cost.costUsd)}+` : formatCost(cost);
+
 /** A share of 1 as `46%`. Something is never rounded to nothing. */
 export function formatPercent(share: number): string {
   return share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;

@@ -5,7 +5,7 @@ import { contextOf, type SessionSummary, titleOf } from "../../model/session.ts"
 import type { LiveStatus } from "../../model/signals.ts";
 import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Usd } from "../../model/units.ts";
 import type { NextRequest } from "../cache/expiry.ts";
-import type { Level } from "../level.ts";
+import { adviceAt, type Level } from "../level.ts";
 import { formatLimitPercent, formatTimeLeft, type Limit, paceText } from "../limits.ts";
 
 export type AlertKind = "threshold" | "limit" | "cache" | "waiting";
@@ -32,12 +32,12 @@ const [TIME_TO_ANSWER, AFTER_TYPING] = [5 * SECOND, 30 * SECOND];
 
 export function thresholdAlert(session: SessionSummary, level: Level): Alert | null {
   if (level === "ok" || !session.lastRequest) return null;
-  const advice = level === "critical" ? "Time to start afresh" : "Hand off at the next break";
+
   return {
     kind: "threshold",
     key: `threshold ${session.id} ${session.compactions.length} ${level}`,
     at: session.lastRequest.at,
-    title: `${advice}: ${titleOf(session)}`,
+    title: `${adviceAt(level)}: ${titleOf(session)}`,
     body: `It carries ${formatTokens(contextOf(session) ?? 0)} tokens into every request.`,
     path: ["session", session.id],
   };

@@ -41,6 +41,12 @@ export function nextWarmStep(session: CacheSubject, isWorking: boolean, run: War
   return now >= expiry - LEAD[session.cacheLifetime] ? "ping" : "wait";
 }
 
+/** Why a run can't start, or "". */
+export function warmObstacleOf(session: CacheSubject, isWorking: boolean, run: WarmRun, now: EpochMs): string {
+  const step = nextWarmStep(session, isWorking, run, now);
+  return step === "expired" || step === "uncached" ? WARM_ENDINGS[step] : "";
+}
+
 /** A read of the tools and system prompt alone is a miss. */
 export const isWarmHit = (last: LastRequest, cacheRead: Tokens): boolean =>
   cacheRead >= HIT_SHARE * cachedTokensOf(last);

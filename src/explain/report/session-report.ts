@@ -6,6 +6,7 @@ import {
   formatCount,
   formatDuration,
   formatEstimate,
+  formatKnownCost,
   formatPercent,
   UNKNOWN,
 } from "../../display/format.ts";
@@ -77,7 +78,7 @@ function contextAndZones({ responses, compactions, zoneAt }: ReportFacts): strin
         text("Trigger", ({ automatic }) => (automatic ? "Automatic" : "Manual")),
         figure("Before", ({ before, isBeforeEstimated }) => (isBeforeEstimated ? "~" : "") + formatKnown(before)),
         figure("After", ({ after }) => formatKnown(after)),
-        figure("Summary cost", ({ summaryCost }) => (summaryCost.requests > 0 ? formatCost(summaryCost) : UNKNOWN)),
+        figure("Summary cost", ({ summaryCost }) => formatKnownCost(summaryCost)),
       ]),
     ),
     ...section(

@@ -1,4 +1,5 @@
 import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
+import { adviceAt } from "../../analysis/level.ts";
 import { formatDuration, formatTokens } from "../../display/format.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { answerAdvice, hasAdvice, SNOOZE } from "../../state/attention/advice.ts";
@@ -46,7 +47,7 @@ export function Advice(props: { session: SessionSummary; named?: boolean }): JSX
         }
       >
         <p>
-          <strong>{reading().level === "critical" ? "Time to start afresh." : "Hand off at the next break."}</strong>{" "}
+          <strong>{adviceAt(reading().level)}.</strong>{" "}
           <Show when={props.named} fallback="This session">
             <a href={sessionHref(props.session.id)}>{titleOf(props.session)}</a>
           </Show>{" "}

@@ -1,5 +1,5 @@
 import { createMemo, type JSX, Match, Show, Switch } from "solid-js";
-import { formatCost, formatCount, formatTokens, UNKNOWN } from "../../display/format.ts";
+import { formatCost, formatCount, formatShortCost, formatTokens, UNKNOWN } from "../../display/format.ts";
 import { KIND_NAMES, type Measure, TOKEN_KINDS } from "../../history/measures.ts";
 import type { Dimension } from "../../history/query/filter.ts";
 import type { Period } from "../../history/query/periods.ts";
@@ -46,8 +46,7 @@ function figureColumns(totals: () => Totals): Column<Totals>[] {
     label: "Cost",
     numeric: true,
     width: 7.5,
-    // The plus stands for unpriced requests, which the tooltip counts.
-    cell: (row) => pricedOr(row)(row.costUsd) + (row.unpricedRequests > 0 && row.costUsd > 0 ? "+" : ""),
+    cell: formatShortCost,
     title: formatCost,
     sortKey: (row) => row.costUsd,
   };

@@ -3,8 +3,7 @@ import {
   describeWarmEstimate,
   describeWarmNote,
   estimateWarm,
-  nextWarmStep,
-  WARM_ENDINGS,
+  warmObstacleOf,
   type WarmRun,
 } from "../../analysis/cache/keep-warm.ts";
 import { messageOf } from "../../display/format.ts";
@@ -35,10 +34,7 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
   const note = createMemo(() => warmNoteOf(props.session));
   const isOn = (): boolean => note() !== null && isWarming(note()!, now());
   const run = (): WarmRun => ({ until: now() + DURATIONS[choice()], refreshedAt: warmRefreshedAt(props.session) });
-  const obstacle = (): string => {
-    const step = nextWarmStep(props.session, activityNow(props.session) === "working", run(), now());
-    return step === "expired" || step === "uncached" ? WARM_ENDINGS[step] : "";
-  };
+  const obstacle = (): string => warmObstacleOf(props.session, activityNow(props.session) === "working", run(), now());
   let isAsking = false;
   const toggle = async (): Promise<void> => {
     // A second start could send a second ping.

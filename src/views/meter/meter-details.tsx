@@ -1,6 +1,6 @@
 import { For, type JSX, Show } from "solid-js";
 import type { KnownWindow } from "../../analysis/context/window.ts";
-import { formatCost, formatCount, formatEstimate, UNKNOWN } from "../../display/format.ts";
+import { formatCount, formatEstimate, formatKnownCost, UNKNOWN } from "../../display/format.ts";
 import { cacheWriteOf } from "../../model/call.ts";
 import type { LastRequest, SessionSummary } from "../../model/session.ts";
 import type { Tokens } from "../../model/units.ts";
@@ -57,7 +57,7 @@ export function MeterDetails(props: { session: SessionSummary; reading: Reading 
           <tr>
             <th scope="row">Cost</th>
             <td class="number">{lastCost()}</td>
-            <td class="number">{props.session.totals ? formatCost(props.session.totals) : UNKNOWN}</td>
+            <td class="number">{formatKnownCost(props.session.totals)}</td>
           </tr>
         </tfoot>
       </table>

@@ -1,6 +1,6 @@
 import Pin from "lucide-solid/icons/pin";
 import { createMemo, type JSX, Show } from "solid-js";
-import { formatCost, formatTokens, UNKNOWN } from "../../display/format.ts";
+import { formatKnownCost, formatTokens, UNKNOWN } from "../../display/format.ts";
 import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { followed, pinned, setPinned } from "../../state/attention/follow.ts";
@@ -58,7 +58,7 @@ export function SessionRow(props: { session: SessionSummary }): JSX.Element {
         <span title="Latest context, and all output so far">
           ↑{tokensText(reading().context)} ↓{props.session.totals ? outputText(props.session.totals) : UNKNOWN}
         </span>
-        <span class="truncate">{props.session.totals ? formatCost(props.session.totals) : UNKNOWN}</span>
+        <span class="truncate">{formatKnownCost(props.session.totals)}</span>
       </span>
       <button
         type="button"

@@ -1,5 +1,12 @@
 import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
-import { formatCost, formatCount, formatEstimate, formatTokens, UNKNOWN } from "../../display/format.ts";
+import {
+  formatCount,
+  formatEstimate,
+  formatKnownCost,
+  formatTokens,
+  isPartlyPriced,
+  UNKNOWN,
+} from "../../display/format.ts";
 import type { Totals } from "../../model/call.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { readingOf } from "../../state/session/reading.ts";
@@ -15,10 +22,8 @@ export function Overview(props: { session: SessionSummary }): JSX.Element {
   const marks = createMemo(() => readingOf(props.session).marks);
   const total = (show: (totals: Totals) => string): string =>
     props.session.totals ? show(props.session.totals) : UNKNOWN;
-  const isPartlyPriced = (): boolean => {
-    const { requests = 0, unpricedRequests = 0 } = props.session.totals ?? {};
-    return unpricedRequests > 0 && unpricedRequests < requests;
-  };
+  const partlyPriced = (): Totals | null =>
+    props.session.totals && isPartlyPriced(props.session.totals) ? props.session.totals : null;
   return (
     <>
       <Show when={props.session.lastRequest}>
@@ -41,9 +46,9 @@ export function Overview(props: { session: SessionSummary }): JSX.Element {
         <Stat
           label="Cost"
           title="At API list prices, subagents included"
-          note={isPartlyPriced() && `+ ${total(({ unpricedRequests }) => formatCount(unpricedRequests))} unpriced`}
+          note={partlyPriced() && `+ ${formatCount(partlyPriced()!.unpricedRequests)} unpriced`}
         >
-          {total((totals) => (isPartlyPriced() ? formatEstimate(totals.costUsd) : formatCost(totals)))}
+          {partlyPriced() ? formatEstimate(partlyPriced()!.costUsd) : formatKnownCost(props.session.totals)}
         </Stat>
         <Stat label="Requests">{total(({ requests }) => formatCount(requests))}</Stat>
         <Stat label="Output">{total(outputText)}</Stat>

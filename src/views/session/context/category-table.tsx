@@ -1,11 +1,11 @@
 import { max } from "d3-array";
 import { createMemo, type JSX } from "solid-js";
-import { formatCount, formatPercent } from "../../../display/format.ts";
+import { formatCount, formatPercent, formatShortCost } from "../../../display/format.ts";
 import { carryOfAll, type ContextPart } from "../../../explain/context/breakdown.ts";
 import type { ContextDetails } from "../../../explain/context/context-details.ts";
 import type { Category } from "../../../model/context-piece.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
-import { CARRY_COLUMN, shortCostText } from "./carry.ts";
+import { CARRY_COLUMN } from "./carry.ts";
 import { Named } from "./context-bar.tsx";
 
 const HINTS: Partial<Record<Category, string>> = {
@@ -56,7 +56,7 @@ export function CategoryTable(props: { breakdown: ContextDetails | null; empty: 
       cell: ({ tokens }) => formatPercent(tokens / total()),
       sortKey: ({ tokens }) => tokens,
     },
-    { ...CARRY_COLUMN, footer: () => shortCostText(carryOfAll(parts())) },
+    { ...CARRY_COLUMN, footer: () => formatShortCost(carryOfAll(parts())) },
   ];
   return (
     <DataTable

@@ -1,5 +1,5 @@
 import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
-import { formatCost, formatEstimate, formatMoment, formatTokens, UNKNOWN } from "../../../display/format.ts";
+import { formatEstimate, formatKnownCost, formatMoment, formatTokens, UNKNOWN } from "../../../display/format.ts";
 import type { CompactionDetails } from "../../../explain/context/compactions.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { createDetails } from "../../../state/session/details.ts";
@@ -40,7 +40,7 @@ function OneCompaction(props: { session: SessionSummary; details: CompactionDeta
           title="The request that wrote the summary"
           note={!isCostKnown() && (props.details.inherited ? "Paid before the fork" : "Not recorded")}
         >
-          {isCostKnown() ? formatCost(props.details.summaryCost) : UNKNOWN}
+          {formatKnownCost(props.details.summaryCost)}
         </Stat>
         <Stat label="Cache rebuild" title="What writing the new context cost over a cache hit">
           {props.details.rebuildUsd === null ? UNKNOWN : formatEstimate(props.details.rebuildUsd)}

@@ -1,6 +1,6 @@
 import { type JSX, Show } from "solid-js";
 import { modelName } from "../../../catalog/models.ts";
-import { formatCost, formatCount, UNKNOWN } from "../../../display/format.ts";
+import { formatCount, formatKnownCost, UNKNOWN } from "../../../display/format.ts";
 import type { SubagentNode } from "../../../explain/tools/subagents.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { sessionHref } from "../../../state/page/route.ts";
@@ -11,7 +11,6 @@ import { type Column, DataTable } from "../../ui/data-table.tsx";
 const DEEPEST_INDENT = 5;
 
 const modelsOf = (node: SubagentNode): string => node.models.map(modelName).join(", ");
-const costOf = (totals: SubagentNode["branch"]): string => (totals.requests > 0 ? formatCost(totals) : UNKNOWN);
 
 function columnsFor(session: string): Column<SubagentNode>[] {
   return [
@@ -51,8 +50,8 @@ function columnsFor(session: string): Column<SubagentNode>[] {
       id: "cost",
       label: "Own cost",
       numeric: true,
-      cell: (node) => costOf(node.totals),
-      title: (node) => costOf(node.totals),
+      cell: (node) => formatKnownCost(node.totals),
+      title: (node) => formatKnownCost(node.totals),
       sortKey: (node) => node.totals.costUsd,
     },
     {
@@ -61,8 +60,8 @@ function columnsFor(session: string): Column<SubagentNode>[] {
       hint: "With the subagents that it started",
       numeric: true,
       width: 7,
-      cell: (node) => costOf(node.branch),
-      title: (node) => costOf(node.branch),
+      cell: (node) => formatKnownCost(node.branch),
+      title: (node) => formatKnownCost(node.branch),
       sortKey: (node) => node.branch.costUsd,
     },
   ];
