@@ -70,6 +70,26 @@ test("a folder that is renamed or removed is said to be gone, and is picked up w
   expect(await requestsIn(app)).toBe(2);
 });
 
+test("while its folder is away, a session says so, counts nothing down, and then carries on", async ({
+  app,
+  folder,
+}) => {
+  const { page } = app;
+  folder.save(new Transcript({ at: Date.now() - 60_000 }).prompt("Go").reply("All done.", { write1h: 10_000 }));
+  await app.grant(folder.root);
+  await expect(page.getByRole("timer", { name: "Cache" })).toBeVisible();
+  renameSync(folder.root, `${folder.root}-away`);
+  await expect(app.meter).toContainText("Not live");
+  await expect(page.getByRole("timer", { name: "Cache" })).toBeHidden();
+  for (const tab of ["handoff", "context", "tools", "transcript"]) {
+    await app.goTo(`#/session/session-1/${tab}`);
+    await expect(page.getByRole("link", { name: new RegExp(`^${tab}$`, "i") })).toHaveAttribute("aria-current", "page");
+    await expect(page.getByText("transcript is out of reach")).toBeVisible();
+  }
+  renameSync(`${folder.root}-away`, folder.root);
+  await expect(page.getByText("All done.")).toBeVisible();
+});
+
 test("files that vanish in mid-read stop nothing", async ({ app, folder }) => {
   crowd(folder);
   await app.drop(folder.root);
@@ -83,6 +103,27 @@ test("files that vanish in mid-read stop nothing", async ({ app, folder }) => {
 
 test.describe(() => {
   test.use({ appOptions: { serviceWorkers: "block" } });
+
+  test("scripts that can't be fetched are left out, and the meter stays live", async ({ app, folder }) => {
+    const session = started(folder);
+    await app.grant(folder.root);
+    const parts = /(context-chart|cache-countdown|top-line|ambient-buttons|requests-tab)-[^/]*\.js/;
+    await app.context.route(parts, (route) => route.abort());
+    await app.page.reload();
+    const banner = app.page.getByRole("alert");
+    await expect(banner).toContainText("Part of Loadline could not be loaded");
+    folder.save(session.reply("More", { input: 12_000 }));
+    await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+    await app.goTo("#/session/session-1/requests");
+    await expect(app.page.getByRole("navigation", { name: "Session" })).toBeVisible();
+    await expect(app.meter).toBeVisible();
+
+    await app.context.unroute(parts);
+    await app.button("Reload").click();
+    await expect(app.page.getByRole("table", { name: "Requests" })).toBeVisible();
+    await expect(banner).toBeHidden();
+  });
+
   test("a crashed worker is replaced, and history is whole", async ({ app, folder }) => {
     // With two cores, the engine would start no scan workers.
     await app.context.route("**/engine.worker-*", async (route) => {

@@ -36,7 +36,8 @@ test("Exact mode measures the window, and brings limits and notes, with no serve
   await app.grant(folder.root);
   await expect(app.meter).toHaveAttribute("aria-valuetext", /^~49%/);
   await expect(page.getByText("loadline exact on").first()).toBeVisible();
-  await expect(page.getByRole("region", { name: "Context and limits" })).toBeHidden();
+  const topLine = page.getByRole("region", { name: "Context and limits" });
+  await expect(topLine).toHaveText(/Context ~49%.*5h – needs Exact mode.*7d –/);
 
   for (const command of ["exact", "notes"]) await machine.run([command, "on"]);
   const { statusLine, hooks } = JSON.parse(machine.read("settings.json"));
@@ -44,7 +45,6 @@ test("Exact mode measures the window, and brings limits and notes, with no serve
   await runAsClient(machine, statusLine.command, statusPayload({ context: 195_000, window: 300_000, limits }));
   await expect(app.meter).toHaveAttribute("aria-valuetext", /^65%, 195,000 of 300,000/);
   await expect(app.button("Keep estimating")).toBeHidden();
-  const topLine = page.getByRole("region", { name: "Context and limits" });
   await expect(topLine).toHaveText(/Context 65%.*Critical: 5h 91%.*7d 18%/);
   await expect(topLine).toHaveAttribute("data-tone", "critical");
 
@@ -88,8 +88,8 @@ test("each limit has its pace, its chart and the sessions that spent the most", 
 
   const gone = { fiveHour: seriesOf(-MINUTE, [2 * MINUTE, 99]), sevenDay: seriesOf(HOUR, [30 * HOUR, 50]) };
   folder.write("loadline/notes/limits.json", { version: 1, ...gone });
-  for (const region of [hours, days, page.getByRole("region", { name: "Context and limits" })])
-    await expect(region).toBeHidden();
+  for (const region of [hours, days]) await expect(region).toBeHidden();
+  await expect(page.getByRole("region", { name: "Context and limits" })).toHaveText(/5h –.*7d –/);
 });
 
 test("the offer is made once, and the Limits screen still says how", async ({ app, folder }) => {

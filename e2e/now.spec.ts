@@ -195,3 +195,21 @@ test("what was stored in format 1 still holds, and a newer format is not written
   await app.button("Pin Go").click();
   expect((await storedAs("loadline:pinned")).version).toBe(2);
 });
+
+test("who spent what sorts over all its rows, and filters once they are shown", async ({ app, folder }) => {
+  const agents = [1, 2, 3, 4, 5].map((number) =>
+    new Transcript({ agent: `a${number}` })
+      .prompt("Look")
+      .reply("Found", { input: number * 10_000, output: 60 - number }),
+  );
+  folder.save(new Transcript().prompt("Go").reply("Done", { input: 100_000 }), ...agents);
+  await app.grant(folder.root);
+  const rows = app.page.getByRole("table", { name: "Usage per subagent" }).locator("tbody tr");
+  await expect(rows).toHaveText([/Main thread/, /a5/, /a4/, /a3/]);
+  await app.button("Output").press("Enter");
+  await expect(rows).toHaveText([/a1/, /a2/, /a3/, /a4/]);
+  await app.button("Show all 6").press("Enter");
+  await expect(rows).toHaveCount(6);
+  await app.page.getByLabel("Filter usage per subagent").fill("a5");
+  await expect(rows).toHaveText([/a5/]);
+});

@@ -219,3 +219,13 @@ test("each view fits 360 px and has no serious accessibility fault", async ({ ap
     expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   }
 });
+
+test("scrolled down, the charts' cursor line stays in view under the top line", async ({ app, folder }) => {
+  await app.page.setViewportSize({ width: 360, height: 700 });
+  await open(app, folder, "charts", longSession());
+  await app.page.getByRole("slider", { name: "Cost per request chart" }).scrollIntoViewIfNeeded();
+  const top = await app.page.getByRole("region", { name: "Context and limits" }).boundingBox();
+  const cursor = await app.page.getByText("Request 300", { exact: true }).boundingBox();
+  expect(top.y).toBe(0);
+  expect(cursor.y).toBeGreaterThanOrEqual(top.height);
+});

@@ -6,7 +6,7 @@ import { SECOND } from "../../model/units.ts";
 import { sourceOf } from "../folders.ts";
 import { helperInfo } from "../helper/connection.ts";
 import { createLatest } from "../latest.ts";
-import { isWatched } from "../session/reading.ts";
+import { isInReach } from "../session/reading.ts";
 import { digestOf } from "./digest.ts";
 import { handoffSettings } from "./settings.ts";
 
@@ -74,7 +74,7 @@ export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDr
       onCleanup(() => clearTimeout(timer));
     }),
   );
-  const canRead = createMemo(() => isWatched(session()));
+  const canRead = createMemo(() => isInReach(session()));
   createEffect(on([canRead, basis], () => latest.problem() && buildAgain(), { defer: true }));
 
   const [project, moveTo] = createSignal<string>();

@@ -8,6 +8,7 @@ import { engine } from "../engine.ts";
 import { sourceOf } from "../folders.ts";
 import { createLatest, type Latest } from "../latest.ts";
 import { allPriceOverrides, prices } from "../settings/prices.ts";
+import { isInReach } from "./reading.ts";
 import { locateSession } from "./usage.ts";
 
 type Name = keyof SessionQuestions;
@@ -17,7 +18,13 @@ export type AnswerTo<N extends Name> = Awaited<ReturnType<SessionQuestions[N]>>;
 const STOPPED = "The session's reader stopped. Reload the page to try again.";
 
 /** Everything that an answer depends on. Reactive. */
-const causesOf = (session: SessionSummary): unknown[] => [session, prices(), sourceOf(session.folder), engine()];
+const causesOf = (session: SessionSummary): unknown[] => [
+  session,
+  prices(),
+  sourceOf(session.folder),
+  isInReach(session),
+  engine(),
+];
 const areSame = (a: unknown[], b: unknown[]): boolean => a.length === b.length && a.every((each, at) => each === b[at]);
 
 class SessionWorker {

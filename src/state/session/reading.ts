@@ -31,11 +31,11 @@ export function readingOf(session: SessionFacts): Reading {
 export const liveStatusOf = (session: SessionFacts): LiveStatus | undefined =>
   latestStatusOf(session.id, signalsOf(session.folder));
 
+export const isInReach = (session: SessionFacts): boolean =>
+  (indexStatus().folders[session.folder]?.phase ?? "unreachable") !== "unreachable";
+
 /** False while updates are paused or the session's folder is out of reach: its figures may then be old. */
-export function isWatched(session: SessionFacts): boolean {
-  const { paused, folders } = indexStatus();
-  return !paused && (folders[session.folder]?.phase ?? "unreachable") !== "unreachable";
-}
+export const isWatched = (session: SessionFacts): boolean => !indexStatus().paused && isInReach(session);
 
 export const activityNow = (session: SessionSummary): Activity => activityOf(session, liveStatusOf(session), now());
 export const isLiveNow = (session: SessionSummary): boolean =>

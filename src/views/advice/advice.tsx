@@ -1,4 +1,4 @@
-import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
 import { adviceAt } from "../../analysis/level.ts";
 import { formatDuration, formatTokens } from "../../display/format.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
@@ -7,8 +7,9 @@ import { navigate, sessionHref } from "../../state/page/route.ts";
 import { readingOf } from "../../state/session/reading.ts";
 import { percentText } from "../meter/meter-text.ts";
 import { Notice } from "../ui/notice.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 
-const Payoff = lazy(() => import("../handoff/payoff.tsx"));
+const Payoff = onDemand(() => import("../handoff/payoff.tsx"));
 
 /** The one verdict on a live session. `named` is for a session other than the one on screen. */
 export function Advice(props: { session: SessionSummary; named?: boolean }): JSX.Element {
@@ -54,9 +55,7 @@ export function Advice(props: { session: SessionSummary; named?: boolean }): JSX
           carries {formatTokens(reading().context ?? 0)} tokens ({percentText(reading())}) into every request.
         </p>
         <Show when={!props.named}>
-          <Suspense>
-            <Payoff session={props.session} />
-          </Suspense>
+          <Payoff session={props.session} />
         </Show>
       </Notice>
     </Show>

@@ -10,7 +10,7 @@ import { Palette } from "./palette.tsx";
 import { showTabSigns } from "./tab-signs.ts";
 import { UpdatePrompt } from "./update-prompt.tsx";
 
-// Started once for the page, so that they carry on when a screen fails and is built anew.
+// Started once for the page, so that they carry on if the component below fails and is built anew.
 if (isDemo) void import("../../state/demo.ts").then(({ startDemo }) => startDemo());
 else watchForAlerts();
 void watchForUpdates();

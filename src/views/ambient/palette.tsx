@@ -2,17 +2,17 @@ import { createEffect, createMemo, createSignal, For, type JSX, on, onCleanup, o
 import { matchingSessions } from "../../analysis/attention/session-list.ts";
 import { formatAge } from "../../display/format.ts";
 import { filterRows } from "../../display/table-order.ts";
-import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { allSessions } from "../../state/engine.ts";
 import { navigate, sessionHref } from "../../state/page/route.ts";
+import { placeOf } from "../meter/meter-text.ts";
 import { type Command, commands, keySettings, paletteScope, setPaletteScope } from "./commands.ts";
 import "./palette.css";
 
 const MOST_SESSIONS = 40;
 
 function openingOf(session: SessionSummary): Command {
-  const facts = [projectNameOf(session.cwd), session.branch, formatAge(Date.now() - session.activeAt)];
+  const facts = [placeOf(session), formatAge(Date.now() - session.activeAt)];
   return {
     label: titleOf(session),
     note: facts.filter(Boolean).join(" · "),

@@ -3,14 +3,14 @@ import { version } from "../../../package.json";
 import { bugReportOf } from "../../display/bug-report.ts";
 import { formatCount, formatCounted } from "../../display/format.ts";
 import { type Diagnostics, type FileProblem, type FolderReport, skippedLinesOf } from "../../model/folder.ts";
-import { MIB } from "../../model/units.ts";
 import { engine, indexStatus } from "../../state/engine.ts";
 import { labelOfFolder } from "../../state/folders.ts";
 import { createLatest } from "../../state/latest.ts";
 import CostCheck from "../history/cost-check.tsx";
-import { Card, Stat } from "../ui/card.tsx";
+import { Card, Empty, Stat } from "../ui/card.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, Problem } from "../ui/notice.tsx";
+import { formatSize } from "../ui/size.ts";
 
 const PROBLEMS_SHOWN = 100;
 
@@ -25,14 +25,12 @@ function problemText({ failure, damagedLines, oversizedLines }: FileProblem): st
 function FolderCard(props: { id: string; report: FolderReport }): JSX.Element {
   const damaged = (): number => props.report.problems.reduce((sum, problem) => sum + skippedLinesOf(problem), 0);
   return (
-    <Card title={`Folder ${labelOfFolder(props.id)}`}>
+    <Card title={`Folder: ${labelOfFolder(props.id)}`}>
       <dl class="stats">
         <Stat label="Files">{formatCount(props.report.files)}</Stat>
-        <Stat label="Read">{(props.report.bytes / MIB).toFixed(1)} MiB</Stat>
+        <Stat label="Read">{formatSize(props.report.bytes)}</Stat>
         <Stat label="Lines skipped">{formatCount(damaged())}</Stat>
-        <Stat label="Unreadable files">
-          {formatCount(props.report.problems.filter(({ failure }) => failure).length)}
-        </Stat>
+        <Stat label="Files failed">{formatCount(props.report.problems.filter(({ failure }) => failure).length)}</Stat>
       </dl>
       <Show when={props.report.unknownLineTypes.length > 0}>
         <p>Line types that this release doesn't know, and skips: {props.report.unknownLineTypes.join(", ")}.</p>
@@ -127,7 +125,15 @@ export default function DiagnosticsPage(): JSX.Element {
           {isChecking() ? "Checking…" : "Check every line"}
         </button>
       </div>
-      <Show when={diagnostics.value()}>{(found) => <Findings diagnostics={found()} />}</Show>
+      <Problem>
+        {diagnostics.problem() && `Diagnostics can't be read. Reload the page. ${diagnostics.problem()}`}
+      </Problem>
+      <Show
+        when={diagnostics.value()}
+        fallback={!diagnostics.problem() && <Empty title="Looking through the index…" />}
+      >
+        {(found) => <Findings diagnostics={found()} />}
+      </Show>
     </>
   );
 }

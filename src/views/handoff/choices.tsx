@@ -1,9 +1,9 @@
-import { createSignal, type JSX, Show } from "solid-js";
+import { createSignal, type JSX } from "solid-js";
 import type { ContinueChoice } from "../../handoff/continue.ts";
 import { isFullPath, unquotedPath } from "../../handoff/settings.ts";
 import { continueChoiceFor, handoffGroup, type handoffSettings } from "../../state/handoff/settings.ts";
 import { TextField } from "../ui/field.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Problem } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 
 export const SHELL_NAMES = { bash: "bash, zsh", fish: "fish", powershell: "PowerShell" };
@@ -12,7 +12,9 @@ export const TARGET_NAMES = { terminal: "Terminal", vscode: "VS Code" };
 export function Choice<Value extends string>(props: Parameters<typeof Segmented<Value>>[0]): JSX.Element {
   return (
     <div class="field handoff-choice">
-      <span aria-hidden="true">{props.label}</span>
+      <span class="label" aria-hidden="true">
+        {props.label}
+      </span>
       <Segmented {...props} />
     </div>
   );
@@ -26,13 +28,7 @@ export function createChanger(): {
   const [problem, setProblem] = createSignal<string | null>(null);
   return {
     change: (patch) => void handoffGroup.change(patch).then(setProblem),
-    Refusal: () => (
-      <Show when={problem()}>
-        <Notice tone="critical" alert>
-          {problem()}
-        </Notice>
-      </Show>
-    ),
+    Refusal: () => <Problem>{problem()}</Problem>,
   };
 }
 

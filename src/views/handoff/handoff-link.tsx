@@ -1,10 +1,11 @@
-import { For, type JSX, lazy } from "solid-js";
+import { For, type JSX } from "solid-js";
 import type { SessionLink } from "../../handoff/link.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { handoffLinks } from "../../state/handoff/links.ts";
+import { onDemand } from "../ui/on-demand.tsx";
 
 // Few sessions have a link, and this is on the first screen.
-const LinkNotice = lazy(() => import("./link-notice.tsx"));
+const LinkNotice = onDemand(() => import("./link-notice.tsx"));
 
 export default function HandoffLink(props: { session: SessionSummary }): JSX.Element {
   const links = (): SessionLink[] =>

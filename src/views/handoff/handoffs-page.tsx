@@ -3,7 +3,7 @@ import { handoffLinks } from "../../state/handoff/links.ts";
 import { openedHandoff, openProblem, setOpenedHandoff, setOpenProblem } from "../../state/handoff/opened-file.ts";
 import SavedHandoffs from "../helper/saved-handoffs.tsx";
 import { Card, Empty } from "../ui/card.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Problem } from "../ui/notice.tsx";
 import { LinkSummary } from "./link-notice.tsx";
 import { OpenHandoff } from "./open-handoff.tsx";
 import { HandoffReview } from "./review.tsx";
@@ -50,11 +50,7 @@ export default function HandoffsPage(): JSX.Element {
   return (
     <>
       <h1>Handoffs</h1>
-      <Show when={openProblem()}>
-        <Notice tone="critical" alert>
-          {openProblem()}
-        </Notice>
-      </Show>
+      <Problem>{openProblem()}</Problem>
       <Show keyed when={openedHandoff()}>
         {(opened) => <HandoffReview {...opened} onClose={() => setOpenedHandoff(null)} />}
       </Show>

@@ -8,7 +8,7 @@ import type { OpenedHandoff } from "../../state/handoff/opened-file.ts";
 import { sessionHref } from "../../state/page/route.ts";
 import { Card } from "../ui/card.tsx";
 import { Markdown } from "../ui/markdown-view.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, Problem } from "../ui/notice.tsx";
 import { ContinueControls } from "./continue-controls.tsx";
 import "./handoff.css";
 
@@ -33,11 +33,7 @@ function Editor(props: { text: string; onSave(text: string): Promise<void>; onDo
   return (
     <>
       <textarea ref={field} aria-label="Handoff" rows={24} spellcheck={false} value={props.text} />
-      <Show when={problem()}>
-        <Notice tone="critical" alert>
-          {problem()}
-        </Notice>
-      </Show>
+      <Problem>{problem()}</Problem>
       <div class="row">
         <button type="button" class="button primary" disabled={isSaving()} onClick={save}>
           Save

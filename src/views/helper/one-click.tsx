@@ -15,7 +15,7 @@ import {
 } from "../../state/helper/handoffs.ts";
 import { createSecondsClock } from "../../state/page/clock.ts";
 import { download } from "../ui/download.ts";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, Problem } from "../ui/notice.tsx";
 
 function Progress(props: { since: EpochMs }): JSX.Element {
   const clock = createSecondsClock();
@@ -82,11 +82,7 @@ export default function OneClick(props: { session: SessionSummary; content: Hand
           </span>
         </div>
       </Show>
-      <Show when={job().problem}>
-        <Notice tone="critical" alert>
-          {job().problem}
-        </Notice>
-      </Show>
+      <Problem>{job().problem}</Problem>
       <Show when={job().written}>{(written) => <Outcome written={written()} />}</Show>
     </>
   );

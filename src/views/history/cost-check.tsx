@@ -29,6 +29,7 @@ const COLUMNS: Column<CostComparison>[] = [
 
 function Comparison(props: { sessions: CostComparison[] }): JSX.Element {
   const client = (): number => sum(props.sessions, ({ clientUsd }) => clientUsd);
+  const differing = (): CostComparison[] => props.sessions.filter((session) => gapOf(session) !== 0);
   const gap = (): number => sum(props.sessions, gapOf);
   return (
     <>
@@ -40,7 +41,9 @@ function Comparison(props: { sessions: CostComparison[] }): JSX.Element {
           {formatGap(gap())}
         </Stat>
       </dl>
-      <DataTable label="Largest cost differences" rows={props.sessions.slice(0, MOST_LISTED)} columns={COLUMNS} />
+      <Show when={differing().length > 0}>
+        <DataTable label="Largest cost differences" rows={differing().slice(0, MOST_LISTED)} columns={COLUMNS} />
+      </Show>
     </>
   );
 }

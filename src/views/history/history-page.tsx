@@ -5,6 +5,7 @@ import { dateOf } from "../../history/calendar.ts";
 import { rowsOf } from "../../history/query/columns.ts";
 import type { HistoryView } from "../../history/query/view.ts";
 import { LIST_PRICES } from "../../history/wording.ts";
+import { folders } from "../../state/folders.ts";
 import { createHistoryRevision, historyApi, isReading, pageTerms } from "../../state/history/api.ts";
 import { createLatest } from "../../state/latest.ts";
 import { now } from "../../state/page/clock.ts";
@@ -47,7 +48,10 @@ function NoRequests(props: { view: HistoryView }): JSX.Element {
         </Match>
         <Match when={!props.view.hasHistory}>
           <Empty title="No history yet">
-            <a href="#/settings/data">Add your .claude folder, or restore a backup</a>
+            <p>
+              {folders()?.length ? "Send a prompt in Claude Code" : "Choose your .claude folder"}, or{" "}
+              <a href="#/settings/data">restore a backup</a>.
+            </p>
           </Empty>
         </Match>
         <Match when={true}>
@@ -140,7 +144,7 @@ export default function HistoryPage(): JSX.Element {
             {LIST_PRICES} <a href="#/settings/data">Prices, budget and backup</a>
           </p>
         </div>
-        <div class="row history-exports">
+        <div class="row">
           <For each={EXPORTS}>
             {([format, name]) => (
               <button
@@ -159,7 +163,9 @@ export default function HistoryPage(): JSX.Element {
         </div>
       </div>
       <exporting.Outcome />
-      <Filters view={answer.value()?.view} />
+      <Show when={answer.value()?.view.hasHistory !== false}>
+        <Filters view={answer.value()?.view} />
+      </Show>
       <Show when={isReading() && answer.value()?.view.hasHistory}>
         <Notice tone="neutral">
           Transcripts are still being read, so these figures and any export may be too low.

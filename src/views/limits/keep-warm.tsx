@@ -18,7 +18,7 @@ import { isDemo } from "../../state/page/mode.ts";
 import { activityNow } from "../../state/session/reading.ts";
 import { prices } from "../../state/settings/prices.ts";
 import { Card } from "../ui/card.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, Problem } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { CommandLine } from "./command-line.tsx";
 
@@ -89,11 +89,7 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
           </div>
         </Show>
       </Show>
-      <Show when={problem()}>
-        <Notice tone="critical" alert>
-          {problem()}
-        </Notice>
-      </Show>
+      <Problem>{problem()}</Problem>
     </Card>
   );
 }

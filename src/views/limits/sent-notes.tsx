@@ -1,9 +1,11 @@
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
 import { formatMoment } from "../../display/format.ts";
+import { sessionById } from "../../state/engine.ts";
+import { sessionHref } from "../../state/page/route.ts";
 import { sentNotices } from "../../state/session/probe.ts";
 import { Card } from "../ui/card.tsx";
 import { CommandLine } from "./command-line.tsx";
-import { SessionLink } from "./session-link.tsx";
+import { sessionNameOf } from "./session-name.ts";
 
 const PAGE = 10;
 
@@ -32,7 +34,9 @@ export function SentNotes(): JSX.Element {
               <li>
                 <p class="truncate small">
                   <time dateTime={new Date(notice().at).toISOString()}>{formatMoment(notice().at)}</time> ·{" "}
-                  <SessionLink id={notice().session} />
+                  <a href={sessionById(notice().session) && sessionHref(notice().session)}>
+                    {sessionNameOf(notice().session)}
+                  </a>
                 </p>
                 <p>{notice().text}</p>
               </li>

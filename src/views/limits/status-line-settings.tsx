@@ -3,7 +3,7 @@ import { formatCounted } from "../../display/format.ts";
 import { DEFAULT_STATUS_LINE } from "../../probe/status-line-options.ts";
 import { createSharedConfig } from "../../state/settings/shared-config.ts";
 import { SettingsCard } from "../ui/field.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, Problem } from "../ui/notice.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { StatusLineParts } from "./status-line-parts.tsx";
 import { StatusLinePreview } from "./status-line-preview.tsx";
@@ -24,11 +24,7 @@ export default function StatusLineSettings(): JSX.Element {
       }
       onReset={() => config.change(Object.fromEntries(Object.keys(DEFAULT_STATUS_LINE).map((key) => [key, undefined])))}
     >
-      <Show when={problem()}>
-        <Notice tone="critical" alert>
-          {problem()}
-        </Notice>
-      </Show>
+      <Problem>{problem()}</Problem>
       <StatusLinePreview config={config.values()} />
       <p class="muted small">
         Choose the parts and their colours. They are kept in <code>loadline/config.json</code>, so changing them here

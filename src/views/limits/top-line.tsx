@@ -1,15 +1,16 @@
 import { createMemo, Index, type JSX, Show } from "solid-js";
 import { type Level, rankOf } from "../../analysis/level.ts";
 import { formatLimitPercent, type Limit, outlookText } from "../../analysis/limits.ts";
-import { formatAge } from "../../display/format.ts";
+import { formatAge, UNKNOWN } from "../../display/format.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { titleOf } from "../../model/session.ts";
+import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { MINUTE } from "../../model/units.ts";
 import { followedSession } from "../../state/attention/follow.ts";
 import { sessionById } from "../../state/engine.ts";
 import { currentLimits, limitsOf } from "../../state/limits.ts";
 import { now } from "../../state/page/clock.ts";
 import { route, sessionHref } from "../../state/page/route.ts";
+import { hasProbeNotes } from "../../state/session/probe.ts";
 import { isWatched, readingOf } from "../../state/session/reading.ts";
 import { percentText } from "../meter/meter-text.ts";
 import { ToneIcon } from "../ui/notice.tsx";
@@ -39,27 +40,38 @@ function itemOf(limit: Limit): Item {
   };
 }
 
-/** Context and the plan's limits, on every screen. Without limits it would only repeat the meter. */
+function contextItemOf(session: SessionSummary): Item {
+  const reading = readingOf(session);
+  return {
+    label: "Context",
+    figure: percentText(reading),
+    share: (reading.context ?? 0) / reading.window.tokens,
+    detail: titleOf(session),
+    level: reading.level,
+    href: sessionHref(session.id),
+  };
+}
+
+/** The Limits screen says how to get them. */
+const unknownLimits = (): Item[] =>
+  [LIMITS.fiveHour, LIMITS.sevenDay].map(({ short }) => ({
+    label: short,
+    figure: UNKNOWN,
+    share: 0,
+    detail: hasProbeNotes() ? "no current figure" : "needs Exact mode",
+    level: "ok",
+    href: "#/limits",
+  }));
+
+/** Context and the plan's limits, on every screen and wherever it is scrolled to. */
 export default function TopLine(): JSX.Element {
   const opened = createMemo(() => (route().path[0] === "session" ? sessionById(route().path[1] ?? "") : undefined));
+  const session = (): SessionSummary | undefined => opened() ?? followedSession();
   const items = createMemo((): Item[] => {
-    const [session, limits] = [opened() ?? followedSession(), opened() ? limitsOf(opened()!.folder) : currentLimits()];
-    if (!session || limits.length === 0) return limits.map(itemOf);
-    const reading = readingOf(session);
-    const context: Item = {
-      label: "Context",
-      figure: percentText(reading),
-      share: (reading.context ?? 0) / reading.window.tokens,
-      detail: titleOf(session),
-      level: reading.level,
-      href: sessionHref(session.id),
-    };
-    return [context, ...limits.map(itemOf)];
+    const limits = (opened() ? limitsOf(opened()!.folder) : currentLimits()).map(itemOf);
+    return session() ? [contextItemOf(session()!), ...(limits.length > 0 ? limits : unknownLimits())] : limits;
   });
-  const isStale = (): boolean => {
-    const session = opened() ?? followedSession();
-    return session !== undefined && !isWatched(session);
-  };
+  const isStale = (): boolean => session() !== undefined && !isWatched(session()!);
   const worst = (): Level => items().reduce<Level>((a, { level: b }) => (rankOf(b) > rankOf(a) ? b : a), "ok");
   return (
     <Show when={items().length > 0}>

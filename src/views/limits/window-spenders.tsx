@@ -1,17 +1,20 @@
 import { sum } from "d3-array";
-import { createSignal, Index, type JSX, Match, Show, Switch } from "solid-js";
+import { createMemo, type JSX, Match, Show, Switch } from "solid-js";
 import type { Limit } from "../../analysis/limits.ts";
-import { formatCost, formatCount, formatMoment, formatPercent, UNKNOWN } from "../../display/format.ts";
+import { formatMoment, formatPercent, UNKNOWN } from "../../display/format.ts";
 import type { SessionSpend } from "../../ledger/session-usage.ts";
-import type { Totals } from "../../model/call.ts";
 import { isBeingRead } from "../../model/folder.ts";
 import { LIMITS } from "../../model/limits.ts";
-import { indexStatus } from "../../state/engine.ts";
+import { indexStatus, sessionById } from "../../state/engine.ts";
 import { createSpendInWindow } from "../../state/limits.ts";
-import { SessionLink } from "./session-link.tsx";
+import { sessionHref } from "../../state/page/route.ts";
+import { BY_COST, costColumn, countColumn, textColumn } from "../ui/columns.ts";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+import { sessionNameOf } from "./session-name.ts";
 
 const FIRST_ROWS = 5;
-const MOST_ROWS = 50;
+
+const nameOf = ({ id }: SessionSpend): string => sessionNameOf(id);
 
 /** The sessions that spent the most since a limit's window began. */
 export function WindowSpenders(props: { folder: string; limit: Limit }): JSX.Element {
@@ -19,11 +22,22 @@ export function WindowSpenders(props: { folder: string; limit: Limit }): JSX.Ele
     () => props.folder,
     () => props.limit,
   );
-  const [isLong, setLong] = createSignal(false);
+
   const rows = (): SessionSpend[] => spend.value() ?? [];
   const isReading = (): boolean => !spend.value() || isBeingRead(indexStatus().folders[props.folder]);
-  const shareOf = ({ costUsd }: Totals): string =>
-    costUsd > 0 ? formatPercent(costUsd / sum(rows(), ({ totals }) => totals.costUsd)) : UNKNOWN;
+  const total = createMemo(() => sum(rows(), ({ totals }) => totals.costUsd));
+  const columns: Column<SessionSpend>[] = [
+    textColumn("Spent the most", nameOf, { href: ({ id }) => sessionById(id) && sessionHref(id) }),
+    countColumn("Requests", ({ totals }) => totals.requests, { width: 5.5, wideOnly: true }),
+    costColumn(({ totals }) => totals),
+    {
+      id: "share",
+      label: "Of cost",
+      numeric: true,
+      width: 4,
+      cell: ({ totals }) => (totals.costUsd > 0 ? formatPercent(totals.costUsd / total()) : UNKNOWN),
+    },
+  ];
   return (
     <Switch fallback={<p class="muted">No request in this folder falls in this window. It was used elsewhere.</p>}>
       <Match when={spend.problem()}>
@@ -34,40 +48,16 @@ export function WindowSpenders(props: { folder: string; limit: Limit }): JSX.Ele
           <Show when={LIMITS[props.limit.kind].length === null}>
             <p class="muted small">Since {formatMoment(props.limit.startsAt)}, when this limit was first reported.</p>
           </Show>
-          <table class="table" aria-label={`Sessions that spent the most of the ${LIMITS[props.limit.kind].name}`}>
-            <thead>
-              <tr>
-                <th scope="col">Spent the most{isReading() ? " (still reading)" : ""}</th>
-                <th scope="col" class="number wide-only">
-                  Requests
-                </th>
-                <th scope="col" class="number">
-                  Cost
-                </th>
-                <th scope="col" class="number">
-                  Of cost
-                </th>
-              </tr>
-            </thead>
-            <tbody>
-              <Index each={rows().slice(0, isLong() ? MOST_ROWS : FIRST_ROWS)}>
-                {(row) => (
-                  <tr>
-                    <th scope="row" class="fill truncate">
-                      <SessionLink id={row().id} />
-                    </th>
-                    <td class="number wide-only">{formatCount(row().totals.requests)}</td>
-                    <td class="number">{formatCost(row().totals)}</td>
-                    <td class="number">{shareOf(row().totals)}</td>
-                  </tr>
-                )}
-              </Index>
-            </tbody>
-          </table>
-          <Show when={rows().length > FIRST_ROWS}>
-            <button type="button" class="button quiet" onClick={() => setLong(!isLong())}>
-              {isLong() ? "Show fewer" : `Show ${Math.min(MOST_ROWS, rows().length) - FIRST_ROWS} more`}
-            </button>
+          <DataTable
+            label={`Sessions that spent the most of the ${LIMITS[props.limit.kind].name}`}
+            rows={rows()}
+            columns={columns}
+            initialSort={BY_COST}
+            filterText={nameOf}
+            firstRows={FIRST_ROWS}
+          />
+          <Show when={isReading()}>
+            <p class="muted small">More sessions are still being read.</p>
           </Show>
         </div>
       </Match>

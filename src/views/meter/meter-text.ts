@@ -2,6 +2,8 @@ import type { WindowSource } from "../../analysis/context/window.ts";
 import type { Level } from "../../analysis/level.ts";
 import { modelName } from "../../catalog/models.ts";
 import { formatCount, formatPercent, formatTokens, UNKNOWN } from "../../display/format.ts";
+import { type Totals } from "../../model/call.ts";
+import { projectNameOf } from "../../model/project.ts";
 import type { SessionFacts } from "../../model/session.ts";
 import type { Reading } from "../../state/session/reading.ts";
 
@@ -47,3 +49,11 @@ export function meterAttributes(session: SessionFacts, reading: Reading): Record
     "aria-valuetext": spoken,
   };
 }
+
+/** Output that was never reported in full is a lower bound. */
+export const outputText = (totals: Totals): string =>
+  `${totals.unfinishedRequests > 0 ? "≥" : ""}${formatTokens(totals.output)}`;
+
+/** `shop · main` */
+export const placeOf = ({ cwd, branch }: SessionFacts): string =>
+  [projectNameOf(cwd), branch].filter(Boolean).join(" · ");

@@ -80,7 +80,7 @@ export function Meter(props: { session: SessionSummary }): JSX.Element {
         </div>
       </div>
       <Show when={isOpen()}>
-        <div id={details} role="tooltip" class="meter-details card stack tight">
+        <div id={details} role="tooltip" class="meter-details card stack tight after-a-moment">
           <MeterDetails session={props.session} reading={reading()} />
         </div>
       </Show>

@@ -1,4 +1,4 @@
-import { createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
+import { createMemo, For, type JSX, Show } from "solid-js";
 import type { FollowRule } from "../../analysis/attention/follow.ts";
 import { rankOf } from "../../analysis/level.ts";
 import type { SessionSummary } from "../../model/session.ts";
@@ -11,11 +11,12 @@ import { Advice } from "../advice/advice.tsx";
 import { Overview } from "../session/overview.tsx";
 import { SessionTop } from "../session/session-top.tsx";
 import { Empty } from "../ui/card.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { AlsoLive } from "./also-live.tsx";
 import { SessionList } from "./session-list.tsx";
 import "./now.css";
 
-const ExactOffer = lazy(() => import("../limits/exact-offer.tsx"));
+const ExactOffer = onDemand(() => import("../limits/exact-offer.tsx"));
 
 const MOST_OTHER_ADVICE = 3;
 const REASONS: Record<FollowRule, string> = {
@@ -82,9 +83,8 @@ export function NowPage(): JSX.Element {
             {(id) => <Show when={sessionById(id)}>{(session) => <Advice session={session()} named />}</Show>}
           </For>
           <SessionList />
-          <Suspense>
-            <ExactOffer />
-          </Suspense>
+
+          <ExactOffer />
         </div>
       </div>
     </Show>

@@ -1,15 +1,13 @@
 import Pin from "lucide-solid/icons/pin";
 import { createMemo, type JSX, Show } from "solid-js";
 import { formatKnownCost, formatTokens, UNKNOWN } from "../../display/format.ts";
-import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { followed, pinned, setPinned } from "../../state/attention/follow.ts";
 import { sessionHref } from "../../state/page/route.ts";
 import { isWatched, type Reading, readingOf } from "../../state/session/reading.ts";
 import { GaugeBar } from "../meter/gauge.tsx";
-import { meterAttributes, percentText } from "../meter/meter-text.ts";
+import { meterAttributes, outputText, percentText, placeOf } from "../meter/meter-text.ts";
 import { ActivityBadge } from "../session/activity-badge.tsx";
-import { outputText } from "../session/spenders.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 
 const tokensText = (tokens: number | null): string => (typeof tokens === "number" ? formatTokens(tokens) : UNKNOWN);
@@ -33,9 +31,7 @@ export function SessionRow(props: { session: SessionSummary }): JSX.Element {
       <a class="session-row-title truncate" href={sessionHref(props.session.id)}>
         {titleOf(props.session)}
       </a>
-      <span class="session-row-place muted small truncate">
-        {[projectNameOf(props.session.cwd), props.session.branch].filter(Boolean).join(" · ")}
-      </span>
+      <span class="session-row-place muted small truncate">{placeOf(props.session)}</span>
       <span class="session-row-state">
         <ActivityBadge session={props.session} />
       </span>

@@ -1,4 +1,4 @@
-import { createMemo, type JSX, lazy, Show, Suspense } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
 import {
   formatCount,
   formatEstimate,
@@ -11,10 +11,12 @@ import type { Totals } from "../../model/call.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { readingOf } from "../../state/session/reading.ts";
 import { createSessionUsage } from "../../state/session/usage.ts";
+import { outputText } from "../meter/meter-text.ts";
 import { Stat } from "../ui/card.tsx";
-import { outputText, Spenders } from "./spenders.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 
-const ContextChart = lazy(() => import("../../charts/context-chart.tsx"));
+const ContextChart = onDemand(() => import("../../charts/context-chart.tsx"));
+const Spenders = onDemand(() => import("./spenders.tsx"));
 
 /** A session's chart, totals and spenders, all from history. */
 export function Overview(props: { session: SessionSummary }): JSX.Element {
@@ -28,16 +30,15 @@ export function Overview(props: { session: SessionSummary }): JSX.Element {
     <>
       <Show when={props.session.lastRequest}>
         <div class="overview-chart">
+          <p class="muted small">Context at each request</p>
           <Show when={usage()?.series.length ? usage() : undefined}>
             {(known) => (
-              <Suspense>
-                <ContextChart
-                  series={known().series}
-                  warn={marks().warn}
-                  critical={marks().critical}
-                  compactions={props.session.compactions}
-                />
-              </Suspense>
+              <ContextChart
+                series={known().series}
+                warn={marks().warn}
+                critical={marks().critical}
+                compactions={props.session.compactions}
+              />
             )}
           </Show>
         </div>

@@ -1,11 +1,11 @@
 import Ellipsis from "lucide-solid/icons/ellipsis";
 import Pin from "lucide-solid/icons/pin";
 import { createUniqueId, type JSX, Show } from "solid-js";
-import { projectNameOf } from "../../model/project.ts";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { answerAdvice, isMuted } from "../../state/attention/advice.ts";
 import { pinned, setPinned } from "../../state/attention/follow.ts";
 import { navigate, sessionHref } from "../../state/page/route.ts";
+import { placeOf } from "../meter/meter-text.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { ActivityBadge } from "./activity-badge.tsx";
 import "./session.css";
@@ -58,7 +58,7 @@ export function SessionHeader(props: { session: SessionSummary; linked?: boolean
         <p class="row muted">
           <ActivityBadge session={props.session} />
           <span class="truncate" title={props.session.cwd}>
-            {[projectNameOf(props.session.cwd), props.session.branch].filter(Boolean).join(" · ")}
+            {placeOf(props.session)}
           </span>
         </p>
       </div>

@@ -1,4 +1,4 @@
-import { type Component, createMemo, For, type JSX, lazy, Show, Suspense } from "solid-js";
+import { type Component, createMemo, For, type JSX, Show } from "solid-js";
 import { isBeingRead } from "../../model/folder.ts";
 import { Dynamic } from "solid-js/web";
 import type { SessionSummary } from "../../model/session.ts";
@@ -6,11 +6,12 @@ import { indexStatus, sessionById } from "../../state/engine.ts";
 import { route, sessionHref } from "../../state/page/route.ts";
 import { Advice } from "../advice/advice.tsx";
 import { Empty } from "../ui/card.tsx";
+import { onDemand, screenOnDemand } from "../ui/on-demand.tsx";
 import { Overview } from "./overview.tsx";
 import { SessionTop } from "./session-top.tsx";
 
-const ZoneStrip = lazy(() => import("./zones/zone-strip.tsx"));
-const ExportReport = lazy(() => import("./report/export-report.tsx"));
+const ZoneStrip = onDemand(() => import("./zones/zone-strip.tsx"));
+const ExportReport = onDemand(() => import("./report/export-report.tsx"));
 
 function OverviewTab(props: { session: SessionSummary }): JSX.Element {
   return (
@@ -19,30 +20,32 @@ function OverviewTab(props: { session: SessionSummary }): JSX.Element {
       <section class="card stack" aria-label="Overview">
         <Overview session={props.session} />
       </section>
-      <Suspense>
-        <ZoneStrip session={props.session} />
-      </Suspense>
+
+      <ZoneStrip session={props.session} />
     </>
   );
 }
 
 const TABS: { path: string; label: string; view: Component<{ session: SessionSummary }> }[] = [
   { path: "", label: "Overview", view: OverviewTab },
-  { path: "context", label: "Context", view: lazy(() => import("./context/context-tab.tsx")) },
-  { path: "charts", label: "Charts", view: lazy(() => import("./charts/charts-tab.tsx")) },
-  { path: "cache", label: "Cache", view: lazy(() => import("./cache/cache-tab.tsx")) },
-  { path: "requests", label: "Requests", view: lazy(() => import("./requests/requests-tab.tsx")) },
-  { path: "tools", label: "Tools", view: lazy(() => import("./tools/tools-tab.tsx")) },
-  { path: "transcript", label: "Transcript", view: lazy(() => import("./transcript/transcript-tab.tsx")) },
-  { path: "handoff", label: "Handoff", view: lazy(() => import("../handoff/handoff-page.tsx")) },
+  { path: "context", label: "Context", view: screenOnDemand(() => import("./context/context-tab.tsx")) },
+  { path: "charts", label: "Charts", view: screenOnDemand(() => import("./charts/charts-tab.tsx")) },
+  { path: "cache", label: "Cache", view: screenOnDemand(() => import("./cache/cache-tab.tsx")) },
+  { path: "requests", label: "Requests", view: screenOnDemand(() => import("./requests/requests-tab.tsx")) },
+  { path: "tools", label: "Tools", view: screenOnDemand(() => import("./tools/tools-tab.tsx")) },
+  { path: "transcript", label: "Transcript", view: screenOnDemand(() => import("./transcript/transcript-tab.tsx")) },
+  { path: "handoff", label: "Handoff", view: screenOnDemand(() => import("../handoff/handoff-page.tsx")) },
 ];
 
 function Missing(): JSX.Element {
   const isReading = (): boolean => !indexStatus().loaded || Object.values(indexStatus().folders).some(isBeingRead);
   return (
-    <Empty title={isReading() ? "Looking for this session…" : "No session has this id"}>
-      <a href="#/">See all sessions</a>
-    </Empty>
+    <div class="card">
+      <h1 class="visually-hidden">Session</h1>
+      <Empty title={isReading() ? "Looking for this session…" : "No session has this id"}>
+        <a href="#/">See all sessions</a>
+      </Empty>
+    </div>
   );
 }
 
@@ -66,13 +69,11 @@ function SessionView(props: { id: string }): JSX.Element {
                 )}
               </For>
             </nav>
-            <Suspense>
-              <ExportReport session={known()} />
-            </Suspense>
+
+            <ExportReport session={known()} />
           </div>
-          <Suspense>
-            <Dynamic component={tab().view} session={known()} />
-          </Suspense>
+
+          <Dynamic component={tab().view} session={known()} />
         </>
       )}
     </Show>

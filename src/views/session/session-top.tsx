@@ -1,11 +1,12 @@
-import { type JSX, lazy, Show, Suspense } from "solid-js";
+import { type JSX, Show } from "solid-js";
 import type { SessionSummary } from "../../model/session.ts";
 import { Meter } from "../meter/meter.tsx";
 import { Notice } from "../ui/notice.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { SessionHeader } from "./session-header.tsx";
 
-const CacheCountdown = lazy(() => import("./cache/cache-countdown.tsx"));
-const HandoffLink = lazy(() => import("../handoff/handoff-link.tsx"));
+const CacheCountdown = onDemand(() => import("./cache/cache-countdown.tsx"));
+const HandoffLink = onDemand(() => import("../handoff/handoff-link.tsx"));
 
 /** What the Now screen and the session page both open with. */
 export function SessionTop(props: { session: SessionSummary; linked?: boolean }): JSX.Element {
@@ -16,9 +17,8 @@ export function SessionTop(props: { session: SessionSummary; linked?: boolean })
         <div class="session-meter">
           <Meter session={props.session} />
         </div>
-        <Suspense>
-          <CacheCountdown session={props.session} />
-        </Suspense>
+
+        <CacheCountdown session={props.session} />
       </div>
       <Show when={props.session.transcriptGone}>
         <Notice tone="neutral">
@@ -26,9 +26,8 @@ export function SessionTop(props: { session: SessionSummary; linked?: boolean })
           transcripts after 30 days, unless <code>cleanupPeriodDays</code> in its settings says otherwise.
         </Notice>
       </Show>
-      <Suspense>
-        <HandoffLink session={props.session} />
-      </Suspense>
+
+      <HandoffLink session={props.session} />
     </>
   );
 }

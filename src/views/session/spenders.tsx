@@ -1,19 +1,44 @@
-import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
 import { modelName } from "../../catalog/models.ts";
-import { formatCost, formatCount, formatTokens } from "../../display/format.ts";
+import { formatTokens } from "../../display/format.ts";
 import type { Totals } from "../../model/call.ts";
 import type { SessionUsage } from "../../model/session.ts";
+import { outputText } from "../meter/meter-text.ts";
+import { BY_COST, costColumn, countColumn, textColumn } from "../ui/columns.ts";
+import { type Column, DataTable } from "../ui/data-table.tsx";
+
+interface Spender {
+  name: string;
+  note: string;
+  totals: Totals;
+}
 
 const FIRST_ROWS = 4;
 
-/** Output that was never reported in full is a lower bound. */
-export const outputText = (totals: Totals): string =>
-  `${totals.unfinishedRequests > 0 ? "≥" : ""}${formatTokens(totals.output)}`;
+const textOf = ({ name, note }: Spender): string => `${name} ${note}`;
+const inputOf = ({ totals }: Spender): number => totals.input + totals.cacheWrite + totals.cacheRead;
+
+const COLUMNS: Column<Spender>[] = [
+  textColumn("Spent by", textOf, {
+    cell: (row) => (
+      <>
+        {row.name} <span class="muted">{row.note}</span>
+      </>
+    ),
+  }),
+  countColumn("Requests", ({ totals }) => totals.requests, { width: 5.5, wideOnly: true }),
+  countColumn("Input", inputOf, { width: 4.5, wideOnly: true, cell: (row) => formatTokens(inputOf(row)) }),
+  countColumn("Output", ({ totals }) => totals.output, {
+    width: 4.75,
+    wideOnly: true,
+    cell: ({ totals }) => outputText(totals),
+  }),
+  costColumn(({ totals }) => totals),
+];
 
 /** Who spent what: the main thread, each subagent, compactions and the helper. */
-export function Spenders(props: { usage: SessionUsage }): JSX.Element {
-  const [showAll, setShowAll] = createSignal(false);
-  const rows = createMemo(() => {
+export default function Spenders(props: { usage: SessionUsage }): JSX.Element {
+  const rows = createMemo((): Spender[] => {
     const { main, agents, compaction, helper } = props.usage;
     const others = [
       ...agents.map(({ agent, models, totals }) => ({
@@ -23,54 +48,19 @@ export function Spenders(props: { usage: SessionUsage }): JSX.Element {
       })),
       { name: "Compaction", note: "", totals: compaction },
       { name: "Handoffs and keep-warm", note: "", totals: helper },
-    ].toSorted((a, b) => b.totals.costUsd - a.totals.costUsd);
+    ];
     return [{ name: "Main thread", note: "", totals: main }, ...others.filter(({ totals }) => totals.requests > 0)];
   });
   return (
     <Show when={rows().length > 1}>
-      <div>
-        <table class="table" aria-label="Usage per subagent">
-          <thead>
-            <tr>
-              <th scope="col">Spent by</th>
-              <th scope="col" class="number">
-                Requests
-              </th>
-              <th scope="col" class="number wide-only">
-                Input
-              </th>
-              <th scope="col" class="number wide-only">
-                Output
-              </th>
-              <th scope="col" class="number">
-                Cost
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            <Index each={showAll() ? rows() : rows().slice(0, FIRST_ROWS)}>
-              {(row) => (
-                <tr>
-                  <th scope="row" class="fill truncate" title={row().note}>
-                    {row().name} <span class="muted">{row().note}</span>
-                  </th>
-                  <td class="number">{formatCount(row().totals.requests)}</td>
-                  <td class="number wide-only">
-                    {formatTokens(row().totals.input + row().totals.cacheWrite + row().totals.cacheRead)}
-                  </td>
-                  <td class="number wide-only">{outputText(row().totals)}</td>
-                  <td class="number">{formatCost(row().totals)}</td>
-                </tr>
-              )}
-            </Index>
-          </tbody>
-        </table>
-        <Show when={rows().length > FIRST_ROWS}>
-          <button type="button" class="button quiet" onClick={() => setShowAll(!showAll())}>
-            {showAll() ? "Show fewer" : `Show all ${rows().length}`}
-          </button>
-        </Show>
-      </div>
+      <DataTable
+        label="Usage per subagent"
+        rows={rows()}
+        columns={COLUMNS}
+        initialSort={BY_COST}
+        filterText={textOf}
+        firstRows={FIRST_ROWS}
+      />
     </Show>
   );
 }

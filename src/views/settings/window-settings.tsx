@@ -24,7 +24,7 @@ function Overrides(props: {
   return (
     <div class="stack tight">
       <label class="field">
-        <strong>For one {props.noun}</strong>
+        <span class="label">For one {props.noun}</span>
         <select
           onChange={({ currentTarget: select }) => {
             setAdded([...added(), select.value]);

@@ -9,15 +9,11 @@ import {
   setGrantProblem,
   unreachableFolders,
 } from "../../state/folders.ts";
+import { isPartMissing } from "../../state/page/missing-part.ts";
 import { isDemo } from "../../state/page/mode.ts";
 import { storageFailed } from "../../state/settings/stored.ts";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, ReloadButton } from "../ui/notice.tsx";
 
-export const ReloadButton = (): JSX.Element => (
-  <button type="button" class="button" onClick={() => location.reload()}>
-    Reload
-  </button>
-);
 const ChooseButton = (): JSX.Element => (
   <button type="button" class="button" onClick={chooseFolder}>
     Choose folder
@@ -52,6 +48,12 @@ export function Banners(props: { isWelcome: boolean }): JSX.Element {
           }
         >
           {grantProblem()}
+        </Notice>
+      </Show>
+      <Show when={isPartMissing()}>
+        <Notice tone="warn" alert actions={<ReloadButton />}>
+          Part of Loadline could not be loaded, and is left out. Check your connection, or that <code>loadline</code> is
+          running, then reload.
         </Notice>
       </Show>
       <Show when={engineFailed()}>

@@ -1,14 +1,15 @@
 import Pause from "lucide-solid/icons/pause";
 import Play from "lucide-solid/icons/play";
 import RefreshCw from "lucide-solid/icons/refresh-cw";
-import { For, type JSX, lazy, Show, Suspense } from "solid-js";
+import { For, type JSX, Show } from "solid-js";
 import { engine } from "../../state/engine.ts";
 import { paused, setPaused } from "../../state/pace.ts";
 import { route } from "../../state/page/route.ts";
 import { Mark } from "../ui/mark.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import { IndexBadge } from "./index-badge.tsx";
 
-const AmbientButtons = lazy(() => import("../ambient/ambient-buttons.tsx"));
+const AmbientButtons = onDemand(() => import("../ambient/ambient-buttons.tsx"));
 
 const LINKS = [
   ["", "Now"],
@@ -60,9 +61,8 @@ export function Header(props: { isWelcome: boolean }): JSX.Element {
               <Play aria-hidden="true" />
             </Show>
           </button>
-          <Suspense>
-            <AmbientButtons />
-          </Suspense>
+
+          <AmbientButtons />
         </div>
       </Show>
     </header>

@@ -2,7 +2,7 @@ import { createEffect, createMemo, createSignal, createUniqueId, type JSX, on, S
 import { formatCount } from "../../display/format.ts";
 import type { SettingGroup } from "../../state/settings/setting-group.ts";
 import { Card } from "./card.tsx";
-import { Notice } from "./notice.tsx";
+import { Problem } from "./notice.tsx";
 
 interface FieldProps<T> {
   label: string;
@@ -131,11 +131,7 @@ export function SettingsCard(props: {
   );
   return (
     <Card title={props.title} note={props.note} actions={resetButton}>
-      <Show when={problem()}>
-        <Notice tone="critical" alert>
-          {problem()}
-        </Notice>
-      </Show>
+      <Problem>{problem()}</Problem>
       {props.children}
     </Card>
   );

@@ -31,3 +31,22 @@ export function Notice(props: {
     </div>
   );
 }
+
+export const ReloadButton = (): JSX.Element => (
+  <button type="button" class="button" onClick={() => location.reload()}>
+    Reload
+  </button>
+);
+
+/** What has just gone wrong. It shows nothing while there is no text. */
+export function Problem(props: { children: string | null | undefined }): JSX.Element {
+  return (
+    <Show when={props.children}>
+      {(text) => (
+        <Notice tone="critical" alert>
+          {text()}
+        </Notice>
+      )}
+    </Show>
+  );
+}

@@ -45,8 +45,6 @@ export interface TableLook<Row> {
   empty?: JSX.Element;
   /** Controls beside the filter. */
   actions?: JSX.Element;
-  /** In pixels, for cells of more than one line. Rows of a long table all have this height. */
-  rowHeight?: number;
 }
 
 interface FrameProps<Row, Column> extends TableLook<Row> {
@@ -66,6 +64,8 @@ interface FrameProps<Row, Column> extends TableLook<Row> {
   /** The row to mark, or -1. It is scrolled to once for each `selection`. */
   selectedAt: number;
   selection: unknown;
+  /** Goes under the table. */
+  children?: JSX.Element;
 }
 
 const widthOf = <Row,>(column: FrameColumn<Row>): number | undefined =>
@@ -97,9 +97,9 @@ function Cell<Row>(props: { column: FrameColumn<Row>; row: Row }): JSX.Element {
 export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FrameProps<Row, Column>): JSX.Element {
   let frame!: HTMLDivElement;
   const [scrolled, setScrolled] = createSignal(0);
-  const rowHeight = (): number => props.rowHeight ?? ROW_HEIGHT;
+
   const isLong = createMemo(() => props.count > MOST_PLAIN_ROWS);
-  const top = (): number => Math.min(Math.floor(scrolled() / rowHeight()), props.count - ROWS_IN_VIEW);
+  const top = (): number => Math.min(Math.floor(scrolled() / ROW_HEIGHT), props.count - ROWS_IN_VIEW);
   const from = createMemo(() => (isLong() ? Math.max(0, top() - SPARE_ROWS) : 0));
   const to = createMemo(() => (isLong() ? Math.min(props.count, top() + ROWS_IN_VIEW + SPARE_ROWS) : props.count));
   createEffect(() => props.onRange?.(from(), to()));
@@ -113,12 +113,12 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
   createEffect(
     on([selection, isSelectionShown], ([, isShown]) => {
       if (!isShown) return;
-      if (isLong()) scrollTo((props.selectedAt + 1) * rowHeight() - frame.clientHeight / 2);
+      if (isLong()) scrollTo((props.selectedAt + 1) * ROW_HEIGHT - frame.clientHeight / 2);
       frame.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     }),
   );
-  // An empty table has nothing to filter.
-  const hasFilter = createMemo(() => props.filter !== undefined && props.total > 0);
+  // One row leaves nothing to filter, but a filter that is set must stay within reach.
+  const hasFilter = createMemo(() => props.filter !== undefined && (props.total > 1 || props.filter !== ""));
   const sortBy = (column: Column): void => {
     const descending = props.sort?.column === column.id ? !props.sort.descending : Boolean(column.numeric);
     props.onSort({ column: column.id, descending });
@@ -158,7 +158,7 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
         aria-label="Scrolling table"
         tabIndex={0}
         style={{
-          "--row-height": `${rowHeight()}px`,
+          "--row-height": `${ROW_HEIGHT}px`,
           "--rows-in-view": ROWS_IN_VIEW,
           "--rows-above": from(),
           "--rows-below": props.count - to(),
@@ -230,6 +230,7 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
       <Show when={props.count === 0}>
         <div class="empty">{props.total > 0 ? "Nothing matches. Change or clear the filter." : props.empty}</div>
       </Show>
+      {props.children}
     </div>
   );
 }

@@ -1,12 +1,13 @@
 import FolderOpen from "lucide-solid/icons/folder-open";
 import Lock from "lucide-solid/icons/lock";
-import { type JSX, lazy, Suspense } from "solid-js";
+import type { JSX } from "solid-js";
 import { chooseFolder } from "../../state/folders.ts";
 import { Card } from "../ui/card.tsx";
 import { Mark } from "../ui/mark.tsx";
+import { onDemand } from "../ui/on-demand.tsx";
 import "./welcome.css";
 
-const HelperConnect = lazy(() => import("../helper/helper-connect.tsx"));
+const HelperConnect = onDemand(() => import("../helper/helper-connect.tsx"));
 
 export function WelcomePage(): JSX.Element {
   return (
@@ -47,9 +48,9 @@ export function WelcomePage(): JSX.Element {
           </dd>
         </dl>
       </Card>
-      <Suspense>
-        <HelperConnect />
-      </Suspense>
+
+      <HelperConnect />
+
       <p class="welcome-privacy muted">
         <Lock aria-hidden="true" />
         <span>

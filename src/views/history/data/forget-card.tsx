@@ -63,7 +63,7 @@ function Confirmation(props: { request: Request; onClose(isConfirmed: boolean): 
         </p>
         <div class="row">
           <button class="button">Cancel</button>
-          <button class="button toned" data-tone="critical" value="forget">
+          <button class="button" data-tone="critical" value="forget">
             Forget
           </button>
         </div>
@@ -159,7 +159,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
         <div>
           <button
             type="button"
-            class="button toned"
+            class="button"
             data-tone="critical"
             disabled={task.running() !== ""}
             onClick={() => setAsked(forEverything(props.inventory))}

@@ -16,6 +16,11 @@ const RATES: [keyof Rates, string][] = [
   ["output", "Output"],
 ];
 
+const classesOf = (kind: keyof Rates): Record<string, boolean> => ({
+  number: true,
+  "wide-only": kind.startsWith("cache"),
+});
+
 const ratesOf = (model: string): Rates | null => prices().ratesFor({ model, fast: false, usGeo: false }, 0);
 const isOwn = (model: string): boolean => Object.hasOwn(priceOverrides(), model);
 const isInConfig = (model: string): boolean => Object.hasOwn(configPrices(), model);
@@ -118,13 +123,15 @@ export function PricesCard(props: { models: GroupRow[] }): JSX.Element {
             <tr>
               <th scope="col">Model</th>
               <For each={RATES}>
-                {([, label]) => (
-                  <th scope="col" class="number wide-only">
+                {([kind, label]) => (
+                  <th scope="col" classList={classesOf(kind)}>
                     {label}
                   </th>
                 )}
               </For>
-              <th scope="col">Source</th>
+              <th scope="col" class="wide-only">
+                Source
+              </th>
               <th scope="col">
                 <span class="visually-hidden">Change</span>
               </th>
@@ -138,9 +145,9 @@ export function PricesCard(props: { models: GroupRow[] }): JSX.Element {
                     {modelName(model)}
                   </th>
                   <For each={RATES}>
-                    {([kind]) => <td class="number wide-only">{ratesOf(model)?.[kind] ?? UNKNOWN}</td>}
+                    {([kind]) => <td classList={classesOf(kind)}>{ratesOf(model)?.[kind] ?? UNKNOWN}</td>}
                   </For>
-                  <td>
+                  <td class="wide-only">
                     <span class="badge" data-tone={ratesOf(model) ? undefined : "warn"}>
                       {sourceOf(model)}
                     </span>

@@ -3,7 +3,6 @@ import { formatCount, formatCounted, UNKNOWN } from "../../../display/format.ts"
 import { BACKUP_EXTENSION } from "../../../history/backup/format.ts";
 import { dateOf } from "../../../history/calendar.ts";
 import type { Inventory } from "../../../history/query/inventory.ts";
-import type { Bytes } from "../../../model/units.ts";
 import { indexStatus } from "../../../state/engine.ts";
 import { backUp, restore } from "../../../state/history/data.ts";
 import { askToPersist } from "../../../state/history/keeping.ts";
@@ -11,16 +10,8 @@ import { createLatest } from "../../../state/latest.ts";
 import { Card, Stat } from "../../ui/card.tsx";
 import { download } from "../../ui/download.ts";
 import { Notice } from "../../ui/notice.tsx";
+import { formatSize } from "../../ui/size.ts";
 import { createTask } from "../task.tsx";
-
-const formatSize = (size: Bytes | undefined): string =>
-  size === undefined
-    ? UNKNOWN
-    : size >= 1e9
-      ? `${formatCount(size / 1e9)} GB`
-      : size >= 1e6
-        ? `${(size / 1e6).toFixed(1)} MB`
-        : `${formatCount(size / 1e3)} kB`;
 
 async function saveBackup(): Promise<string> {
   const name = `loadline-backup-${dateOf(Date.now())}${BACKUP_EXTENSION}`;

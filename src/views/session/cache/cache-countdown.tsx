@@ -4,6 +4,7 @@ import { formatAge, formatEstimate } from "../../../display/format.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { sessionHref } from "../../../state/page/route.ts";
 import { createCacheTimeLeft } from "../../../state/session/cache-time-left.ts";
+import { isWatched } from "../../../state/session/reading.ts";
 import { prices } from "../../../state/settings/prices.ts";
 import "./cache-countdown.css";
 
@@ -19,7 +20,8 @@ export default function CacheCountdown(props: { session: SessionSummary }): JSX.
   const isWarm = createMemo(() => left() > 0);
   const isNearlyCold = (): boolean => isWarm() && share() < NEARLY_EXPIRED;
   return (
-    <Show when={timeLeft() !== null}>
+    // A request that is not seen would have restarted the clock.
+    <Show when={timeLeft() !== null && isWatched(props.session)}>
       <a
         class="cache-countdown"
         data-tone={isNearlyCold() ? "warn" : "ok"}

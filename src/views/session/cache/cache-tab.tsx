@@ -12,6 +12,7 @@ import type { Loss } from "../../../explain/cache/cache-details.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { createCacheTimeLeft } from "../../../state/session/cache-time-left.ts";
 import { createDetails } from "../../../state/session/details.ts";
+import { isWatched } from "../../../state/session/reading.ts";
 import { prices } from "../../../state/settings/prices.ts";
 import KeepWarm from "../../limits/keep-warm.tsx";
 import { Card, Stat } from "../../ui/card.tsx";
@@ -29,6 +30,7 @@ function CacheNow(props: { session: SessionSummary; lost: Loss | undefined }): J
   const hitRate = (): number | null => props.session.totals && hitRateOfTotals(props.session.totals);
   const expiry = (time: number | null): [string, string] => {
     if (time === null) return [UNKNOWN, whyNoCache(props.session)];
+    if (!isWatched(props.session)) return [UNKNOWN, "Not live"];
     if (time <= 0) return ["Expired", formatAge(-time)];
     return [formatCountdown(time), `${LIFETIME_NAMES[props.session.cacheLifetime!]} cache`];
   };

@@ -62,7 +62,15 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       cell: (row) => `${row.isSubagent ? "↳ " : ""}${row.loop}`,
       title: (row) => row.loop,
     },
-    { id: "model", label: "Model", narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
+    {
+      id: "cost",
+      label: "Cost",
+      hint: "At API list prices",
+      numeric: true,
+      width: 5.5,
+      cell: (row) => (row.billed ? formatEstimate(row.cost) : "copied"),
+      title: (row) => (row.billed ? undefined : "Another session paid for this request"),
+    },
     {
       id: "input",
       label: "Input",
@@ -81,15 +89,6 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       title: (row) => (row.unfinished ? "The final count was never written" : undefined),
     },
     {
-      id: "cost",
-      label: "Cost",
-      hint: "At API list prices",
-      numeric: true,
-      width: 5.5,
-      cell: (row) => (row.billed ? formatEstimate(row.cost) : "copied"),
-      title: (row) => (row.billed ? undefined : "Another session paid for this request"),
-    },
-    {
       id: "duration",
       label: "Duration",
       hint: "From the line before the request to its last line",
@@ -105,6 +104,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       width: 6,
       cell: hitRateCell,
     },
+    { id: "model", label: "Model", narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
   ];
 }
 

@@ -60,6 +60,7 @@ function columnsFor(session: string): Column<SubagentNode>[] {
       hint: "With the subagents that it started",
       numeric: true,
       width: 7,
+      wideOnly: true,
       cell: (node) => formatKnownCost(node.branch),
       title: (node) => formatKnownCost(node.branch),
       sortKey: (node) => node.branch.costUsd,

@@ -75,7 +75,7 @@ function columnsFor({ id, cwd }: SessionSummary): FrameColumn<ToolRow>[] {
     {
       id: "target",
       label: "Target",
-      narrowWidth: 10,
+      narrowWidth: 11.5,
       cell: (row) => shortTarget(row.target, cwd),
       title: (row) => row.target,
     },

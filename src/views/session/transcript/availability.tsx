@@ -4,7 +4,7 @@ import type { SessionSummary } from "../../../model/session.ts";
 import type { Latest } from "../../../state/latest.ts";
 import { now } from "../../../state/page/clock.ts";
 import { sessionHref } from "../../../state/page/route.ts";
-import { activityNow } from "../../../state/session/reading.ts";
+import { activityNow, isInReach } from "../../../state/session/reading.ts";
 import { Empty } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
 
@@ -40,7 +40,7 @@ export function WhyEmpty(props: {
         </Empty>
       </Match>
       <Match when={props.isRead.problem()}>{(problem) => <ReadProblem problem={problem()} />}</Match>
-      <Match when={props.isRead.value() === false}>
+      <Match when={props.isRead.value() === false || (!props.isLoading && !isInReach(props.session))}>
         <Empty title="The transcript is out of reach">Connect its folder again to read it.</Empty>
       </Match>
       <Match when={props.isLoading}>

@@ -5,8 +5,8 @@ import { formatGrowth } from "../../../display/format-detail.ts";
 import { formatCost, formatCount, formatCounted, formatMoment, formatTokens } from "../../../display/format.ts";
 import type { ShownTurn } from "../../../explain/turns/transcript-page.ts";
 import type { TurnFigures } from "../../../explain/turns/turn-figures.ts";
+import { outputText } from "../../meter/meter-text.ts";
 import { IconButton } from "../../ui/icon-button.tsx";
-import { outputText } from "../spenders.tsx";
 
 function figuresText({ totals, copies, context, growth }: TurnFigures): string {
   return [

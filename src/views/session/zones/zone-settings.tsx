@@ -1,4 +1,4 @@
-import { createSignal, type JSX, Show } from "solid-js";
+import { createSignal, type JSX } from "solid-js";
 import {
   DEFAULT_ZONE_SETTINGS,
   LATER_LARGE_ZONES,
@@ -7,7 +7,7 @@ import {
 import { formatTokens } from "../../../display/format.ts";
 import { zoneSettingGroup as group, zoneSettings } from "../../../state/settings/zones.ts";
 import { NumberSetting, SettingsCard } from "../../ui/field.tsx";
-import { Notice } from "../../ui/notice.tsx";
+import { Problem } from "../../ui/notice.tsx";
 
 const PRESET_KEYS = Object.keys(LATER_LARGE_ZONES) as (keyof typeof LATER_LARGE_ZONES)[];
 type Preset = Pick<Zones, (typeof PRESET_KEYS)[number]>;
@@ -37,11 +37,7 @@ export default function ZoneSettings(): JSX.Element {
         {presetButton("Default", DEFAULT_ZONE_SETTINGS)}
         {presetButton("Later", LATER_LARGE_ZONES)}
       </div>
-      <Show when={problem()}>
-        <Notice tone="critical" alert>
-          {problem()}
-        </Notice>
-      </Show>
+      <Problem>{problem()}</Problem>
       <div class="fields">
         <NumberSetting group={group} name="zoneCodeTokens" label="Code-only from (tokens)" />
         <NumberSetting group={group} name="zoneDumpTokens" label="Dump from (tokens)" />

@@ -1,0 +1,49 @@
+import { type Component, createEffect, ErrorBoundary, type JSX, lazy, on, Suspense } from "solid-js";
+import { messageOf } from "../../display/format.ts";
+import { route } from "../../state/page/route.ts";
+import { Empty } from "./card.tsx";
+import { Notice, ReloadButton } from "./notice.tsx";
+
+function Failure(props: { error: unknown; retry(): void }): JSX.Element {
+  createEffect(on(route, () => props.retry(), { defer: true }));
+  reportError(props.error);
+  return (
+    <Notice tone="critical" alert actions={<ReloadButton />}>
+      This could not be shown. Your history is safe. {messageOf(props.error)}
+    </Notice>
+  );
+}
+
+/** Keeps an error from taking down what is around it. */
+export function Contained(props: { children: JSX.Element }): JSX.Element {
+  return (
+    <ErrorBoundary fallback={(error, retry) => <Failure error={error} retry={retry} />}>{props.children}</ErrorBoundary>
+  );
+}
+
+function leaveOut(error: unknown): { default: Component<object> } {
+  console.error(error);
+  return { default: () => null };
+}
+
+type Load<Props extends object> = () => Promise<{ default: Component<Props> }>;
+
+/** A part whose script is fetched when it is first shown. If that fails it is left out, and a banner says so. */
+export function onDemand<Props extends object>(load: Load<Props>, Waiting: Component = () => null): Component<Props> {
+  const Part = lazy<Component<Props>>(() => load().catch(leaveOut));
+  return (props) => (
+    <Contained>
+      <Suspense fallback={<Waiting />}>
+        <Part {...props} />
+      </Suspense>
+    </Contained>
+  );
+}
+
+/** The same for a whole screen or tab, which would otherwise be blank while a slow host answers. */
+export const screenOnDemand = <Props extends object>(load: Load<Props>): Component<Props> =>
+  onDemand(load, () => (
+    <div class="after-a-moment">
+      <Empty title="Loading…" />
+    </div>
+  ));
