@@ -3,7 +3,6 @@ import * as v from "valibot";
 import { formatCounted } from "../../src/display/format.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
-import { skippedLinesOf } from "../../src/model/folder.ts";
 import { MIB } from "../../src/model/units.ts";
 import { PriceOverridesSchema } from "../../src/settings/price-overrides.ts";
 import { configPathOf } from "../config/config-file.ts";
@@ -12,6 +11,10 @@ import { readFields } from "../files/best-effort.ts";
 import { type Finding, note, ok, problem, someOf } from "./finding.ts";
 
 const FOLDER = "doctor";
+const SKIPPED_LINES = [
+  ["damagedLines", "damaged line"],
+  ["oversizedLines", "oversized line"],
+] as const;
 
 /** Reads every line with an index held in memory, so that nothing is written. */
 export async function checkTranscripts(configDir: string): Promise<Finding[]> {
@@ -37,12 +40,11 @@ export async function checkTranscripts(configDir: string): Promise<Finding[]> {
   const unreadable = report.problems
     .filter(({ failure }) => failure)
     .map(({ path, failure }) => `${path} (${failure})`);
-  if (unreadable.length > 0) findings.push(problem(`Can't read ${someOf(unreadable)}. Check their permissions.`));
-  const damaged = report.problems.filter((file) => skippedLinesOf(file) > 0);
-  const skipped = sum(damaged, skippedLinesOf);
-  if (skipped > 0) {
-    const where = someOf(damaged.map(({ path }) => path));
-    findings.push(note(`Skipped ${formatCounted(skipped, "damaged line")} in ${where}. The other lines count.`));
+  if (unreadable.length > 0) findings.push(problem(`Can't read ${someOf(unreadable)}.`));
+  for (const [kind, name] of SKIPPED_LINES) {
+    const files = report.problems.filter((file) => file[kind] > 0);
+    const [count, where] = [sum(files, (file) => file[kind]), someOf(files.map(({ path }) => path))];
+    if (count > 0) findings.push(note(`Skipped ${formatCounted(count, name)} in ${where}. The other lines count.`));
   }
   if (report.unknownLineTypes.length > 0)
     findings.push(

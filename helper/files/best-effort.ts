@@ -4,7 +4,7 @@ import type { Fields } from "../../src/model/events.ts";
 import { type Bytes, type EpochMs, MIB } from "../../src/model/units.ts";
 import { parseSavedFields } from "../../src/transcript/saved-text.ts";
 
-const LARGEST_FILE: Bytes = 8 * MIB;
+export const LARGEST_FILE: Bytes = 8 * MIB;
 
 export function attempt<T>(act: () => T): T | undefined {
   try {

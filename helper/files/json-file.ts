@@ -1,5 +1,5 @@
 // Edits a JSON file that belongs to the user, and leaves the rest of it as they saved it.
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, lstatSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import {
@@ -7,17 +7,20 @@ import {
   findNodeAtLocation,
   type FormattingOptions,
   type JSONPath,
+  type JSONVisitor,
   modify,
-  type ParseError,
   parseTree,
   printParseErrorCode,
+  visit,
 } from "jsonc-parser";
 import writeFileAtomic from "write-file-atomic";
 import { messageOf } from "../../src/display/format.ts";
 import type { Fields } from "../../src/model/events.ts";
+import { MIB } from "../../src/model/units.ts";
 import { isFields } from "../../src/transcript/fields.ts";
 import { encodingOf } from "../../src/transcript/saved-text.ts";
 import { Failure } from "../failure.ts";
+import { LARGEST_FILE } from "./best-effort.ts";
 
 /** An undefined value removes what is at the path. An index of -1 appends. */
 export type JsonEdit = [path: JSONPath, value: unknown];
@@ -30,6 +33,8 @@ export interface JsonFile {
 }
 
 const BOM = "\uFEFF";
+const DEEPEST = 100;
+const CORRECT_IT = "Correct it and try again.";
 
 export const leftAlone = (path: string, cause: string, remedy: string): Failure =>
   new Failure(`${path} ${cause}, so it was left alone. ${remedy}`);
@@ -44,27 +49,41 @@ function decode({ path, bytes }: Pick<JsonFile, "path" | "bytes">): { bom: strin
   }
 }
 
+/** `JSON.parse` names no line, and has no limit of its own on nesting, which the editing would run into. */
+function checkSyntax(path: string, text: string): void {
+  const checkDepth = (
+    _offset: number,
+    _length: number,
+    _line: number,
+    _column: number,
+    place: () => JSONPath,
+  ): void => {
+    if (place().length >= DEEPEST) throw leftAlone(path, `is nested over ${DEEPEST} deep`, CORRECT_IT);
+  };
+  const onError: JSONVisitor["onError"] = (code, _offset, _length, line) => {
+    const cause = printParseErrorCode(code)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    throw leftAlone(path, `is not valid JSON (line ${line + 1}: ${cause})`, CORRECT_IT);
+  };
+  visit(text, { onError, onObjectBegin: checkDepth, onArrayBegin: checkDepth }, { disallowComments: true });
+}
+
 function parse(path: string, text: string): Fields {
-  const errors: ParseError[] = [];
-  parseTree(text, errors, { disallowComments: true });
-  const [first] = errors;
-  if (first) {
-    const line = text.slice(0, first.offset).split("\n").length;
-    const cause = printParseErrorCode(first.error).replace(/\B[A-Z]/g, " $&");
-    throw leftAlone(path, `is not valid JSON (line ${line}: ${cause.toLowerCase()})`, "Correct it and try again.");
-  }
+  checkSyntax(path, text);
   const value: unknown = JSON.parse(text);
-  if (!isFields(value)) throw leftAlone(path, "does not hold a JSON object", "Correct it and try again.");
+  if (!isFields(value)) throw leftAlone(path, "does not hold a JSON object", CORRECT_IT);
   return value;
 }
 
 export function readBytesIfAny(path: string): Buffer | null {
   try {
-    return readFileSync(path);
+    if (statSync(path).size <= LARGEST_FILE) return readFileSync(path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
     throw new Failure(`${path} can't be read: ${messageOf(error)}`);
   }
+  throw leftAlone(path, `is over ${LARGEST_FILE / MIB} MiB`, "Shorten it and try again.");
 }
 
 /** A missing or empty file has no fields. One that doesn't parse is a `Failure`. */

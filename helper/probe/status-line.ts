@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { LIFETIME_MS } from "../../src/analysis/cache/expiry.ts";
 import { limitsAt, limitsBinding } from "../../src/analysis/limits.ts";
@@ -6,7 +7,7 @@ import { projectNameOf } from "../../src/model/project.ts";
 import type { CacheState } from "../../src/model/status-input.ts";
 import type { EpochMs } from "../../src/model/units.ts";
 import { windowOfNote } from "../../src/probe/measure-window.ts";
-import { readSharedConfig, type SharedConfig } from "../../src/probe/shared-config.ts";
+import { DEFAULT_SHARED_CONFIG, readSharedConfig, type SharedConfig } from "../../src/probe/shared-config.ts";
 import { coloredLine, fitSegments, plainLine, statusSegments } from "../../src/probe/status-line.ts";
 import { CONFIG_FILE, isFileSafeId, warmNotePath } from "../../src/protocol/helper-files.ts";
 import { readStatusInput } from "../../src/transcript/client/payloads.ts";
@@ -22,10 +23,13 @@ const MARGINS = 4;
 
 /** The line goes on with defaults, and says why. */
 function readConfig(configDir: string): { config: SharedConfig; problem: string } {
-  const bytes = readSmallFile(join(configDir, HELPER_FILES, CONFIG_FILE));
-  const fields = bytes?.toString().trim() ? parseSavedFields(bytes) : {};
-  const { values, refused } = readSharedConfig(fields ?? {});
-  return { config: values, problem: fields ? (refused[0] ? `bad ${refused[0]}` : "") : "not valid JSON" };
+  const path = join(configDir, HELPER_FILES, CONFIG_FILE);
+  const bytes = readSmallFile(path);
+  if (!bytes) return { config: DEFAULT_SHARED_CONFIG, problem: existsSync(path) ? "unreadable or too large" : "" };
+  const fields = bytes.toString().trim() ? parseSavedFields(bytes) : {};
+  if (!fields) return { config: DEFAULT_SHARED_CONFIG, problem: "not valid JSON" };
+  const { values, refused } = readSharedConfig(fields);
+  return { config: values, problem: refused[0] ? `bad ${refused[0]}` : "" };
 }
 
 /** The client doesn't hear of keep-warm requests. */

@@ -159,6 +159,12 @@ describe("search", () => {
     for (const query of ["unseen", "parentUuid", " ", "("]) expect(await hitsOf(session, query)).toEqual([]);
   });
 
+  it("goes on past a tool's input that is nested a hundred thousand deep", async () => {
+    const main = new Transcript().prompt("Go").tool("Odd", { note: "needle", deep: "DEEP" }).reply("A needle");
+    const text = main.text.replace('"DEEP"', "[".repeat(100_000) + "]".repeat(100_000));
+    expect(await hitsOf(await openSession([main], { files: { [main.path]: text } }), "needle")).toEqual(["1", "2"]);
+  });
+
   it("looks in a file that was saved as UTF-16", async () => {
     const main = new Transcript().prompt("Go").reply("A needle");
     const session = await openSession([main], { files: { [main.path]: Buffer.from(`\ufeff${main.text}`, "utf16le") } });

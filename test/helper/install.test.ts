@@ -11,11 +11,14 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { editConfigFile, readConfig } from "../../helper/config/config-file.ts";
 import { withEdits } from "../../helper/files/json-file.ts";
-import { NOTES_HOOK } from "../../helper/install/features.ts";
+import { withLock } from "../../helper/files/lock.ts";
+import { EXACT, NOTES_HOOK } from "../../helper/install/features.ts";
+import { setFeature } from "../../helper/install/install.ts";
 import { hookCommand, readProbeCommand, statusCommand } from "../../helper/install/probe-commands.ts";
+import { MIB } from "../../src/model/units.ts";
 import { BUILT_CLI, Machine } from "../support/machine.ts";
 import { promptPayload, runAsClient, statusPayload } from "../support/payloads.ts";
 
@@ -133,6 +136,39 @@ describe("settings.json", () => {
     expect([lstatSync(path()).isSymbolicLink(), machine.read(target)]).toEqual([true, TEXT]);
   });
 
+  /** Turns Exact mode off, and calls `act` between the reading of the file and its writing. */
+  function turnOffDuring(act) {
+    const turnOff = (fields) => {
+      if (existsSync(path("loadline/install.lock"))) act();
+      return EXACT.turnOff(fields);
+    };
+    return setFeature(machine.configDir, { ...EXACT, turnOff }, false);
+  }
+
+  it("keeps what Claude Code writes to it in the middle of a change", async () => {
+    await run("exact on");
+    const theirs = { ...settings(), model: "opus" };
+    expect(() => turnOffDuring(() => machine.write("settings.json", theirs))).toThrow("changed just now");
+    expect(settings()).toEqual(theirs);
+    await run("exact off");
+    expect(settings()).toEqual({ model: "opus" });
+  });
+
+  it("is changed by one command at a time", async () => {
+    await run("exact on");
+    const lock = path("loadline/install.lock");
+    const turns = new Set();
+    turnOffDuring(() => {
+      // However slow the machine, the lock is not old enough to count as abandoned.
+      let clock = statSync(lock).mtimeMs;
+      const now = vi.spyOn(Date, "now").mockImplementation(() => (clock += 1));
+      turns.add(withLock(lock, 10, () => "had a turn"));
+      now.mockRestore();
+    });
+    expect([...turns]).toEqual([undefined]);
+    expect(existsSync(lock)).toBe(false);
+  });
+
   it("takes two changes at once", async () => {
     await Promise.all([run("exact on"), run("notes on")]);
     expect(Object.keys(settings()).toSorted()).toEqual(["hooks", "statusLine"]);
@@ -142,6 +178,8 @@ describe("settings.json", () => {
     ["exact", "not valid JSON (line 3", '{\n"a": 1,\n}'],
     ["notes", "not valid JSON (line 1", "// mine\n{}"],
     ["exact", "does not hold a JSON object", "[]"],
+    ["exact", "over 8 MiB", `{"a": "${"x".repeat(8 * MIB)}"}`],
+    ["exact", "nested over 100 deep", `{"a": ${"[".repeat(100_000)}${"]".repeat(100_000)}}`],
     ["exact", "UTF-8", Buffer.from(TEXT, "latin1")],
     ["exact", "not a command", '{"statusLine": "echo"}'],
     ["notes", "hooks in a form", '{"hooks": []}'],

@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { MOST_NOTES_OF_A_KIND, NoteFiles } from "../../helper/probe/note-files.ts";
 import { renderStatusLine } from "../../helper/probe/status-line.ts";
-import { HOUR } from "../../src/model/units.ts";
+import { HOUR, MIB } from "../../src/model/units.ts";
 import { readSharedConfig } from "../../src/probe/shared-config.ts";
 import { readLimitsNote, readSentNote, readSessionNote } from "../../src/protocol/read-probe-notes.ts";
 import { BUILT_CLI, Machine } from "../support/machine.ts";
@@ -66,6 +66,8 @@ describe("the status line", () => {
     }
     machine.write("loadline/config.json", "{");
     expect(await line()).toMatch(/300,000 free.* \| config.json: not valid JSON$/);
+    machine.write("loadline/config.json", { note: "x".repeat(8 * MIB) });
+    expect(await line()).toMatch(/300,000 free.* \| config.json: unreadable or too large$/);
     machine.write("loadline/config.json", { statusLineTokens: "Short" });
     expect(await line()).toMatch(/300,000 free.* \| config.json: bad statusLineTokens$/);
     expect(await line({}, { COLUMNS: "80" })).toMatch(/bad statusLineTokens$/);

@@ -22,12 +22,17 @@ export interface Field {
   text: string;
 }
 
+function textOfValue(value: unknown): string {
+  try {
+    return typeof value === "string" ? value : JSON.stringify(value, null, 2);
+  } catch {
+    return "(nested too deeply to show)";
+  }
+}
+
 /** A tool's input, one field after another. */
 export const fieldsOfInput = (input: Record<string, unknown>): Field[] =>
-  Object.entries(input).map(([name, value]) => ({
-    name,
-    text: typeof value === "string" ? value : JSON.stringify(value, null, 2),
-  }));
+  Object.entries(input).map(([name, value]) => ({ name, text: textOfValue(value) }));
 
 /** A response gives one for each of its blocks, in order. A tool call's has no text. */
 export function passagesOf(event: TranscriptEvent): Passage[] {
