@@ -4,12 +4,13 @@ import spawn from "cross-spawn";
 import { formatDuration } from "../../src/display/format.ts";
 import { type Bytes, MIB, type Milliseconds, SECOND } from "../../src/model/units.ts";
 import { type PrintResult, readPrintResult } from "../../src/transcript/client/print-result.ts";
+import { withoutMessages } from "../../src/transcript/client/print-stream.ts";
 import { defaultConfigDir } from "../config/config-dir.ts";
 import { configPathOf, readConfig } from "../config/config-file.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { findClaude } from "./find.ts";
 
-const LARGEST_OUTPUT: Bytes = 8 * MIB;
+const LARGEST_OUTPUT: Bytes = 32 * MIB;
 const GRACE: Milliseconds = 2 * SECOND;
 const LONGEST_MESSAGE = 2000;
 
@@ -20,6 +21,8 @@ export interface ClaudeRun {
   stdin?: string;
   env?: Record<string, string>;
   signal?: AbortSignal;
+  /** Gets what was printed, if it ends without reporting its usage, as when it is stopped. */
+  onCutShort?(stdout: string): void;
 }
 
 export interface ClaudeOutcome {
@@ -92,10 +95,14 @@ export async function runClaude(configDir: string, run: ClaudeRun): Promise<Clau
       run.signal?.removeEventListener("abort", cancel);
       resolve(code);
     });
+  }).catch((error: unknown) => {
+    run.onCutShort?.(output.stdout);
+    throw error;
   });
 
   const result = readPrintResult(output.stdout);
-  const said = result?.text || `${result ? "" : output.stdout}\n${output.stderr}`.trim();
+  if (!result?.usage) run.onCutShort?.(output.stdout);
+  const said = result?.text || `${result ? "" : withoutMessages(output.stdout)}\n${output.stderr}`.trim();
   return {
     succeeded: exitCode === 0 && result?.isError === false,
     result,

@@ -6,9 +6,12 @@ import type { Usd } from "../../src/model/units.ts";
 import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { PRICE_FIELDS } from "../../src/settings/price-overrides.ts";
 import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
+import { cutShortCallLine } from "../../src/transcript/client/print-stream.ts";
 import { type HelperCall, helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { HELPER_CALLS } from "../../src/transcript/paths.ts";
 import { readSettings } from "../config/settings.ts";
+
+export type Spend = Omit<HelperCall, "id" | "at"> & { isCutShort?: boolean };
 
 export const pricesOf = (configDir: string): PriceList => new PriceList(readSettings(configDir, PRICE_FIELDS).prices);
 
@@ -16,9 +19,10 @@ export const pricesOf = (configDir: string): PriceList => new PriceList(readSett
  * Puts a request that is in no transcript into History, and returns its cost there, or null if it is unpriced.
  * The client's own total won't do: a resumed session's includes all that the session has spent.
  */
-export function recordSpend(configDir: string, call: Omit<HelperCall, "id" | "at">, prices: PriceList): Usd | null {
+export function recordSpend(configDir: string, spend: Spend, prices: PriceList): Usd | null {
   const path = join(configDir, HELPER_CALLS);
-  const line = helperCallLine({ ...call, id: `loadline_${randomUUID()}`, at: Date.now() });
+  const lineOf = spend.isCutShort ? cutShortCallLine : helperCallLine;
+  const line = lineOf({ ...spend, id: `loadline_${randomUUID()}`, at: Date.now() });
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   appendFileSync(path, line, { mode: 0o600 });
   const origin = { folder: HELPER_FOLDER, file: { role: "helper-calls", session: "" } } as const;

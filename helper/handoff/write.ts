@@ -4,8 +4,9 @@ import { parseHandoff } from "../../src/handoff/document.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { SECOND, type Usd } from "../../src/model/units.ts";
 import type { InputOf, WrittenHandoff } from "../../src/protocol/helper-api.ts";
+import { readBegunResponse, STREAM_FLAGS } from "../../src/transcript/client/print-stream.ts";
 import { type ClaudeOutcome, type ClaudeRun, requireClaude, runClaude } from "../claude/run.ts";
-import { pricesOf, recordSpend } from "../claude/spend.ts";
+import { pricesOf, recordSpend, type Spend } from "../claude/spend.ts";
 import { readSettings, TIMEOUT_FIELDS } from "../config/settings.ts";
 import { Failure } from "../failure.ts";
 import { printNote } from "../terminal.ts";
@@ -33,26 +34,27 @@ export async function writeHandoff(
   const prices = pricesOf(configDir);
   await prepareHandoffFolder(session.cwd);
 
+  const record = (spend: Omit<Spend, "purpose" | "session">): Usd | null => {
+    try {
+      return recordSpend(configDir, { ...spend, purpose: "handoff", session: session.id }, prices);
+    } catch (error) {
+      printNote(`The handoff's cost is missing from History: ${messageOf(error)}`);
+      return null;
+    }
+  };
   const { succeeded, result, message } = await runOnAnyVersion(configDir, {
-    args: ["--output-format", "json", ...handoffArguments(model)],
+    args: [...STREAM_FLAGS, ...handoffArguments(model)],
     stdin: safeToSend(digest),
     cwd: session.cwd,
     env: HANDOFF_ENVIRONMENT,
     timeout: readSettings(configDir, TIMEOUT_FIELDS).handoffTimeoutSeconds * SECOND,
     signal,
+    onCutShort(stdout) {
+      const begun = readBegunResponse(stdout);
+      if (begun) record({ ...begun, isCutShort: true });
+    },
   });
-  let costUsd: Usd | null = null;
-  try {
-    const call = {
-      purpose: "handoff",
-      session: session.id,
-      model: result?.model || model,
-      usage: result?.usage,
-    } as const;
-    if (call.usage) costUsd = recordSpend(configDir, call, prices);
-  } catch (error) {
-    printNote(`The handoff's cost is missing from History: ${messageOf(error)}`);
-  }
+  const costUsd = result?.usage ? record({ model: result.model || model, usage: result.usage }) : null;
   if (!succeeded || !result?.text.trim()) throw new Failure(`claude wrote no handoff. ${message}`);
 
   const text = result.text.trim() + tail;

@@ -90,6 +90,22 @@ describe("loadline handoff", () => {
     expect(saved()).toEqual([]);
   });
 
+  test("a request that is cancelled or cut off counts once, with its output as a lower bound", async () => {
+    machine.installClaude([
+      { begins: true, delay: 60_000 },
+      { begins: true, stdout: "It broke", exitCode: 1 },
+      { begins: true },
+    ]);
+    const { child, done } = machine.start(["handoff"]);
+    await expect.poll(() => machine.claudeCalls, PATIENT).toHaveLength(1);
+    child.kill("SIGINT");
+    await done;
+    expect(await totals()).toMatchObject({ requests: 2, input: 1003, output: 101, unfinishedRequests: 1 });
+    expect((await machine.run(["handoff"])).stderr).toContain("claude wrote no handoff. It broke\n");
+    await machine.run(["handoff"]);
+    expect(await totals()).toMatchObject({ requests: 4, input: 3003, output: 302, unfinishedRequests: 2 });
+  });
+
   test("claude is found in a usual place or by the setting, and never in the project", async () => {
     rmSync(join(machine.bin, "claude"));
     machine.installClaude([{}], join(machine.project, "claude"));

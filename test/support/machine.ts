@@ -57,7 +57,7 @@ export class Machine {
     return readFileSync(resolve(this.configDir, path), "utf8");
   }
 
-  /** Each reply is `{text, model, usage, isError, delay, stdout, stderr, exitCode}`, all optional. The last one repeats. */
+  /** Each reply is `{text, model, usage, isError, begins, delay, stdout, stderr, exitCode}`, all optional. The last one repeats. */
   installClaude(replies = [{}], path = join(this.bin, "claude")) {
     this.write(join(this.home, "claude-replies.json"), replies);
     mkdirSync(dirname(path), { recursive: true });

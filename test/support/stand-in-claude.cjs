@@ -13,7 +13,6 @@ if (args[0] === "--version") {
   const replies = JSON.parse(readFileSync(join(home, "claude-replies.json"), "utf8"));
   const reply = replies[Math.min(earlier, replies.length - 1)];
   const call = { args, stdin: readFileSync(0, "utf8"), cwd: process.cwd(), env: process.env, pid: process.pid };
-  appendFileSync(log, `${JSON.stringify(call)}\n`);
 
   const { text = "OK", model = "claude-haiku-4-5", isError = false, costUsd = 0.002 } = reply;
   const usage = {
@@ -32,6 +31,11 @@ if (args[0] === "--version") {
     usage,
     modelUsage: { [model]: {} },
   };
+  if (reply.begins && args.includes("--include-partial-messages")) {
+    const event = { type: "message_start", message: { model, usage: { ...usage, output_tokens: 1 } } };
+    console.log(JSON.stringify({ type: "stream_event", event }));
+  }
+  appendFileSync(log, `${JSON.stringify(call)}\n`);
   setTimeout(() => {
     process.stdout.write(reply.stdout ?? (args.includes("--output-format") ? JSON.stringify(result) : text));
     process.stderr.write(reply.stderr ?? "");
