@@ -5,7 +5,7 @@ import type { SessionFiles } from "../model/folder.ts";
 import { contextOf, type SessionFacts } from "../model/session.ts";
 import { classifyPath } from "../transcript/paths.ts";
 import { type Digest, DIGEST_BUDGET, type DigestOptions } from "./digest-types.ts";
-import { maskedTitle, writeDigest } from "./digest/digest-text.ts";
+import { headingOf, maskedTitle, writeDigest } from "./digest/digest-text.ts";
 import { writeFactSheet, writeRecentTurns } from "./digest/fact-sheet.ts";
 import { namesInUse } from "./digest/name-index.ts";
 import { outlineOf } from "./digest/outline.ts";
@@ -23,8 +23,9 @@ function draft(story: Story, facts: SessionFacts, masker: Masker, options: Diges
   const quoter = new Quoter(masker, facts.cwd);
   const outline = outlineOf(story.entries, quoter);
   const names = namesInUse(story.entries, quoter);
-  const { text, leftOut } = writeDigest(story, outline, names, facts, quoter, options.budget ?? DIGEST_BUDGET.default);
   const title = maskedTitle(facts, story, quoter);
+  const heading = headingOf(facts, title, quoter);
+  const { text, leftOut } = writeDigest(heading, story, outline, names, options.budget ?? DIGEST_BUDGET.default);
   const source = {
     session: facts.id,
     transcript: facts.path,

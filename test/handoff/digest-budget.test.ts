@@ -27,6 +27,24 @@ test("a small budget goes to the user's words and the edited files, and says wha
   expect(leftOut.join("\n")).not.toContain("User messages");
 });
 
+test("no message is dropped or cut short for a long list of edited files", async () => {
+  const session = longSession(10, (turn) => `Request ${turn}: ${"and so on ".repeat(40)}to its end.`);
+  for (let file = 0; file < 400; file += 1) session.tool("Edit", edit(`src/generated/client${file}.ts`, "a", "b"));
+  const { text, factSheet, leftOut } = await digestOf(session, { budget: 2500 });
+  expect(text.match(/^> Request \d: (?:and so on ){40}to its end\.$/gm)).toHaveLength(10);
+  expect(text).toContain("client399.ts");
+  expect(leftOut.join("\n")).toMatch(/Changed files: \d+ left out, of 410/);
+  expect(sectionOf(factSheet, "Files changed").match(/^- /gm)).toHaveLength(410);
+});
+
+test("long messages leave room to name the edited files", async () => {
+  const { text } = await digestOf(
+    longSession(12, () => "and so on ".repeat(700)),
+    { budget: 4000 },
+  );
+  expect(sectionOf(text, "Files changed").match(/part\d+\.ts/g)).toHaveLength(12);
+});
+
 test("room is passed on until the budget is used, and nothing is cut while there is room", async () => {
   expect((await digestOf(longSession(60), { budget: 20_000 })).tokens).toBeGreaterThan(19_000);
   const prompt = "A long thought. ".repeat(2000).trim();

@@ -67,3 +67,17 @@ test("files that shell commands changed get the room that other parts leave", as
   const section = text.split(/^## /m).find((part) => /^[^\n]*shell/i.test(part));
   expect(names.filter((name) => !section.includes(name))).toEqual([]);
 });
+
+test("a command's thousands of files are listed while there is room, and push out nothing else", async () => {
+  const changedFiles = Array.from({ length: 2000 }, (_, number) => `/home/dev/shop/${number}.js`);
+  const session = new Transcript()
+    .prompt("Go")
+    .tool("Bash", { command: "touch by-hand.js" })
+    .tool("Bash", { command: "npm run format" }, { record: { bashEditDiff: { changedFiles } } })
+    .reply("Formatted.");
+  expect(listed((await digestOf(session)).text)).toHaveLength(2001);
+  const { text, factSheet, leftOut } = await digestOf(session, { budget: 5000 });
+  for (const each of [text, factSheet]) expect(listed(each)[0]).toContain("by-hand.js");
+  expect(text).toContain("- Bash npm run format");
+  expect(leftOut.join("\n")).toMatch(/Changed files: [\d,]+ left out, of 2,001/);
+});

@@ -17,7 +17,7 @@ const LEFT_OUT = { share: 0.03, most: 250 };
 
 export const REWIND_WARNING = "The user has just rewound this session, so its last turns may no longer count.";
 
-function headingOf(facts: SessionFacts, title: string, quoter: Quoter): string {
+export function headingOf(facts: SessionFacts, title: string, quoter: Quoter): string {
   const place = [facts.cwd && `Project: ${facts.cwd}`, facts.branch && `Branch: ${facts.branch}`];
   const lines = [`# Digest of "${title}"`, ...place.map((line) => quoter.line(line, 200)), LEGEND];
   return safeToSend([...lines, facts.changedBy === "rewind" && REWIND_WARNING].filter(Boolean).join("\n"));
@@ -32,14 +32,12 @@ export function maskedTitle(facts: SessionFacts, { entries }: Story, quoter: Quo
 }
 
 export function writeDigest(
+  heading: string,
   story: Story,
   outline: Outline,
   ranked: string[],
-  facts: SessionFacts,
-  quoter: Quoter,
   ceiling: Tokens,
 ): { text: string; leftOut: string[] } {
-  const heading = headingOf(facts, maskedTitle(facts, story, quoter), quoter);
   const room = ceiling - estimateTokens(`${heading}\n`);
   const budget = new Budget(room - Math.min(LEFT_OUT.most, room * LEFT_OUT.share), safeToSend);
   for (const claim of essentialClaims(outline)) budget.spend(claim);

@@ -33,6 +33,8 @@ export interface WrittenFile {
   names: string;
   /** Whether it is read from the command's words, and not from the client's record. */
   isGuess: boolean;
+  /** Whether it came late in a long list from one command. */
+  isBulk: boolean;
 }
 
 export interface Step extends Place {

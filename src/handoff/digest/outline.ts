@@ -143,7 +143,10 @@ export function outlineOf(entries: Entry[], quoter: Quoter) {
     ),
     written: section(
       "Files changed by shell commands",
-      shellWrites(steps, (path) => quoter.relative(path)).map((file) => ({ render: () => quoter.writtenFile(file) })),
+      shellWrites(steps, (path) => quoter.relative(path)).map((file) => ({
+        isBulk: file.isBulk,
+        render: () => quoter.writtenFile(file),
+      })),
     ),
     newNames: section(
       "Names that the edits introduced",

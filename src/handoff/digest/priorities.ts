@@ -22,18 +22,21 @@ function timeline(outline: Outline, wanted: (entry: Entry, piece: EntryPiece) =>
   return newestFirst(outline.timeline).filter((piece) => wanted(piece.entry, piece));
 }
 
+/** A checkout or a formatter must not push out the files that were written one by one. */
+const writtenSingly = ({ written }: Outline): Piece[] => newestFirst(written).filter(({ isBulk }) => !isBulk);
+
 const latestRequest = ({ latest }: Outline): Claim[] => [
   { pieces: newestFirst(latest), limit: 300, share: 0.5, shrinks: true },
   { pieces: newestFirst(latest), limit: TYPED, share: 0.3, shrinks: true },
 ];
 
-const stateOfWork = ({ checks, tasks, failures, running, leadIn, written }: Outline): Claim[] => [
-  { pieces: tasks.pieces.filter((task) => task.isOpen), limit: 200, share: 0.1 },
-  { pieces: checks.pieces, limit: 500, share: 0.1, shrinks: true },
-  { pieces: newestFirst(failures), limit: 400, share: 0.06, shrinks: true },
-  { pieces: leadIn.pieces, limit: 500, share: 0.04, shrinks: true },
-  { pieces: newestFirst(written), limit: WHOLE, share: 0.08 },
-  { pieces: newestFirst(running), limit: ONE_LINE, share: 0.02 },
+const stateOfWork = (outline: Outline): Claim[] => [
+  { pieces: outline.tasks.pieces.filter((task) => task.isOpen), limit: 200, share: 0.1 },
+  { pieces: outline.checks.pieces, limit: 500, share: 0.1, shrinks: true },
+  { pieces: newestFirst(outline.failures), limit: 400, share: 0.06, shrinks: true },
+  { pieces: outline.leadIn.pieces, limit: 500, share: 0.04, shrinks: true },
+  { pieces: writtenSingly(outline), limit: WHOLE, share: 0.08 },
+  { pieces: newestFirst(outline.running), limit: ONE_LINE, share: 0.02 },
 ];
 
 /** Up to the point where the names in use are chosen. */
@@ -42,9 +45,12 @@ export function essentialClaims(outline: Outline): Claim[] {
   const everyWord = [...newestFirst(outline.latest), ...words];
   return [
     ...latestRequest(outline),
-    { pieces: newestFirst(outline.files), limit: WHOLE },
-    ...[300, 1500].map((limit) => ({ pieces: everyWord, limit })),
+    { pieces: everyWord, limit: 300 },
+    // Long messages give up a little of their length, so that the edited files are named too.
+    { pieces: newestFirst(outline.files), limit: WHOLE, share: 0.1 },
+    { pieces: everyWord, limit: 1500 },
     { pieces: everyWord, limit: TYPED, shrinks: true },
+    { pieces: newestFirst(outline.files), limit: WHOLE },
     ...stateOfWork(outline),
     {
       pieces: timeline(outline, (entry) => entry.kind === "reply").slice(0, 1),
@@ -71,6 +77,7 @@ export function furtherClaims(outline: Outline): Claim[] {
   );
   const thinking = timeline(outline, (entry) => entry.kind === "thinking" || entry.kind === "summary");
   const { plan, summary, reports, checks, failures, tasks, newNames, commits, filesRead, written } = outline;
+  const lists = [tasks, newNames, commits, filesRead].flatMap((each: Section) => newestFirst(each));
   const accounts = [...plan.pieces, ...summary.pieces, ...newestFirst(reports)];
   return [
     { pieces: plan.pieces, limit: 12_000, share: 0.1, shrinks: true },
@@ -82,21 +89,15 @@ export function furtherClaims(outline: Outline): Claim[] {
     { pieces: replies, limit: 400, share: 0.12 },
     { pieces: steps, limit: ONE_LINE, share: 0.15 },
     { pieces: [...checks.pieces, ...newestFirst(failures)], limit: 2000, share: 0.05 },
-    {
-      pieces: [tasks, newNames, commits, filesRead].flatMap((each: Section) => newestFirst(each)),
-      limit: 2000,
-      share: 0.1,
-    },
+    { pieces: lists, limit: 2000, share: 0.1 },
     { pieces: replies, limit: 4000, share: 0.2 },
     { pieces: accounts, limit: 8000, share: 0.1 },
     { pieces: steps, limit: 500, share: 0.25 },
     { pieces: thinking, limit: 600, share: 0.08 },
-    {
-      pieces: [written, tasks, newNames, commits, filesRead].flatMap((each: Section) => newestFirst(each)),
-      limit: WHOLE,
-    },
+    { pieces: [...writtenSingly(outline), ...lists], limit: WHOLE },
     { pieces: [...accounts, ...replies], limit: WHOLE },
     { pieces: steps, limit: 500 },
+    { pieces: newestFirst(written), limit: WHOLE },
     { pieces: thinking, limit: 1500 },
     { pieces: steps, limit: WHOLE },
     { pieces: thinking, limit: WHOLE },

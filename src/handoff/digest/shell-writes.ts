@@ -32,7 +32,7 @@ function guessedFrom(command: string): WrittenFile[] {
   const redirected = [...bare.matchAll(REDIRECTION)].map(([, path = ""]) => [path, "changed"] as const);
   return [...redirected, ...partsOf(bare).flatMap(writtenBy)]
     .filter(([path]) => PLAIN_PATH.test(path) && !SCRATCH.test(path))
-    .map(([path, how]) => ({ path, how, names: "", isGuess: true }));
+    .map(([path, how]) => ({ path, how, names: "", isGuess: true, isBulk: false }));
 }
 
 export function filesWrittenBy(step: Step): WrittenFile[] {
@@ -49,8 +49,9 @@ export function shellWrites(steps: Step[], relative: (path: string) => string): 
       const path = relative(file.path).replace(/^\.\//, "");
       const earlier = files.get(path);
       const how = earlier?.how === "new" && file.how === "changed" ? "new" : file.how;
+      const names = file.names || (how === "deleted" ? "" : (earlier?.names ?? ""));
       files.delete(path);
-      files.set(path, { ...file, path, how, names: file.names || (how === "deleted" ? "" : (earlier?.names ?? "")) });
+      files.set(path, { ...file, path, how, names, isBulk: file.isBulk && (earlier?.isBulk ?? true) });
     }
   }
   return [...files.values()];

@@ -27,7 +27,7 @@ export const LONGEST = { target: 1500, output: 3000, prose: 30_000, words: 400_0
 export const USER_SHELL = "The user's shell";
 const MOST_REMOVED_LINES = 4;
 /** A command that changes more, such as a checkout or a formatter, is not editing them one by one. */
-const MOST_WRITTEN = 50;
+const MOST_WRITTEN_SINGLY = 50;
 
 /** Text as an entry may hold it: plain, bounded, and cut only where that is safe. */
 export function keep(text: string, limit: number, masker: Masker, cut = bothEnds, origin = ""): string {
@@ -89,13 +89,14 @@ export function finishStep(step: Step, call: ToolCall, result: ToolResult, maske
   step.started = background || agentIdOf(result);
   if (step.outcome === "refused" || background) return;
 
-  const edits = step.toolKind === "shell" ? shellEditsOf(result).slice(0, MOST_WRITTEN) : [];
+  const edits = step.toolKind === "shell" ? shellEditsOf(result) : [];
   if (edits.length > 0)
-    step.written = edits.map(({ path, how, ...change }) => ({
+    step.written = edits.map(({ path, how, ...change }, index) => ({
       path: keep(path, LONGEST.target, masker),
       how,
       names: detached(introducedBy(change).join(", ")),
       isGuess: false,
+      isBulk: index >= MOST_WRITTEN_SINGLY,
     }));
 
   const output = (): string => keep(outputOf(result), LONGEST.output, masker, gist, step.target);
