@@ -15,7 +15,7 @@ const ALLOWED = {
   transcript: ["model", "catalog"],
   protocol: ["model", "transcript"],
   analysis: [...PLAIN, "protocol"],
-  probe: [...PLAIN, "protocol", "analysis"],
+  probe: [...PLAIN, "transcript", "protocol", "analysis"],
   ledger: ["model"],
   engine: BASE,
   handoff: [...BASE, "engine"],

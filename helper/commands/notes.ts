@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { EXACT, NOTES_HOOK } from "../install/features.ts";
+import { EXACT, NOTES_HOOK, NOTES_NEED_EXACT } from "../install/features.ts";
 import { defineSwitch } from "../install/switch-command.ts";
 
 const WHEN = "at 80% of the 5-hour limit, 80% and 90% of the 7-day limit, and 60% of the context";
@@ -16,7 +16,7 @@ prompt. "off" puts back what was there.`,
     subject: "Notes are",
     whatNext: (settings) => [
       `The model is told once ${WHEN}.`,
-      ...(EXACT.commandIn(settings) ? [] : ["The notes about limits also need: loadline exact on"]),
+      ...(EXACT.commandIn(settings) ? [] : [NOTES_NEED_EXACT]),
     ],
   });
 }

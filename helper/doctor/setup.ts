@@ -1,20 +1,11 @@
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { formatLimitPercent, limitsAt } from "../../src/analysis/limits.ts";
 import { formatAge, formatCounted, formatTokens } from "../../src/display/format.ts";
 import type { Fields } from "../../src/model/events.ts";
 import { LIMITS } from "../../src/model/limits.ts";
-import {
-  isNewerFile,
-  LIMITS_NOTE,
-  NOTES_FOLDER,
-  SENT_NOTE_PREFIX,
-  SESSION_NOTE_PREFIX,
-} from "../../src/protocol/helper-files.ts";
+import { isNewerFile, LIMITS_NOTE, SENT_NOTE_PREFIX, SESSION_NOTE_PREFIX } from "../../src/protocol/helper-files.ts";
 import { readLimitsNote, readSentNote, readSessionNote } from "../../src/protocol/read-probe-notes.ts";
-import { HELPER_FILES } from "../../src/transcript/paths.ts";
-import { attempt, readSmallFile } from "../files/best-effort.ts";
-import { EXACT, type Feature, NOTES_HOOK } from "../install/features.ts";
+import { readSmallFile } from "../files/best-effort.ts";
+import { EXACT, type Feature, NOTES_HOOK, NOTES_NEED_EXACT } from "../install/features.ts";
 import { bundledProbe } from "../install/install.ts";
 import { obstaclesTo } from "../install/obstacles.ts";
 import { readProbeCommand } from "../install/probe-commands.ts";
@@ -22,11 +13,8 @@ import { NoteFiles } from "../probe/note-files.ts";
 import { type Finding, note, ok, problem } from "./finding.ts";
 
 function notesOf(configDir: string, prefix: string): (Fields | null)[] {
-  const names = attempt(() => readdirSync(join(configDir, HELPER_FILES, NOTES_FOLDER))) ?? [];
-  const paths = names.map((name) => `${NOTES_FOLDER}/${name}`);
-  return paths
-    .filter((path) => path.startsWith(prefix) && path.endsWith(".json"))
-    .map((path) => new NoteFiles(configDir).read(path));
+  const files = new NoteFiles(configDir);
+  return files.list(prefix).map((path) => files.read(path));
 }
 
 function checkInstalled(feature: Feature, settings: Fields, configDir: string): Finding[] {
@@ -74,6 +62,6 @@ export function checkNotes(settings: Fields, configDir: string): Finding[] {
   return [
     ...checkInstalled(NOTES_HOOK, settings, configDir),
     ok(`${formatCounted(sent.length, "note")} sent.`),
-    ...(EXACT.commandIn(settings) ? [] : [note("The notes about limits also need: loadline exact on")]),
+    ...(EXACT.commandIn(settings) ? [] : [note(NOTES_NEED_EXACT)]),
   ];
 }

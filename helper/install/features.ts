@@ -97,4 +97,6 @@ export const NOTES_HOOK: Feature = {
   },
 };
 
+export const NOTES_NEED_EXACT = "The notes about limits also need: loadline exact on";
+
 export const FEATURES = [EXACT, NOTES_HOOK];

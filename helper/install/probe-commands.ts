@@ -1,5 +1,6 @@
 // The shell commands that go into settings.json. A chained command holds the user's own, so no other file is needed to undo it.
 import { escapeRegExp } from "../../src/display/text-search.ts";
+import { quoteForSh } from "../../src/handoff/shell/quote.ts";
 import { Failure } from "../failure.ts";
 
 export const PROBE_FILE = "probe.cjs";
@@ -13,8 +14,6 @@ export interface Site {
 
 export const mentionsProbe = (command: string): boolean => /loadline[\\/]probe\.cjs/.test(command);
 
-/** The client runs its commands in `sh`, which has no other quoting for every character. */
-const quoted = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 const unquoted = (word: string): string => word.slice(1, -1).replaceAll(String.raw`'\''`, "'");
 const QUOTED = String.raw`'(?:[^']|'\\'')*'`;
 
@@ -41,12 +40,12 @@ const SH = {
 export function statusCommand(site: Site, theirs: string): string {
   if (site.isWindows)
     return onWindows(site, theirs ? `chain ${Buffer.from(theirs).toString("base64url")}` : "statusline");
-  const [node, probe] = [quoted(site.node), quoted(site.probe)];
-  return theirs ? SH.chained(node, probe, quoted(theirs)) : SH.own(node, probe);
+  const [node, probe] = [quoteForSh(site.node), quoteForSh(site.probe)];
+  return theirs ? SH.chained(node, probe, quoteForSh(theirs)) : SH.own(node, probe);
 }
 
 export const hookCommand = (site: Site): string =>
-  site.isWindows ? onWindows(site, "hook") : SH.hook(quoted(site.node), quoted(site.probe));
+  site.isWindows ? onWindows(site, "hook") : SH.hook(quoteForSh(site.node), quoteForSh(site.probe));
 
 /** The words that fill a template's places, or null if `command` is not of its form. */
 function wordsIn(command: string, template: (...words: string[]) => string): string[] | null {

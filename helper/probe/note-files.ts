@@ -22,6 +22,18 @@ export class NoteFiles {
     return readFields(join(this.#root, path));
   }
 
+  /** The paths of one kind of note. */
+  list(prefix: string, ending = ".json"): string[] {
+    const names = attempt(() => readdirSync(join(this.#root, NOTES_FOLDER))) ?? [];
+    return names
+      .map((name) => `${NOTES_FOLDER}/${name}`)
+      .filter((path) => path.startsWith(prefix) && path.endsWith(ending));
+  }
+
+  removeOlderThan(age: Milliseconds, paths: string[]): void {
+    for (const path of paths) if (Date.now() - this.#changedAt(path) > age) this.#remove(path);
+  }
+
   /** Returns whether it was filed. `replaced` is what `read` gave. */
   write(path: string, note: object, replaced: Fields | null): boolean {
     if (isNewerFile(replaced)) return false;
@@ -54,22 +66,19 @@ export class NoteFiles {
   /** Removes the oldest notes of the new one's kind, and drafts that an ended process left. */
   #makeRoomFor(path: string): void {
     this.#makeFolders();
-    const paths = (attempt(() => readdirSync(join(this.#root, NOTES_FOLDER))) ?? []).map(
-      (name) => `${NOTES_FOLDER}/${name}`,
-    );
-    const dated = (some: string[]): [string, EpochMs][] =>
-      some.map((one) => [join(this.#root, one), changedAt(join(this.#root, one))]);
-    const prefix = path.slice(0, path.indexOf("-") + 1) || path;
-    const kin = paths.filter((one) => one.startsWith(prefix) && one.endsWith(".json"));
+    this.removeOlderThan(MINUTE, this.list("", ".tmp"));
+    const kin = this.list(path.slice(0, path.indexOf("-") + 1) || path);
+    if (kin.length < MOST_NOTES_OF_A_KIND) return;
+    const newestFirst = kin.map((one) => ({ one, at: this.#changedAt(one) })).toSorted((a, b) => b.at - a.at);
     // A tenth at a time, so that most new sessions need not look at every file.
-    const kept = MOST_NOTES_OF_A_KIND * 0.9;
-    const oldest =
-      kin.length < MOST_NOTES_OF_A_KIND
-        ? []
-        : dated(kin)
-            .toSorted((a, b) => b[1] - a[1])
-            .slice(kept);
-    const drafts = dated(paths.filter((one) => one.endsWith(".tmp"))).filter(([, at]) => Date.now() - at > MINUTE);
-    for (const [file] of [...oldest, ...drafts]) attempt(() => unlinkSync(file));
+    for (const { one } of newestFirst.slice(MOST_NOTES_OF_A_KIND * 0.9)) this.#remove(one);
+  }
+
+  #changedAt(path: string): EpochMs {
+    return changedAt(join(this.#root, path));
+  }
+
+  #remove(path: string): void {
+    attempt(() => unlinkSync(join(this.#root, path)));
   }
 }

@@ -1,28 +1,19 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { LONGEST_WARM, WARM_ENDINGS, warmObstacleOf, type WarmRun } from "../../src/analysis/cache/keep-warm.ts";
 import { formatDuration } from "../../src/display/format.ts";
 import type { SessionFacts } from "../../src/model/session.ts";
 import { DAY, type Milliseconds, SECOND } from "../../src/model/units.ts";
-import { FILE_VERSION, isFileSafeId, NOTES_FOLDER, WARM_NOTE_PREFIX } from "../../src/protocol/helper-files.ts";
+import { FILE_VERSION, isFileSafeId, WARM_NOTE_PREFIX } from "../../src/protocol/helper-files.ts";
 import { isWarming } from "../../src/protocol/warm-note.ts";
-import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { requireClaude } from "../claude/run.ts";
 import { EXIT, Failure } from "../failure.ts";
+import { NoteFiles } from "../probe/note-files.ts";
 import { WarmFiles } from "./files.ts";
 import { WatchedSession } from "./watched-session.ts";
-
-function removeOldNotes(configDir: string): void {
-  for (const name of readdirSync(join(configDir, HELPER_FILES, NOTES_FOLDER))) {
-    const path = join(configDir, HELPER_FILES, NOTES_FOLDER, name);
-    const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    if (`${NOTES_FOLDER}/${name}`.startsWith(WARM_NOTE_PREFIX) && Date.now() - writtenAt > DAY)
-      rmSync(path, { force: true });
-  }
-}
 
 /** What a run would be. Throws, with the reason, if the session can't be kept warm. */
 export async function planWarm(configDir: string, session: SessionFacts, duration: Milliseconds): Promise<WarmRun> {
@@ -54,7 +45,8 @@ export async function startWarm(configDir: string, session: SessionFacts, plan: 
     ended: "",
     failed: false,
   });
-  removeOldNotes(configDir);
+  const notes = new NoteFiles(configDir);
+  notes.removeOlderThan(DAY, notes.list(WARM_NOTE_PREFIX));
   const args = [join(import.meta.dirname, "keep-warm.js"), configDir, session.id, run];
   const child = spawn(process.execPath, args, { cwd: configDir, detached: true, stdio: "ignore", windowsHide: true });
   child.unref();

@@ -129,7 +129,7 @@ export const LOOKING: [number, Tool][] = [[6, read], [3, grep], [1, glob]];
 export const WORKING: [number, Tool][] = [[26, read], [10, grep], [3, glob], [22, edit], [4, write], [15, test], [12, check], [5, diff], [2, query]];
 
 /** What the model says before its calls, if anything. */
-export function leadIn({ dice, texts }: Scene): Fields[] {
+function leadIn({ dice, texts }: Scene): Fields[] {
   const blocks: Fields[] = [];
   if (dice.chance(0.3))
     blocks.push({

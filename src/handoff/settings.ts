@@ -12,11 +12,11 @@ export const isFullPath = (path: string): boolean => /^(?:\/|[a-z]:[\\/]|\\\\)\P
 /** A file manager's "Copy as path" puts quotes around it. */
 export const unquotedPath = (typed: string): string => typed.replace(/^(["'])(.*)\1$/, "$2");
 
+/** It goes on `claude`'s command line, and can't be taken for an option. */
+export const ModelName = v.pipe(v.string(MODEL_HELP), v.regex(/^\w[\w.:@/[\]-]{0,255}$/, MODEL_HELP));
+
 export const HANDOFF_FIELDS = {
-  handoffModel: v.optional(
-    v.pipe(v.string(MODEL_HELP), v.regex(/^\w[\w.:@/[\]-]{0,199}$/, MODEL_HELP)),
-    DEFAULT_HANDOFF_MODEL,
-  ),
+  handoffModel: v.optional(ModelName, DEFAULT_HANDOFF_MODEL),
   digestBudget: v.optional(wholeNumber(DIGEST_BUDGET.min, DIGEST_BUDGET.max), DIGEST_BUDGET.default),
   maskSecrets: v.optional(v.boolean(), true),
   /** `auto` goes by the operating system. */

@@ -12,6 +12,7 @@ import {
   TOKENS_RANGE,
   WINDOW_RANGE,
 } from "../settings/ranges.ts";
+import { isFields } from "../transcript/fields.ts";
 import {
   DEFAULT_STATUS_LINE,
   isColor,
@@ -37,11 +38,7 @@ const whole = (range: Range): Rule => ({
 const orNull = (rule: Rule): Rule => ({ ...rule, accepts: (value) => value === null || rule.accepts(value) });
 const recordOf = (wants: string, accepts: (key: string, value: unknown) => boolean): Rule => ({
   wants,
-  accepts: (record) =>
-    typeof record === "object" &&
-    record !== null &&
-    !Array.isArray(record) &&
-    Object.entries(record).every(([key, value]) => accepts(key, value)),
+  accepts: (record) => isFields(record) && Object.entries(record).every(([key, value]) => accepts(key, value)),
 });
 
 const window = whole(WINDOW_RANGE);

@@ -3,7 +3,6 @@ import { activityOf } from "../../src/analysis/attention/activity.ts";
 import { isAdviceDue } from "../../src/analysis/attention/advice.ts";
 import { sessionToFollow } from "../../src/analysis/attention/follow.ts";
 import { matchingSessions, mostUrgentFirst } from "../../src/analysis/attention/session-list.ts";
-import { bugReportOf } from "../../src/display/bug-report.ts";
 import { emptyFacts } from "../../src/model/session.ts";
 import { MINUTE } from "../../src/model/units.ts";
 
@@ -83,20 +82,4 @@ it("lists the most urgent first, and takes a project with its subfolders", () =>
   ]);
   expect(matchingSessions(sessions, "", "/shop").map(({ id }) => id)).toEqual(["old", "works", "heavy"]);
   expect(matchingSessions(sessions, "API shop", "").map(({ id }) => id)).toEqual(["works"]);
-});
-
-it("keeps private text out of a bug report", () => {
-  const problems = [
-    { path: "projects/-acme/a.jsonl", damagedLines: 2, oversizedLines: 0, failure: "/home/acme is locked" },
-  ];
-  const report = bugReportOf(
-    {
-      folders: { home: { files: 1, bytes: 9, problems, unknownLineTypes: ["hologram", "acme's plans"] } },
-      unpricedModels: [{ model: "acme/private" }, { model: "arn:aws:bedrock:acme/claude-opus-9" }],
-      clientVersions: ["2.1.358"],
-    },
-    "Loadline",
-  );
-  expect(report).not.toContain("acme");
-  expect(report).toMatch(/Damaged lines: 2.*hologram.*claude-opus-9/s);
 });

@@ -148,10 +148,7 @@ describe("a rebuild", () => {
 
   it("belongs to the session that paid, not to a fork", async () => {
     const parent = warm().wait(HOUR).reply("", MISS);
-    const fork = new Transcript({ id: "fork", at: parent.at });
-    fork.lines = parent.lines.map((line) => ({ ...line, sessionId: "fork", requestSessionId: parent.id }));
-    fork.leaf = parent.leaf;
-    fork.prompt("On").reply("", { read: 101_000, write: 10 });
+    const fork = parent.fork("fork").prompt("On").reply("", { read: 101_000, write: 10 });
     expect([await causesIn([parent, fork]), await causesIn([fork, parent])].map(({ length }) => length)).toEqual([
       1, 0,
     ]);

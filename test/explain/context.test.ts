@@ -219,9 +219,7 @@ describe("what an item costs to carry", () => {
 
   it("leaves out what a fork's parent paid", async () => {
     const parent = session("claude-opus-5");
-    const fork = Object.assign(new Transcript({ id: "fork", at: parent.at }), { leaf: parent.leaf });
-    fork.lines = parent.lines.map((line) => ({ ...line, sessionId: "fork", requestSessionId: parent.id }));
-    const { item } = await explained([fork.reply("4", { read: 30_000 }), parent]);
+    const { item } = await explained([parent.fork("fork").reply("4", { read: 30_000 }), parent]);
     expect(item("Read a").carry.costUsd).toBeCloseTo((10_000 * 0.5) / 1e6, 9);
   });
 

@@ -185,9 +185,9 @@ describe("settings.json", () => {
     ["notes", "hooks in a form", '{"hooks": []}'],
     ["notes", "same key twice", '{"hooks": {}, "hooks": {"Stop": []}}'],
   ])("is left alone by %s, which says: %s", async (command, message, content) => {
-    const before = readFileSync(machine.write("settings.json", content));
+    const before = readFileSync(machine.write("settings.json", content), "latin1");
     expect(await machine.run([command, "on"])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
-    expect([readFileSync(path()), readdirSync(machine.configDir)]).toEqual([before, ["settings.json"]]);
+    expect([readFileSync(path(), "latin1"), readdirSync(machine.configDir)]).toEqual([before, ["settings.json"]]);
   });
 
   it("is left alone as a broken link, or when a newer release set it up", async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test } from "vitest";
@@ -107,10 +107,13 @@ test("it waits while a session works, and then only the run that is still wanted
   expect(machine.claudeCalls.map((call) => optionOf(call, "--resume"))).toEqual(["abc-123"]);
 });
 
-test("it ends at its deadline", async () => {
+test("it ends at its deadline, and clears away the notes of old runs", async () => {
   savedSession(machine);
+  for (const name of ["warm-old", "sent-old"]) utimesSync(machine.write(`loadline/notes/${name}.json`, {}), 1, 1);
   expect((await machine.run(["warm", "abc", "1s"])).stdout).toContain("no ping is needed");
   await until({ pings: 0, ended: "The time is up." });
+  const notes = readdirSync(join(machine.configDir, "loadline/notes"));
+  expect(notes.filter((name) => name.includes("old"))).toEqual(["sent-old.json"]);
 });
 
 test("nothing starts on an expired cache, a dry run or a bad time", async () => {

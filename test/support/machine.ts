@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import which from "which";
 
 export const BUILT_CLI = join(import.meta.dirname, "../../dist-helper/loadline.js");
 const STAND_IN = join(import.meta.dirname, "stand-in-claude.cjs");
@@ -38,8 +39,7 @@ export class Machine {
 
   /** Puts one of the system's programs, such as `sh` or `git`, on the PATH. */
   allow(program) {
-    const folder = process.env.PATH.split(":").find((candidate) => existsSync(join(candidate, program)));
-    symlinkSync(join(folder, program), join(this.bin, program));
+    symlinkSync(which.sync(program), join(this.bin, program));
   }
 
   /** Paths are from the config folder. */

@@ -47,6 +47,12 @@ export class Transcript {
     return fresh;
   }
 
+  /** A new session that starts with copies of these lines. */
+  fork(id) {
+    const lines = this.lines.map((line) => ({ ...line, sessionId: id, requestSessionId: this.id }));
+    return Object.assign(new Transcript({ id, at: this.at }), { lines, leaf: this.leaf });
+  }
+
   wait(milliseconds) {
     this.at += milliseconds;
     return this;

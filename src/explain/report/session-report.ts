@@ -1,6 +1,7 @@
 import { max, rollup } from "d3-array";
 import { ZONES } from "../../analysis/context/zones.ts";
 import { modelName } from "../../catalog/models.ts";
+import { formatGrowth } from "../../display/format-detail.ts";
 import {
   formatCost,
   formatCount,
@@ -145,7 +146,7 @@ function timelineSection({ timeline, hasTranscript, zoneAt, miAt }: ReportFacts)
       ? [text("Prompt", describe), figure<TimelineRow>("Requests", ({ calls }) => formatCount(calls.length))]
       : []),
     figure("Context", ({ context }) => formatCount(context)),
-    figure("Growth", ({ growth }) => (growth > 0 ? "+" : "") + formatCount(growth)),
+    figure("Growth", ({ growth }) => formatGrowth(growth, formatCount)),
     figure("MI", ({ context }) => miAt(context)),
     text("Zone", ({ context }) => zoneAt(context).name),
     figure("Cost", ({ totals }) => (totals.requests > 0 ? formatCost(totals) : "inherited")),

@@ -3,7 +3,7 @@
 import { DROPPABLE_FLAGS, HANDOFF_ENVIRONMENT } from "../claude-call.ts";
 import { HANDOFF_FOLDER } from "../file-name.ts";
 import { type Dialect, END_OF_SCRIPT, type Job, oneLine, purposeOf, SAYS, scriptArguments } from "./plan.ts";
-import { quote } from "./quote.ts";
+import { quote, quoteForSh } from "./quote.ts";
 
 const VARIABLES = Object.entries(HANDOFF_ENVIRONMENT).map(([name, value]) => `${name}=${value}`);
 
@@ -94,7 +94,7 @@ export function posixDialect(shell: "bash" | "fish", asksDesktop: boolean): Dial
     `sh -c ${quote(shell, line)} loadline ${values.map((value) => quote(shell, value)).join(" ")}`;
   return {
     script,
-    assign: (name, value) => `${name}='${value.replaceAll("'", String.raw`'\''`)}'`,
+    assign: (name, value) => `${name}=${quoteForSh(value)}`,
     pasted(steps, values, parcel) {
       const names = Object.keys(values).map((name, index) => `${name}=$${index + 1}`);
       // `printf` is built in, so the digest is never among a process's arguments, where other users could read it.

@@ -36,6 +36,9 @@ const QUOTERS = { bash: quoteForBash, fish: quoteForFish, powershell: quoteForPo
 /** One word that the shell reads back as exactly `text`, provided that `canQuote(text)`. */
 export const quote = (shell: Shell, text: string): string => QUOTERS[shell](text);
 
+/** For a script or a setting, which no line editor reads. Plain `sh` has no other quoting for every character. */
+export const quoteForSh = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+
 /** Most shells end a word at a NUL. */
 export const canQuote = (text: string): boolean => !text.includes("\0");
 

@@ -1,0 +1,18 @@
+import { expect, it } from "vitest";
+import { bugReportOf } from "../../src/display/bug-report.ts";
+
+it("keeps private text out of a bug report", () => {
+  const problems = [
+    { path: "projects/-acme/a.jsonl", damagedLines: 2, oversizedLines: 0, failure: "/home/acme is locked" },
+  ];
+  const report = bugReportOf(
+    {
+      folders: { home: { files: 1, bytes: 9, problems, unknownLineTypes: ["hologram", "acme's plans"] } },
+      unpricedModels: [{ model: "acme/private" }, { model: "arn:aws:bedrock:acme/claude-opus-9" }],
+      clientVersions: ["2.1.358"],
+    },
+    "Loadline",
+  );
+  expect(report).not.toContain("acme");
+  expect(report).toMatch(/Damaged lines: 2.*hologram.*claude-opus-9/s);
+});
