@@ -27,7 +27,7 @@ async function folderIn(project: string, { create = false } = {}): Promise<strin
   let folder = isAbsolute(project) ? await realpath(project).catch(() => "") : "";
   if (!folder)
     throw new Failure(
-      `The session's folder${project && `, ${project},`} is not on this machine, so a handoff can't be saved there. Use its digest instead.`,
+      `The session's folder${project && `, ${project},`} is not on this machine, so a handoff can't be saved there. On the session's Handoff tab, paste the command with another Project folder.`,
     );
   for (const name of HANDOFF_FOLDER.split("/")) {
     folder = join(folder, name);

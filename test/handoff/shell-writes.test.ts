@@ -63,9 +63,8 @@ test("files that shell commands changed get the room that other parts leave", as
   const session = new Transcript().prompt("Generate the clients");
   const names = Array.from({ length: 40 }, (_, number) => `generated/clients/payments/version-two/client-${number}.ts`);
   for (const name of names) session.tool("Bash", { command: `echo x > ${name}` }, { result: "" });
-  const { text } = await digestOf(session, { budget: 6000 });
-  const section = text.split(/^## /m).find((part) => /^[^\n]*shell/i.test(part));
-  expect(names.filter((name) => !section.includes(name))).toEqual([]);
+  const { text, factSheet } = await digestOf(session, { budget: 6000 });
+  for (const each of [text, factSheet]) expect(listed(each).map((line) => line.split(" ")[0])).toEqual(names);
 });
 
 test("a command's thousands of files are listed while there is room, and push out nothing else", async () => {

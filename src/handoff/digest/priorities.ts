@@ -116,6 +116,7 @@ export function factSheetClaims(outline: Outline): Claim[] {
     { pieces: newestFirst(outline.questions), limit: 300, share: 0.12 },
     { pieces: [...newestFirst(outline.latest), ...words], limit: TYPED },
     { pieces: outline.tasks.pieces.filter((task) => task.isOpen), limit: 400 },
+    { pieces: writtenSingly(outline), limit: WHOLE },
   ];
 }
 
