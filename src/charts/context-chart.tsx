@@ -6,17 +6,13 @@ import type { Tokens } from "../model/units.ts";
 import { type ChartFrame, LineChart } from "./line-chart.tsx";
 import { wholeSpanOf } from "./plot.ts";
 import { compactionsOn, costTextOf, requestAxis } from "./request-axis.ts";
+import { ChartTip } from "./tip.tsx";
 
 const HEIGHT = 190;
 
 function Tip(props: { series: RequestSeries; index: number; frame: ChartFrame }): JSX.Element {
-  const left = (): number => props.frame.x()(props.index + 1);
-  const width = (): number => props.frame.width();
   return (
-    <div
-      class="chart-tip"
-      style={left() > width() / 2 ? { right: `${width() - left() + 10}px` } : { left: `${left() + 10}px` }}
-    >
+    <ChartTip x={props.frame.x()(props.index + 1)} width={props.frame.width()}>
       <strong>{formatCount(props.series.context[props.index]!)} tokens</strong>
       <p class="muted">
         Request {formatCount(props.index + 1)} · {formatMoment(props.series.at[props.index]!)}
@@ -29,7 +25,7 @@ function Tip(props: { series: RequestSeries; index: number; frame: ChartFrame })
         Output {props.series.unfinished[props.index] ? "≥" : ""}
         {formatTokens(props.series.output[props.index]!)} · {costTextOf(props.series, props.index)}
       </p>
-    </div>
+    </ChartTip>
   );
 }
 

@@ -1,5 +1,6 @@
 import { scaleLinear } from "d3-scale";
 import { createMemo, createUniqueId, Index, type JSX, Show } from "solid-js";
+import { stepByKey } from "./key-steps.ts";
 import {
   type Axis,
   type Band,
@@ -11,6 +12,7 @@ import {
   type Series,
   type Span,
 } from "./plot.ts";
+import { ValueGrid } from "./value-grid.tsx";
 import { createWidth } from "./width.ts";
 import "./chart.css";
 
@@ -18,16 +20,6 @@ const TICK_GAP = 110;
 const EVENT_LABEL_GAP = 70;
 const LEAST_LABELLED_BAND = 13;
 const WIDEST_BAR = 14;
-const KEY_STEPS: Record<string, number> = {
-  ArrowLeft: -1,
-  ArrowDown: -1,
-  ArrowRight: 1,
-  ArrowUp: 1,
-  PageDown: -10,
-  PageUp: 10,
-  Home: -Infinity,
-  End: Infinity,
-};
 
 export interface LineChartProps {
   label: string;
@@ -117,12 +109,7 @@ export function LineChart(props: LineChartProps): JSX.Element {
       on:pointerdown={point}
       onPointerLeave={() => props.onLeave?.()}
       onBlur={() => props.onLeave?.()}
-      onKeyDown={(event) => {
-        const step = KEY_STEPS[event.key];
-        if (step === undefined || event.altKey || event.metaKey) return;
-        event.preventDefault();
-        props.onCursor(Math.max(0, Math.min(last(), focused() + step)), "keyboard");
-      }}
+      onKeyDown={(event) => stepByKey(event, focused(), last(), (index) => props.onCursor(index, "keyboard"))}
     >
       <Show when={width() > MARGIN.left + MARGIN.right}>
         <svg width={width()} height={props.height} aria-hidden="true">
@@ -141,16 +128,7 @@ export function LineChart(props: LineChartProps): JSX.Element {
               />
             )}
           </Index>
-          <Index each={y().ticks(4)}>
-            {(tick) => (
-              <g transform={`translate(0 ${y()(tick())})`}>
-                <line class="chart-grid" x1={MARGIN.left} x2={right()} />
-                <text x={MARGIN.left - 6} dy="0.32em" text-anchor="end">
-                  {props.format(tick())}
-                </text>
-              </g>
-            )}
-          </Index>
+          <ValueGrid values={y().ticks(4)} y={y()} left={MARGIN.left} right={right()} format={props.format} />
           <Index each={props.axis.ticks(props.span, Math.max(2, width() / TICK_GAP))}>
             {(tick) => (
               <text

@@ -1,4 +1,5 @@
 import { createSignal, Index, type JSX, Show } from "solid-js";
+import { ChartTip } from "../tip.tsx";
 import "../chart.css";
 import "./history-charts.css";
 
@@ -52,13 +53,7 @@ export function CursorFrame(props: {
     event.preventDefault();
     setChosen(clamp(focused() + step));
   };
-  const tipStyle = (): JSX.CSSProperties => {
-    const x = props.xOf(focused());
-    const room = `${Math.max(x, props.width - x) - 16}px`;
-    return x > props.width / 2
-      ? { right: `${props.width - x + 16}px`, "max-width": room }
-      : { left: `${x + 16}px`, "max-width": room };
-  };
+
   return (
     <div
       class="chart history-chart"
@@ -86,7 +81,7 @@ export function CursorFrame(props: {
           {props.children(cursor)}
         </svg>
         <Show when={cursor() !== null}>
-          <div class="chart-tip" style={tipStyle()}>
+          <ChartTip x={props.xOf(focused())} width={props.width}>
             <strong>{mark().title}</strong>
             <Index each={mark().lines}>
               {(line) => (
@@ -96,7 +91,7 @@ export function CursorFrame(props: {
                 </p>
               )}
             </Index>
-          </div>
+          </ChartTip>
         </Show>
       </Show>
     </div>

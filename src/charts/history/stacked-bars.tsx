@@ -1,6 +1,7 @@
 import { max, range, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { createMemo, Index, type JSX, Show } from "solid-js";
+import { ValueGrid } from "../value-grid.tsx";
 import { createWidth } from "../width.ts";
 import { CursorFrame, type Mark } from "./cursor.tsx";
 import { createPages } from "./pages.tsx";
@@ -70,16 +71,7 @@ export function StackedBars(props: {
             <Show when={cursor() !== null}>
               <rect class="history-band" x={xOf(cursor()!) - step() / 2} width={step()} height={BOTTOM} />
             </Show>
-            <Index each={y().ticks(4)}>
-              {(tick) => (
-                <g transform={`translate(0 ${y()(tick())})`}>
-                  <line class="chart-grid" x1={MARGIN.left} x2={width()} />
-                  <text x={MARGIN.left - 6} dy="0.32em" text-anchor="end">
-                    {props.formatAxis(tick())}
-                  </text>
-                </g>
-              )}
-            </Index>
+            <ValueGrid values={y().ticks(4)} y={y()} left={MARGIN.left} right={width()} format={props.formatAxis} />
             <Index each={props.colors}>
               {(color, part) => <path class="history-bar" d={pathOf(part)} fill={color()} />}
             </Index>

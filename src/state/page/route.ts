@@ -35,3 +35,9 @@ export function navigate(href: string, { replace = false } = {}): void {
 export function changeQuery(patch: Record<string, string | undefined>): void {
   navigate(hrefOf(current().path, { ...Object.fromEntries(current().query), ...patch }), { replace: true });
 }
+
+/** The query's value for `key`, if it is one of the keys of `options`. */
+export function chosenIn<Value extends string>(key: string, options: Record<Value, string>): Value | undefined {
+  const value = current().query.get(key) ?? "";
+  return Object.hasOwn(options, value) ? (value as Value) : undefined;
+}

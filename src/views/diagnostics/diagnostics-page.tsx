@@ -30,7 +30,9 @@ function FolderCard(props: { id: string; report: FolderReport }): JSX.Element {
         <Stat label="Files">{formatCount(props.report.files)}</Stat>
         <Stat label="Read">{formatSize(props.report.bytes)}</Stat>
         <Stat label="Lines skipped">{formatCount(damaged())}</Stat>
-        <Stat label="Files failed">{formatCount(props.report.problems.filter(({ failure }) => failure).length)}</Stat>
+        <Stat label="Unreadable files">
+          {formatCount(props.report.problems.filter(({ failure }) => failure).length)}
+        </Stat>
       </dl>
       <Show when={props.report.unknownLineTypes.length > 0}>
         <p>Line types that this release doesn't know, and skips: {props.report.unknownLineTypes.join(", ")}.</p>

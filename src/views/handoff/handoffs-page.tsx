@@ -1,18 +1,19 @@
-import { createSignal, For, type JSX, onCleanup, Show } from "solid-js";
+import { For, type JSX, onCleanup, Show } from "solid-js";
 import { handoffLinks } from "../../state/handoff/links.ts";
 import { openedHandoff, openProblem, setOpenedHandoff, setOpenProblem } from "../../state/handoff/opened-file.ts";
 import SavedHandoffs from "../helper/saved-handoffs.tsx";
 import { Card, Empty } from "../ui/card.tsx";
+import { createFirstFew } from "../ui/first-few.tsx";
 import { Problem } from "../ui/notice.tsx";
 import { LinkSummary } from "./link-notice.tsx";
 import { OpenHandoff } from "./open-handoff.tsx";
 import { HandoffReview } from "./review.tsx";
 import "./handoff.css";
 
-const LINKS_AT_A_TIME = 20;
+const SHOWN_AT_FIRST = 20;
 
 function Continued(): JSX.Element {
-  const [shown, setShown] = createSignal(LINKS_AT_A_TIME);
+  const shown = createFirstFew(handoffLinks, SHOWN_AT_FIRST);
   const nothingYet = (
     <Empty title="No handoff has been continued yet">
       <p>
@@ -26,8 +27,8 @@ function Continued(): JSX.Element {
       note="Savings are estimates at list prices, against doing the same work in the old session."
     >
       <Show when={handoffLinks().length > 0} fallback={nothingYet}>
-        <ul class="handoff-links">
-          <For each={handoffLinks().slice(0, shown())}>
+        <ul class="plain-list handoff-links">
+          <For each={shown.items()}>
             {(link) => (
               <li>
                 <LinkSummary link={link} />
@@ -36,11 +37,7 @@ function Continued(): JSX.Element {
           </For>
         </ul>
       </Show>
-      <Show when={handoffLinks().length > shown()}>
-        <button type="button" class="button" onClick={() => setShown(shown() + LINKS_AT_A_TIME)}>
-          Show more
-        </button>
-      </Show>
+      <shown.More />
     </Card>
   );
 }

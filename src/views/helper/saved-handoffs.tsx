@@ -1,4 +1,4 @@
-import { createSignal, For, type JSX, Match, Show, Switch } from "solid-js";
+import { createSignal, For, type JSX, Match, Switch } from "solid-js";
 import { formatMoment } from "../../display/format.ts";
 import { projectNameOf } from "../../model/project.ts";
 import type { ListedHandoff } from "../../protocol/helper-api.ts";
@@ -6,17 +6,18 @@ import { askHelper, helperProblem, helperState, watchHelper } from "../../state/
 import { handoffChanges, reviewHandoff } from "../../state/helper/handoffs.ts";
 import { createLatest } from "../../state/latest.ts";
 import { Card, Empty } from "../ui/card.tsx";
+import { createFirstFew } from "../ui/first-few.tsx";
 import { Notice } from "../ui/notice.tsx";
 import "./helper.css";
 
-const AT_A_TIME = 10;
+const SHOWN_AT_FIRST = 10;
 
 function Rows(props: { handoffs: ListedHandoff[] }): JSX.Element {
-  const [shown, setShown] = createSignal(AT_A_TIME);
+  const shown = createFirstFew(() => props.handoffs, SHOWN_AT_FIRST);
   return (
     <>
-      <ul class="saved-handoffs">
-        <For each={props.handoffs.slice(0, shown())}>
+      <ul class="plain-list saved-handoffs">
+        <For each={shown.items()}>
           {(handoff) => (
             <li>
               <button type="button" title={handoff.fileName} onClick={() => reviewHandoff(handoff)}>
@@ -29,11 +30,7 @@ function Rows(props: { handoffs: ListedHandoff[] }): JSX.Element {
           )}
         </For>
       </ul>
-      <Show when={props.handoffs.length > shown()}>
-        <button type="button" class="button" onClick={() => setShown(shown() + 2 * AT_A_TIME)}>
-          Show more
-        </button>
-      </Show>
+      <shown.More />
     </>
   );
 }

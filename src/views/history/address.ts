@@ -6,7 +6,7 @@ import { type Filter, FILTER_KEYS, type Span } from "../../history/query/filter.
 import type { Metric, Stacking, Unit } from "../../history/query/periods.ts";
 import type { Look, TableName } from "../../history/query/view.ts";
 import type { EpochMs } from "../../model/units.ts";
-import { hrefOf, route } from "../../state/page/route.ts";
+import { chosenIn, hrefOf, route } from "../../state/page/route.ts";
 
 export const UNITS: Record<Unit, string> = { day: "Day", week: "Week", month: "Month", block: "5-hour block" };
 export const STACKINGS: Record<Stacking, string> = { model: "Model", project: "Project", kind: "Token kind" };
@@ -26,20 +26,15 @@ export const FOCUSES = Object.fromEntries([
   ...[...TOKEN_KINDS, "search" as const].map((kind) => [`${kind}Cost`, KIND_NAMES[kind]]),
 ]) as Record<Measure, string>;
 
-function oneOf<Value extends string>(key: string, options: Record<Value, string>): Value | undefined {
-  const value = route().query.get(key) ?? "";
-  return Object.hasOwn(options, value) ? (value as Value) : undefined;
-}
-
 export const currentFilter = (): Filter =>
   Object.fromEntries(FILTER_KEYS.map((key) => [key, route().query.get(key) || undefined]));
 
 export const currentLook = (): Look => ({
-  unit: oneOf("by", UNITS),
-  stacking: oneOf("stack", STACKINGS) ?? "model",
-  metric: oneOf("show", METRICS),
-  table: oneOf("table", TABLES) ?? "project",
-  focus: oneOf("focus", FOCUSES),
+  unit: chosenIn("by", UNITS),
+  stacking: chosenIn("stack", STACKINGS) ?? "model",
+  metric: chosenIn("show", METRICS),
+  table: chosenIn("table", TABLES) ?? "project",
+  focus: chosenIn("focus", FOCUSES),
 });
 
 /** The address of the sessions behind a figure. */

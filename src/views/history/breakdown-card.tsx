@@ -1,6 +1,6 @@
 import { createMemo, type JSX, Match, Show, Switch } from "solid-js";
-import { formatCost, formatCount, formatShortCost, formatTokens, UNKNOWN } from "../../display/format.ts";
-import { KIND_NAMES, type Measure, TOKEN_KINDS } from "../../history/measures.ts";
+import { formatCost, formatCount, formatTokens, UNKNOWN } from "../../display/format.ts";
+import { KIND_NAMES, type Measure, TOKEN_KINDS, type TokenKind } from "../../history/measures.ts";
 import type { Dimension } from "../../history/query/filter.ts";
 import type { Period } from "../../history/query/periods.ts";
 import type { GroupRow, SessionRow } from "../../history/query/tables.ts";
@@ -9,13 +9,14 @@ import { formatShare, pricedOr } from "../../history/wording.ts";
 import type { Totals } from "../../model/call.ts";
 import { changeQuery, sessionHref } from "../../state/page/route.ts";
 import { Card } from "../ui/card.tsx";
+import { BY_COST, costColumn, countColumn, textColumn } from "../ui/columns.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
 import { Segmented } from "../ui/segmented.tsx";
 import { drillHref, FOCUSES, periodHref, TABLES } from "./address.ts";
 import { narrowingsOf } from "./filters.tsx";
-import { periodName, plainDay } from "./labels.ts";
+import { periodName } from "./labels.ts";
+import { LAST_USED, PROJECT } from "./session-columns.ts";
 
-const BY_COST = { column: "cost", descending: true };
 const HEADINGS: Record<Dimension, string> = {
   project: "Project",
   branch: "Branch",
@@ -24,38 +25,23 @@ const HEADINGS: Record<Dimension, string> = {
   machine: "Machine",
 };
 
-const countColumn = <Key extends string>(
-  id: Key,
-  label: string,
-  format = formatCount,
-): Column<Record<Key, number>> => ({
-  id,
-  label,
-  numeric: true,
+const SESSIONS: Column<{ sessions: number }> = countColumn("Sessions", (row) => row.sessions, {
   wideOnly: true,
-  cell: (row) => format(row[id]),
-  title: (row) => formatCount(row[id]),
-  sortKey: (row) => row[id],
+  width: 5.5,
 });
 
-const SESSIONS = { ...countColumn("sessions", "Sessions"), width: 5.5 };
+const tokensColumn = (kind: TokenKind): Column<Totals> =>
+  countColumn(KIND_NAMES[kind], (row) => row[kind], {
+    widestOnly: true,
+    cell: (row) => formatTokens(row[kind]),
+    title: (row) => formatCount(row[kind]),
+  });
 
 function figureColumns(totals: () => Totals): Column<Totals>[] {
-  const cost: Column<Totals> = {
-    id: "cost",
-    label: "Cost",
-    numeric: true,
-    width: 7.5,
-    cell: formatShortCost,
-    title: formatCost,
-    sortKey: (row) => row.costUsd,
-  };
   return [
-    countColumn("requests", "Requests"),
-    ...TOKEN_KINDS.map((kind) =>
-      Object.assign(countColumn(kind, KIND_NAMES[kind], formatTokens), { widestOnly: true }),
-    ),
-    cost,
+    countColumn("Requests", (row) => row.requests, { wideOnly: true }),
+    ...TOKEN_KINDS.map(tokensColumn),
+    costColumn((row) => row, { width: 7.5 }),
     {
       id: "share",
       label: "Share",
@@ -67,28 +53,15 @@ function figureColumns(totals: () => Totals): Column<Totals>[] {
   ];
 }
 
-const PROJECT: Column<{ projectName?: string }> = {
-  id: "project",
-  label: "Project",
-  width: 9,
-  cell: (row) => row.projectName,
-  title: (row) => row.projectName,
-  sortKey: (row) => row.projectName ?? "",
-};
-
 function Groups(props: { view: HistoryView; dimension: Dimension }): JSX.Element {
   const dimension = props.dimension;
-  const name: Column<GroupRow> = {
-    id: "name",
-    label: HEADINGS[dimension],
-    cell: (row) => row.name,
+  const name: Column<GroupRow> = textColumn(HEADINGS[dimension], (row) => row.name, {
     title: (row) => (dimension === "project" ? row.key : row.name),
     href: (row) => drillHref({ ...(row.project && { project: row.project }), [dimension]: row.key }),
-    sortKey: (row) => row.name,
-  };
+  });
   const columns: Column<GroupRow>[] = [
     name,
-    ...(dimension === "branch" ? [{ ...PROJECT, width: undefined }] : []),
+    ...(dimension === "branch" ? [PROJECT] : []),
     SESSIONS,
     ...figureColumns(() => props.view.totals),
   ];
@@ -96,21 +69,17 @@ function Groups(props: { view: HistoryView; dimension: Dimension }): JSX.Element
 }
 
 function Periods(props: { view: HistoryView }): JSX.Element {
-  const name: Column<Period> = {
-    id: "period",
-    label: "Period",
-    cell: (row) => periodName(row, props.view.look.unit),
-    title: (row) => periodName(row, props.view.look.unit),
+  const name: Column<Period> = textColumn("Period", (row) => periodName(row, props.view.look.unit), {
     href: (row) => periodHref(row, props.view.look.unit, props.view.span),
     sortKey: (row) => row.start,
-  };
+  });
   const columns: Column<Period>[] = [name, SESSIONS, ...figureColumns(() => props.view.totals)];
   return (
     <DataTable
       label="Periods"
       rows={props.view.series.periods}
       columns={columns}
-      initialSort={{ column: "period", descending: true }}
+      initialSort={{ column: "Period", descending: true }}
     />
   );
 }
@@ -126,23 +95,12 @@ function Sessions(props: { view: HistoryView; focus: Measure | undefined }): JSX
     sortKey: (row) => row.focusUsd ?? 0,
   };
   const columns: Column<SessionRow>[] = [
-    {
-      id: "title",
-      label: "Session",
-      cell: (row) => row.title,
+    textColumn("Session", (row) => row.title, {
       title: (row) => (row.hasPage ? row.title : `${row.title}: only its subagents' files were found`),
       href: (row) => (row.hasPage ? sessionHref(row.id, tab) : undefined),
-      sortKey: (row) => row.title,
-    },
+    }),
     { ...PROJECT, wideOnly: true, width: 8 },
-    {
-      id: "last",
-      label: "Last used",
-      width: 7.5,
-      wideOnly: true,
-      cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
-      sortKey: (row) => row.lastHour,
-    },
+    { ...LAST_USED, wideOnly: true },
     ...figureColumns(() => props.view.totals)
       .filter(({ id }) => id !== "share")
       .map((column) => Object.assign(column, props.focus && { wideOnly: true })),

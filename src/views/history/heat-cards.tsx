@@ -1,12 +1,13 @@
 import { max, range } from "d3-array";
 import { createMemo, type JSX } from "solid-js";
 import { HeatGrid, type Square } from "../../charts/history/heat-grid.tsx";
+import { formatDay } from "../../display/format-detail.ts";
 import { daysAfter, hourOfWeekName, INTERVALS, WEEKDAYS } from "../../history/calendar.ts";
 import type { HistoryView } from "../../history/query/view.ts";
 import type { EpochMs } from "../../model/units.ts";
 import { Card } from "../ui/card.tsx";
 import { drillHref, periodHref } from "./address.ts";
-import { amountOf, formatAmount, formatBrief, markOf, periodName, shortDay, shortMonth } from "./labels.ts";
+import { amountOf, formatAmount, formatBrief, markOf, periodName, shortMonth } from "./labels.ts";
 
 const GRID_HEIGHT = 168;
 /** Up to this many weeks are laid out as on a wall, with room for figures. */
@@ -38,7 +39,7 @@ export function CalendarCard(props: { view: HistoryView }): JSX.Element {
         label="Calendar"
         runs={isWall() ? "across" : "down"}
         columns={isWall() ? 7 : weeks()}
-        rowNames={isWall() ? range(weeks()).map((week) => shortDay(startAt(7 * week))) : [...WEEKDAYS]}
+        rowNames={isWall() ? range(weeks()).map((week) => formatDay(startAt(7 * week))) : [...WEEKDAYS]}
         rowHeight={Math.min(42, GRID_HEIGHT / (isWall() ? weeks() : 7))}
         columnName={(column) => (isWall() ? (WEEKDAYS[column] ?? "") : monthAt(column))}
         squareAt={squareAt}

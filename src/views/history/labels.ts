@@ -1,4 +1,5 @@
 import type { Mark } from "../../charts/history/cursor.tsx";
+import { formatDay } from "../../display/format-detail.ts";
 import { formatCost, formatCounted, formatEstimate, formatTokens } from "../../display/format.ts";
 import { tokensIn } from "../../history/measures.ts";
 import type { Metric, Unit } from "../../history/query/periods.ts";
@@ -10,7 +11,6 @@ function dates(options: Intl.DateTimeFormatOptions): (at: EpochMs) => string {
   return (at) => (format ??= new Intl.DateTimeFormat(undefined, options)).format(at);
 }
 
-export const shortDay = dates({ month: "short", day: "numeric" });
 export const shortMonth = dates({ month: "short" });
 export const plainDay = dates({ year: "numeric", month: "short", day: "numeric" });
 const fullDay = dates({ weekday: "short", year: "numeric", month: "short", day: "numeric" });
@@ -24,7 +24,7 @@ export function periodName({ start, end }: { start: EpochMs; end: EpochMs }, uni
 }
 
 export const periodTick = (start: EpochMs, unit: Unit, needsYear: boolean): string =>
-  (unit === "month" ? monthAndYear : needsYear ? plainDay : unit === "block" ? dayAndHour : shortDay)(start);
+  (unit === "month" ? monthAndYear : needsYear ? plainDay : unit === "block" ? dayAndHour : formatDay)(start);
 
 export const amountOf = (totals: Totals, metric: Metric): number =>
   metric === "cost" ? totals.costUsd : tokensIn(totals);

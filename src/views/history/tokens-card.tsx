@@ -4,6 +4,7 @@ import { formatCount, formatTokens } from "../../display/format.ts";
 import { KIND_NAMES, tokensIn } from "../../history/measures.ts";
 import type { HistoryView } from "../../history/query/view.ts";
 import { formatHitRate, formatShare, pricedOr } from "../../history/wording.ts";
+import { outputText } from "../meter/meter-text.ts";
 import { Card, Stat } from "../ui/card.tsx";
 import { drillHref } from "./address.ts";
 import { seriesColor } from "./spend-card.tsx";
@@ -32,7 +33,7 @@ export function TokensCard(props: { view: HistoryView }): JSX.Element {
   const priced = (usd: number): string => pricedOr(totals())(usd);
   return (
     <Card title="Tokens and cache">
-      <dl class="stats history-cache">
+      <dl class="stats">
         <Stat label="Cache hits" note="of prompt tokens">
           <a href={drillHref({ focus: "cacheReadCost" })}>{formatHitRate(totals())}</a>
         </Stat>
@@ -77,7 +78,7 @@ export function TokensCard(props: { view: HistoryView }): JSX.Element {
                   <a href={drillHref({ focus: `${part().kind}Cost` })}>{KIND_NAMES[part().kind]}</a>
                 </th>
                 <td class="number" title={formatCount(part().tokens)}>
-                  {formatTokens(part().tokens)}
+                  {part().kind === "output" ? outputText(totals()) : formatTokens(part().tokens)}
                 </td>
                 <td class="number muted wide-only">{formatShare(part().tokens, tokensIn(totals()))}</td>
                 <td class="number">{priced(part().costUsd)}</td>

@@ -1,20 +1,20 @@
-import { createSignal, Index, type JSX, Show } from "solid-js";
-import { formatCounted } from "../../display/format.ts";
+import { Index, type JSX } from "solid-js";
 import type { HistoryView } from "../../history/query/view.ts";
 import { pricedOr } from "../../history/wording.ts";
 import { sessionHref } from "../../state/page/route.ts";
 import { Card } from "../ui/card.tsx";
+import { createFirstFew } from "../ui/first-few.tsx";
 import { drillHref } from "./address.ts";
 
-const [PROJECTS_AT_FIRST, MORE_PROJECTS] = [6, 24];
+const SHOWN_AT_FIRST = 6;
 
 export function TopSessionsCard(props: { view: HistoryView }): JSX.Element {
-  const [shown, setShown] = createSignal(PROJECTS_AT_FIRST);
-  const hidden = (): number => props.view.projects.length - shown();
+  const shown = createFirstFew(() => props.view.projects, SHOWN_AT_FIRST);
+
   return (
     <Card title="Top sessions in each project">
       <div class="history-tops">
-        <Index each={props.view.projects.slice(0, shown())}>
+        <Index each={shown.items()}>
           {(project) => (
             <div>
               <h3>
@@ -43,13 +43,7 @@ export function TopSessionsCard(props: { view: HistoryView }): JSX.Element {
           )}
         </Index>
       </div>
-      <Show when={hidden() > 0}>
-        <div>
-          <button type="button" class="button" onClick={() => setShown(shown() + MORE_PROJECTS)}>
-            Show {formatCounted(Math.min(MORE_PROJECTS, hidden()), "more project")}
-          </button>
-        </div>
-      </Show>
+      <shown.More />
     </Card>
   );
 }

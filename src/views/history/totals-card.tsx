@@ -1,5 +1,6 @@
 import { For, type JSX, Show } from "solid-js";
 import type { Level } from "../../analysis/level.ts";
+import { formatDay } from "../../display/format-detail.ts";
 import {
   formatCost,
   formatCount,
@@ -21,7 +22,6 @@ import { now } from "../../state/page/clock.ts";
 import { Stat } from "../ui/card.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 import { drillHref } from "./address.ts";
-import { shortDay } from "./labels.ts";
 
 const COUNTS = [
   ["requests", "Requests"],
@@ -36,7 +36,7 @@ function Budget(props: { budgetUsd: Usd; month: Totals }): JSX.Element {
     const { state, projectedUsd, runsOutAt } = pace();
     if (state === "over") return `Over by ${formatEstimate(props.month.costUsd - props.budgetUsd)}`;
     if (projectedUsd === null) return "Too early in the month for a pace";
-    return `On pace for ${formatEstimate(projectedUsd)}${runsOutAt ? `, and runs out around ${shortDay(runsOutAt)}` : ""}`;
+    return `On pace for ${formatEstimate(projectedUsd)}${runsOutAt ? `, and runs out around ${formatDay(runsOutAt)}` : ""}`;
   };
   return (
     <div class="stack tight history-budget" data-tone={tone()} role="group" aria-label="Monthly budget">

@@ -7,7 +7,7 @@ export function CommandLine(props: { words: string }): JSX.Element {
   const command = (): string => `${helperInfo()?.command ?? "loadline"} ${props.words}`;
   return (
     <span class="row">
-      <code style={{ "overflow-wrap": "anywhere" }}>{command()}</code>
+      <code>{command()}</code>
       <CopyButton text={command()}>
         Copy<span class="visually-hidden"> loadline {props.words}</span>
       </CopyButton>

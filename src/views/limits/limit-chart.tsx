@@ -4,7 +4,11 @@ import { area, curveStepAfter, line } from "d3-shape";
 import { timeDay, timeHour, type TimeInterval, timeMonday } from "d3-time";
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
 import { formatLimitPercent, type Limit } from "../../analysis/limits.ts";
+import { stepByKey } from "../../charts/key-steps.ts";
+import { ChartTip } from "../../charts/tip.tsx";
+import { ValueGrid } from "../../charts/value-grid.tsx";
 import { createWidth } from "../../charts/width.ts";
+import { formatDay } from "../../display/format-detail.ts";
 import { formatMoment } from "../../display/format.ts";
 import { LIMITS, type LimitSample } from "../../model/limits.ts";
 import { DAY, type EpochMs, HOUR } from "../../model/units.ts";
@@ -13,17 +17,16 @@ import "../../charts/chart.css";
 const HEIGHT = 170;
 const MARGIN = { top: 16, right: 6, bottom: 20, left: 38 };
 const BOTTOM = HEIGHT - MARGIN.bottom;
-const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+
 const HOURS = new Intl.DateTimeFormat(undefined, { hour: "numeric" });
 const WEEKDAYS = new Intl.DateTimeFormat(undefined, { weekday: "short" });
-const DATES = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 
 /** A spend limit's window can be of any length. */
-function axisOf({ startsAt, resetsAt }: Limit): { every: TimeInterval; format: Intl.DateTimeFormat } {
+function axisOf({ startsAt, resetsAt }: Limit): { every: TimeInterval; format(at: EpochMs): string } {
   const length = resetsAt - startsAt;
   if (length <= 2 * DAY)
-    return { every: timeHour.every(length <= 6 * HOUR ? 1 : length <= DAY ? 6 : 12)!, format: HOURS };
-  return length <= 7 * DAY ? { every: timeDay, format: WEEKDAYS } : { every: timeMonday, format: DATES };
+    return { every: timeHour.every(length <= 6 * HOUR ? 1 : length <= DAY ? 6 : 12)!, format: HOURS.format };
+  return length <= 7 * DAY ? { every: timeDay, format: WEEKDAYS.format } : { every: timeMonday, format: formatDay };
 }
 
 /** Where the pace leads: to the reset, or to full. */
@@ -75,29 +78,21 @@ export function LimitChart(props: { limit: Limit; now: EpochMs }): JSX.Element {
       }}
       onPointerLeave={() => setCursor(null)}
       onBlur={() => setCursor(null)}
-      onKeyDown={(event) => {
-        const step = KEY_STEPS[event.key];
-        if (step === undefined) return;
-        event.preventDefault();
-        setCursor(Math.max(0, Math.min(last(), focused() + step)));
-      }}
+      onKeyDown={(event) => stepByKey(event, focused(), last(), setCursor)}
     >
       <Show when={width() > 0}>
         <svg width={width()} height={HEIGHT} aria-hidden="true">
-          <Index each={[0, 50, 100]}>
-            {(percent) => (
-              <g transform={`translate(0 ${y(percent())})`}>
-                <line class="chart-grid" x1={MARGIN.left} x2={width() - MARGIN.right} />
-                <text x={MARGIN.left - 6} dy="0.32em" text-anchor="end">
-                  {percent()}%
-                </text>
-              </g>
-            )}
-          </Index>
+          <ValueGrid
+            values={[0, 50, 100]}
+            y={y}
+            left={MARGIN.left}
+            right={width() - MARGIN.right}
+            format={formatLimitPercent}
+          />
           <Index each={ticks()}>
             {(tick) => (
               <text x={x()(tick())} y={HEIGHT - 4} text-anchor="middle">
-                {axisOf(props.limit).format.format(tick())}
+                {axisOf(props.limit).format(+tick())}
               </text>
             )}
           </Index>
@@ -123,16 +118,9 @@ export function LimitChart(props: { limit: Limit; now: EpochMs }): JSX.Element {
           <circle class="chart-dot" r="3.5" cx={focusedPoint()[0]} cy={focusedPoint()[1]} />
         </svg>
         <Show when={cursor() !== null}>
-          <div
-            class="chart-tip"
-            style={
-              focusedPoint()[0] > width() / 2
-                ? { right: `${width() - focusedPoint()[0] + 10}px` }
-                : { left: `${focusedPoint()[0] + 10}px` }
-            }
-          >
+          <ChartTip x={focusedPoint()[0]} width={width()}>
             {focusedText()}
-          </div>
+          </ChartTip>
         </Show>
       </Show>
     </div>

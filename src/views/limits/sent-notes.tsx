@@ -1,13 +1,14 @@
-import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
+import { createMemo, Index, type JSX, Show } from "solid-js";
 import { formatMoment } from "../../display/format.ts";
 import { sessionById } from "../../state/engine.ts";
 import { sessionHref } from "../../state/page/route.ts";
 import { sentNotices } from "../../state/session/probe.ts";
 import { Card } from "../ui/card.tsx";
+import { createFirstFew } from "../ui/first-few.tsx";
 import { CommandLine } from "./command-line.tsx";
 import { sessionNameOf } from "./session-name.ts";
 
-const PAGE = 10;
+const SHOWN_AT_FIRST = 10;
 
 function NoneSent(): JSX.Element {
   return (
@@ -24,12 +25,12 @@ function NoneSent(): JSX.Element {
 /** What the hook has told the model, word for word. */
 export function SentNotes(): JSX.Element {
   const notices = createMemo(sentNotices);
-  const [shown, setShown] = createSignal(PAGE);
+  const shown = createFirstFew(notices, SHOWN_AT_FIRST);
   return (
     <Card title="Notes to the model" note="A note goes in beside your prompt, and never blocks it.">
       <Show when={notices().length > 0} fallback={<NoneSent />}>
-        <ol class="sent-notes" aria-label="Notes sent">
-          <Index each={notices().slice(0, shown())}>
+        <ol class="plain-list sent-notes" aria-label="Notes sent">
+          <Index each={shown.items()}>
             {(notice) => (
               <li>
                 <p class="truncate small">
@@ -43,13 +44,7 @@ export function SentNotes(): JSX.Element {
             )}
           </Index>
         </ol>
-        <Show when={notices().length > shown()}>
-          <div>
-            <button type="button" class="button quiet" onClick={() => setShown(shown() + 5 * PAGE)}>
-              Show earlier notes
-            </button>
-          </div>
-        </Show>
+        <shown.More />
       </Show>
     </Card>
   );

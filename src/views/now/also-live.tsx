@@ -1,12 +1,12 @@
-import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import { createMemo, createSignal, type JSX, Show } from "solid-js";
 import { type SessionSummary, titleOf } from "../../model/session.ts";
 import { followed } from "../../state/attention/follow.ts";
 import { byUrgency, liveSessions } from "../../state/attention/live-sessions.ts";
-import { sessionById } from "../../state/engine.ts";
 import { sessionHref } from "../../state/page/route.ts";
 import { readingOf } from "../../state/session/reading.ts";
 import { LEVEL_WORDS } from "../meter/meter-text.ts";
 import { ActivityBadge } from "../session/activity-badge.tsx";
+import { Keyed } from "../ui/keyed.tsx";
 import { Percent } from "./session-row.tsx";
 
 /** From this width now.css puts the whole list beside the meter. */
@@ -34,17 +34,16 @@ function Line(props: { session: SessionSummary }): JSX.Element {
 
 /** The other live sessions, a line each, for a window too narrow to show the list without scrolling. */
 export function AlsoLive(): JSX.Element {
-  const ids = createMemo(() => {
+  const others = createMemo(() => {
     if (isListBeside()) return [];
-    const others = liveSessions().filter(({ id, headless }) => !headless && id !== followed()?.id);
-    return byUrgency(others).map(({ id }) => id);
+    return byUrgency(liveSessions().filter(({ id, headless }) => !headless && id !== followed()?.id));
   });
   return (
-    <Show when={ids().length > 0}>
+    <Show when={others().length > 0}>
       <ul class="card also-live" aria-label="Other live sessions">
-        <For each={ids()}>
-          {(id) => <Show when={sessionById(id)}>{(session) => <Line session={session()} />}</Show>}
-        </For>
+        <Keyed each={others()} by={({ id }) => id}>
+          {(session) => <Line session={session()} />}
+        </Keyed>
       </ul>
     </Show>
   );

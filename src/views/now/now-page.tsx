@@ -1,16 +1,17 @@
-import { createMemo, For, type JSX, Show } from "solid-js";
+import { createMemo, type JSX, Show } from "solid-js";
 import type { FollowRule } from "../../analysis/attention/follow.ts";
 import { rankOf } from "../../analysis/level.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { hasAdvice } from "../../state/attention/advice.ts";
 import { followed, followedSession } from "../../state/attention/follow.ts";
-import { allSessions, indexStatus, sessionById } from "../../state/engine.ts";
+import { allSessions, indexStatus } from "../../state/engine.ts";
 import { sessionHref } from "../../state/page/route.ts";
 import { readingOf } from "../../state/session/reading.ts";
 import { Advice } from "../advice/advice.tsx";
 import { Overview } from "../session/overview.tsx";
 import { SessionTop } from "../session/session-top.tsx";
 import { Empty } from "../ui/card.tsx";
+import { Keyed } from "../ui/keyed.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { AlsoLive } from "./also-live.tsx";
 import { SessionList } from "./session-list.tsx";
@@ -67,7 +68,7 @@ export function NowPage(): JSX.Element {
     allSessions()
       .filter((session) => session.id !== followed()?.id && hasAdvice(session))
       .toSorted((a, b) => rankOf(readingOf(b).level) - rankOf(readingOf(a).level) || b.promptedAt - a.promptedAt)
-      .map(({ id }) => id)
+
       .slice(0, MOST_OTHER_ADVICE),
   );
   return (
@@ -79,11 +80,10 @@ export function NowPage(): JSX.Element {
           </Show>
         </div>
         <div class="stack">
-          <For each={advised()}>
-            {(id) => <Show when={sessionById(id)}>{(session) => <Advice session={session()} named />}</Show>}
-          </For>
+          <Keyed each={advised()} by={({ id }) => id}>
+            {(session) => <Advice session={session()} named />}
+          </Keyed>
           <SessionList />
-
           <ExactOffer />
         </div>
       </div>

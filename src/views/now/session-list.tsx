@@ -5,11 +5,12 @@ import { lastSegmentOf, projectPathOf } from "../../model/project.ts";
 import type { SessionSummary } from "../../model/session.ts";
 import { DAY } from "../../model/units.ts";
 import { byUrgency } from "../../state/attention/live-sessions.ts";
-import { allSessions, sessionById } from "../../state/engine.ts";
+import { allSessions } from "../../state/engine.ts";
 import { now } from "../../state/page/clock.ts";
 import { changeQuery, route } from "../../state/page/route.ts";
 import { settings } from "../../state/settings/main.ts";
 import { Card, Empty } from "../ui/card.tsx";
+import { Keyed } from "../ui/keyed.tsx";
 import { SessionRow } from "./session-row.tsx";
 
 function Rows(props: { sessions: SessionSummary[]; anyAge: boolean }): JSX.Element {
@@ -17,9 +18,7 @@ function Rows(props: { sessions: SessionSummary[]; anyAge: boolean }): JSX.Eleme
   const shown = createMemo(() => {
     const since = props.anyAge || extra() > 0 ? 0 : now() - settings().listDays * DAY;
     const recent = props.sessions.filter(({ activeAt }) => activeAt >= since);
-    return byUrgency(recent)
-      .slice(0, extra() || settings().listCount)
-      .map(({ id }) => id);
+    return byUrgency(recent).slice(0, extra() || settings().listCount);
   });
   const hidden = (): number => props.sessions.length - shown().length;
   return (
@@ -28,13 +27,10 @@ function Rows(props: { sessions: SessionSummary[]; anyAge: boolean }): JSX.Eleme
         when={shown().length > 0}
         fallback={<Empty title={`None in the last ${formatCounted(settings().listDays, "day")}`} />}
       >
-        <ul class="session-rows">
-          <For each={shown()}>
-            {(id) => {
-              const session = createMemo(() => sessionById(id));
-              return <Show when={session()}>{(known) => <SessionRow session={known()} />}</Show>;
-            }}
-          </For>
+        <ul class="plain-list session-rows">
+          <Keyed each={shown()} by={({ id }) => id}>
+            {(session) => <SessionRow session={session()} />}
+          </Keyed>
         </ul>
       </Show>
       <Show when={hidden() > 0}>

@@ -20,7 +20,6 @@ function OverviewTab(props: { session: SessionSummary }): JSX.Element {
       <section class="card stack" aria-label="Overview">
         <Overview session={props.session} />
       </section>
-
       <ZoneStrip session={props.session} />
     </>
   );
@@ -69,10 +68,8 @@ function SessionView(props: { id: string }): JSX.Element {
                 )}
               </For>
             </nav>
-
             <ExportReport session={known()} />
           </div>
-
           <Dynamic component={tab().view} session={known()} />
         </>
       )}

@@ -17,7 +17,6 @@ export function SessionTop(props: { session: SessionSummary; linked?: boolean })
         <div class="session-meter">
           <Meter session={props.session} />
         </div>
-
         <CacheCountdown session={props.session} />
       </div>
       <Show when={props.session.transcriptGone}>
@@ -26,7 +25,6 @@ export function SessionTop(props: { session: SessionSummary; linked?: boolean })
           transcripts after 30 days, unless <code>cleanupPeriodDays</code> in its settings says otherwise.
         </Notice>
       </Show>
-
       <HandoffLink session={props.session} />
     </>
   );

@@ -5,6 +5,7 @@ import { For, type JSX, Show } from "solid-js";
 import { engine } from "../../state/engine.ts";
 import { paused, setPaused } from "../../state/pace.ts";
 import { route } from "../../state/page/route.ts";
+import { IconButton } from "../ui/icon-button.tsx";
 import { Mark } from "../ui/mark.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { IndexBadge } from "./index-badge.tsx";
@@ -41,27 +42,8 @@ export function Header(props: { isWelcome: boolean }): JSX.Element {
       <Show when={!props.isWelcome}>
         <div class="header-tools">
           <IndexBadge />
-          <button
-            type="button"
-            class="button quiet icon"
-            aria-label="Refresh"
-            title="Refresh"
-            onClick={() => engine().refresh()}
-          >
-            <RefreshCw aria-hidden="true" />
-          </button>
-          <button
-            type="button"
-            class="button quiet icon"
-            aria-label={pauseLabel()}
-            title={pauseLabel()}
-            onClick={() => setPaused(!paused())}
-          >
-            <Show when={paused()} fallback={<Pause aria-hidden="true" />}>
-              <Play aria-hidden="true" />
-            </Show>
-          </button>
-
+          <IconButton label="Refresh" icon={RefreshCw} onClick={() => engine().refresh()} />
+          <IconButton label={pauseLabel()} icon={paused() ? Play : Pause} onClick={() => setPaused(!paused())} />
           <AmbientButtons />
         </div>
       </Show>

@@ -6,7 +6,7 @@ import { SECOND } from "../../model/units.ts";
 export function CopyButton(props: {
   text: string;
   class?: string;
-  disabled?: boolean;
+
   onCopy?(): void;
   children: JSX.Element;
 }): JSX.Element {
@@ -23,7 +23,7 @@ export function CopyButton(props: {
     setTimeout(() => setOutcome(""), 2 * SECOND);
   };
   return (
-    <button type="button" class={`button ${props.class ?? ""}`} disabled={props.disabled} onClick={copy}>
+    <button type="button" class={`button ${props.class ?? ""}`} onClick={copy}>
       <Show when={outcome() === "Copied"} fallback={<Copy aria-hidden="true" />}>
         <Check aria-hidden="true" />
       </Show>

@@ -12,7 +12,7 @@ export function IconButton(props: {
     <button
       type="button"
       class="button quiet icon"
-      style={props.disabled ? { opacity: 0.45, cursor: "default" } : undefined}
+
       aria-label={props.label}
       aria-disabled={props.disabled}
       title={props.label}

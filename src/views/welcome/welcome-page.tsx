@@ -48,9 +48,7 @@ export function WelcomePage(): JSX.Element {
           </dd>
         </dl>
       </Card>
-
       <HelperConnect />
-
       <p class="welcome-privacy muted">
         <Lock aria-hidden="true" />
         <span>

@@ -67,7 +67,7 @@ export function FoldersCard(props: { machines: GroupRow[] }): JSX.Element {
       actions={addButton}
     >
       <Show when={ids().length > 0} fallback={<p class="muted">Add your .claude folder, or drop it on this page.</p>}>
-        <ul class="stack data-list">
+        <ul class="stack plain-list">
           <For each={ids()}>
             {(id) => <FolderRow id={id} requests={props.machines.find(({ key }) => key === id)?.requests ?? 0} />}
           </For>

@@ -1,12 +1,13 @@
 import { createMemo, createSignal, createUniqueId, type JSX, Show } from "solid-js";
-import { formatCounted, UNKNOWN } from "../../../display/format.ts";
+import { formatCounted } from "../../../display/format.ts";
 import type { Inventory } from "../../../history/query/inventory.ts";
 import { isReading } from "../../../state/history/api.ts";
 import { forget, forgetEverything } from "../../../state/history/data.ts";
 import { Card } from "../../ui/card.tsx";
+import { countColumn, textColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { Segmented } from "../../ui/segmented.tsx";
-import { plainDay } from "../labels.ts";
+import { LAST_USED, PROJECT } from "../session-columns.ts";
 import { createTask } from "../task.tsx";
 
 const KINDS = { session: "A session", project: "A project", everything: "Everything" };
@@ -106,27 +107,14 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
     equals: (a, b) => a?.sessions.length === b?.sessions.length,
   });
   const sessionColumns: Column<Session>[] = [
-    { id: "title", label: "Session", cell: (row) => row.title, title: (row) => row.title, sortKey: (row) => row.title },
-    {
-      id: "project",
-      label: "Project",
-      width: 12,
-      wideOnly: true,
-      cell: (row) => row.projectName,
-      sortKey: (row) => row.projectName,
-    },
-    {
-      id: "last",
-      label: "Last used",
-      width: 7.5,
-      cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
-      sortKey: (row) => row.lastHour,
-    },
+    textColumn("Session", (row) => row.title),
+    { ...PROJECT, width: 12, wideOnly: true },
+    LAST_USED,
     buttonColumn(forSession),
   ];
   const projectColumns: Column<Project>[] = [
-    { id: "name", label: "Project", cell: (row) => row.name, title: (row) => row.key, sortKey: (row) => row.name },
-    { id: "sessions", label: "Sessions", numeric: true, cell: (row) => row.sessions, sortKey: (row) => row.sessions },
+    textColumn("Project", (row) => row.name, { title: (row) => row.key }),
+    countColumn("Sessions", (row) => row.sessions),
     buttonColumn(forProject),
   ];
   return (
@@ -140,7 +128,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
           label="Stored sessions"
           rows={listed()?.sessions ?? []}
           columns={sessionColumns}
-          initialSort={{ column: "last", descending: true }}
+          initialSort={{ column: LAST_USED.id, descending: true }}
           filterText={(row) => `${row.title} ${row.project} ${row.id}`}
           empty="No session is stored."
         />
@@ -150,7 +138,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
           label="Stored projects"
           rows={listed()?.projects ?? []}
           columns={projectColumns}
-          initialSort={{ column: "name", descending: false }}
+          initialSort={{ column: "Project", descending: false }}
           filterText={(row) => row.key}
           empty="No project is stored."
         />

@@ -52,7 +52,7 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
       title="Storage and backup"
       note="History stays after Claude Code deletes its transcripts, which it does after 30 days unless you raise cleanupPeriodDays."
     >
-      <dl class="stats data-storage">
+      <dl class="stats">
         <Stat label="Requests">{props.inventory ? formatCount(props.inventory.requests) : UNKNOWN}</Stat>
         <Stat label="Sessions">{props.inventory ? formatCount(props.inventory.sessions.length) : UNKNOWN}</Stat>
         <Stat label="Space used" note={`of ${formatSize(storage.value()?.quota)} allowed`}>

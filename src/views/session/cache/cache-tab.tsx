@@ -16,7 +16,7 @@ import { isWatched } from "../../../state/session/reading.ts";
 import { prices } from "../../../state/settings/prices.ts";
 import KeepWarm from "../../limits/keep-warm.tsx";
 import { Card, Stat } from "../../ui/card.tsx";
-import { Awaited } from "../context/awaited.tsx";
+import { Awaited } from "../awaited.tsx";
 import { Rebuilds } from "./rebuilds.tsx";
 
 function whyNoCache({ changedBy, lastRequest }: SessionSummary): string {

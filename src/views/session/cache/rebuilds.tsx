@@ -3,8 +3,9 @@ import { CAUSE_ADVICE, CAUSE_NAMES } from "../../../analysis/cache/rebuilds.ts";
 import { formatCost, formatCount, formatCounted, formatEstimate, formatMoment } from "../../../display/format.ts";
 import type { CacheDetails, RebuildRow } from "../../../explain/cache/cache-details.ts";
 import { sessionHref } from "../../../state/page/route.ts";
+import { textColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
-import "../context/two-lines.css";
+import "../../ui/two-lines.css";
 
 const loopOf = ({ loop }: RebuildRow): string => (loop ? `↳ ${loop}` : "Main");
 
@@ -18,7 +19,7 @@ export function Rebuilds(props: { session: string; details: CacheDetails }): JSX
       cell: ({ at }) => formatMoment(at),
       sortKey: ({ at }) => at,
     },
-    { id: "loop", label: "Loop", width: 9, wideOnly: true, cell: loopOf, title: loopOf, sortKey: loopOf },
+    textColumn("Loop", loopOf, { width: 9, wideOnly: true }),
     {
       id: "cause",
       label: "Cause",

@@ -11,7 +11,7 @@ import { CHART_TITLES, type ChartId } from "../../../charts/session-charts.ts";
 import { formatInstant } from "../../../display/format-detail.ts";
 import { formatCount } from "../../../display/format.ts";
 import type { RequestSeries, SessionSummary } from "../../../model/session.ts";
-import { changeQuery, navigate, route, sessionHref } from "../../../state/page/route.ts";
+import { changeQuery, chosenIn, navigate, route, sessionHref } from "../../../state/page/route.ts";
 import { createSessionUsage } from "../../../state/session/usage.ts";
 import { scaleOf } from "../../../state/settings/zones.ts";
 import { Empty } from "../../ui/card.tsx";
@@ -31,14 +31,9 @@ const SLOTS = [
   { key: "second", label: "Second chart", fallback: "growth" },
 ] as const;
 
-function chosenIn<Value extends string>(key: string, options: Record<Value, string>, fallback: Value): Value {
-  const value = route().query.get(key) ?? "";
-  return Object.hasOwn(options, value) ? (value as Value) : fallback;
-}
-
 function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.Element {
-  const layout = createMemo(() => chosenIn<Layout>("show", LAYOUTS, "all"));
-  const axisKind = createMemo(() => chosenIn<AxisKind>("by", AXES, "request"));
+  const layout = createMemo(() => chosenIn("show", LAYOUTS) ?? "all");
+  const axisKind = createMemo(() => chosenIn("by", AXES) ?? "request");
   const viewport = createViewport(() => props.series, axisKind);
   const scale = createMemo<ZoneScale, undefined>(() => scaleOf(props.session), undefined, {
     equals: (a, b) => JSON.stringify(a) === JSON.stringify(b),
@@ -47,7 +42,7 @@ function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.
   const shown = (): ChartId[] =>
     layout() === "all"
       ? CHART_IDS
-      : SLOTS.slice(0, layout() === "one" ? 1 : 2).map(({ key, fallback }) => chosenIn(key, CHART_TITLES, fallback));
+      : SLOTS.slice(0, layout() === "one" ? 1 : 2).map(({ key, fallback }) => chosenIn(key, CHART_TITLES) ?? fallback);
 
   const [, first, last] = /^(\d+)-(\d+)$/.exec(route().query.get("zoom") ?? "") ?? [];
   if (Number(first) <= Math.min(Number(last), props.series.length))

@@ -1,9 +1,10 @@
-import { createMemo, createSignal, For, type JSX, Show } from "solid-js";
+import { createSignal, type JSX, Show } from "solid-js";
 import { formatEstimate, formatKnownCost, formatMoment, formatTokens, UNKNOWN } from "../../../display/format.ts";
 import type { CompactionDetails } from "../../../explain/context/compactions.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { createDetails } from "../../../state/session/details.ts";
 import { Card, Stat } from "../../ui/card.tsx";
+import { Keyed } from "../../ui/keyed.tsx";
 
 function Summary(props: { session: SessionSummary; uuid: string }): JSX.Element {
   const { value, problem } = createDetails(
@@ -62,16 +63,12 @@ export function Compactions(props: { session: SessionSummary }): JSX.Element {
     "compactionDetails",
     () => props.session.compactions,
   );
-  const byId = createMemo(() => new Map(value()?.map((details) => [details.uuid, details])));
+
   return (
     <Card title="Compactions" note={problem()}>
-      <For each={[...byId().keys()].toReversed()}>
-        {(uuid) => (
-          <Show when={byId().get(uuid)}>
-            {(details) => <OneCompaction session={props.session} details={details()} />}
-          </Show>
-        )}
-      </For>
+      <Keyed each={value()?.toReversed() ?? []} by={({ uuid }) => uuid}>
+        {(details) => <OneCompaction session={props.session} details={details()} />}
+      </Keyed>
     </Card>
   );
 }

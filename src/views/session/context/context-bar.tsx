@@ -5,7 +5,7 @@ import type { ContextDetails } from "../../../explain/context/context-details.ts
 import { formatEstimatedTokens } from "../../../explain/context/findings.ts";
 import type { Category } from "../../../model/context-piece.ts";
 import type { Tokens } from "../../../model/units.ts";
-import "./two-lines.css";
+import "../../ui/two-lines.css";
 
 export function Swatch(props: { category: Category }): JSX.Element {
   return <span class="context-fill context-swatch" data-category={props.category} />;

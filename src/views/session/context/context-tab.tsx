@@ -10,7 +10,7 @@ import { createDetails } from "../../../state/session/details.ts";
 import { readingOf } from "../../../state/session/reading.ts";
 import { Card, Stat } from "../../ui/card.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { Awaited } from "./awaited.tsx";
+import { Awaited } from "../awaited.tsx";
 import { CategoryTable } from "./category-table.tsx";
 import { Compactions } from "./compactions.tsx";
 import { ContextBar } from "./context-bar.tsx";

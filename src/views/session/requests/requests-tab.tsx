@@ -10,7 +10,7 @@ import { Card } from "../../ui/card.tsx";
 import { ToneIcon } from "../../ui/notice.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";
 import type { FrameColumn } from "../../ui/table-frame.tsx";
-import { ReadProblem } from "../transcript/availability.tsx";
+import { ReadProblem } from "../availability.tsx";
 
 const LEVEL_WORDS = { warn: "low", critical: "very low" };
 
@@ -58,7 +58,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
     {
       id: "loop",
       label: "Loop",
-      narrowWidth: 5.2,
+      narrowWidth: 4.8,
       cell: (row) => `${row.isSubagent ? "↳ " : ""}${row.loop}`,
       title: (row) => row.loop,
     },
@@ -104,7 +104,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       width: 6,
       cell: hitRateCell,
     },
-    { id: "model", label: "Model", narrowWidth: 6.2, cell: (row) => row.model, title: (row) => row.model },
+    { id: "model", label: "Model", narrowWidth: 7, cell: (row) => row.model, title: (row) => row.model },
   ];
 }
 

@@ -6,6 +6,7 @@ import type { SessionSummary } from "../../../model/session.ts";
 import { sessionHref } from "../../../state/page/route.ts";
 import { createDetails } from "../../../state/session/details.ts";
 import { Card } from "../../ui/card.tsx";
+import { countColumn, textColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 
 const DEEPEST_INDENT = 5;
@@ -29,15 +30,8 @@ function columnsFor(session: string): Column<SubagentNode>[] {
       // Keeps the order of the tree, which is the way back after another sort.
       sortKey: () => null,
     },
-    { id: "model", label: "Model", width: 9, wideOnly: true, cell: modelsOf, title: modelsOf, sortKey: modelsOf },
-    {
-      id: "requests",
-      label: "Requests",
-      numeric: true,
-      wideOnly: true,
-      cell: (node) => formatCount(node.totals.requests),
-      sortKey: (node) => node.totals.requests,
-    },
+    textColumn("Model", modelsOf, { width: 9, wideOnly: true }),
+    countColumn("Requests", (node) => node.totals.requests, { wideOnly: true }),
     {
       id: "tools",
       label: "Tool calls",

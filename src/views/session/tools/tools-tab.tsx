@@ -1,15 +1,16 @@
 import { type JSX, Show } from "solid-js";
 import { formatElapsed, formatInstant } from "../../../display/format-detail.ts";
-import { formatCount, formatCounted } from "../../../display/format.ts";
+import { formatCounted } from "../../../display/format.ts";
 import type { ToolRow, ToolTotal } from "../../../explain/tools/tool-table.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { route, sessionHref } from "../../../state/page/route.ts";
 import { createDetails } from "../../../state/session/details.ts";
 import { Card } from "../../ui/card.tsx";
+import { countColumn, textColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";
 import type { FrameColumn } from "../../ui/table-frame.tsx";
-import { livenessOf, WhyEmpty } from "../transcript/availability.tsx";
+import { livenessOf, WhyEmpty } from "../availability.tsx";
 import { SubagentTree } from "./subagent-tree.tsx";
 import { resultText, shortTarget, sizeText, StatusBadge } from "./tool-cells.tsx";
 
@@ -17,30 +18,9 @@ const DURATION_HINT = "From the call to its result, with any wait for permission
 const SIZE_HINT = "What the model was given";
 
 const TOTAL_COLUMNS: Column<ToolTotal>[] = [
-  {
-    id: "tool",
-    label: "Tool",
-    narrowWidth: 7,
-    cell: (row) => row.name,
-    title: (row) => row.name,
-    sortKey: (row) => row.name,
-  },
-  {
-    id: "calls",
-    label: "Calls",
-    numeric: true,
-    width: 4.5,
-    cell: (row) => formatCount(row.calls),
-    sortKey: (row) => row.calls,
-  },
-  {
-    id: "failed",
-    label: "Failed",
-    numeric: true,
-    width: 4.5,
-    cell: (row) => formatCount(row.failures),
-    sortKey: (row) => row.failures,
-  },
+  textColumn("Tool", (row) => row.name, { narrowWidth: 7 }),
+  countColumn("Calls", (row) => row.calls, { width: 4.5 }),
+  countColumn("Failed", (row) => row.failures, { width: 4.5 }),
   {
     id: "duration",
     label: "Duration",
@@ -126,7 +106,7 @@ export default function ToolsTab(props: { session: SessionSummary }): JSX.Elemen
             label="Totals by tool"
             rows={totals.value() ?? []}
             columns={TOTAL_COLUMNS}
-            initialSort={{ column: "calls", descending: true }}
+            initialSort={{ column: "Calls", descending: true }}
             filterText={(row) => row.name}
           />
         </Card>

@@ -1,12 +1,13 @@
-import { createEffect, createMemo, createSignal, For, type JSX, on, onMount, Show } from "solid-js";
+import { createEffect, createMemo, createSignal, type JSX, on, onMount, Show } from "solid-js";
 import { patternOf } from "../../../display/text-search.ts";
 import type { EntryAddress, TranscriptPage } from "../../../explain/turns/transcript-page.ts";
 import type { SessionSummary } from "../../../model/session.ts";
 import { navigate, route, sessionHref } from "../../../state/page/route.ts";
 import { askSession, createDetails } from "../../../state/session/details.ts";
 import { Empty } from "../../ui/card.tsx";
+import { Keyed } from "../../ui/keyed.tsx";
 import { Notice } from "../../ui/notice.tsx";
-import { livenessOf, WhyEmpty } from "./availability.tsx";
+import { livenessOf, WhyEmpty } from "../availability.tsx";
 import { Entry } from "./entry.tsx";
 import { RawPath } from "./raw-path.tsx";
 import { createScrolling, type Scrolling, WINDOW_SIZE } from "./scrolling.ts";
@@ -15,20 +16,6 @@ import { TurnHeader } from "./turn-header.tsx";
 import "./transcript.css";
 
 const ADDRESS_KEYS = ["request", "tool", "line", "agent"] as const;
-
-/** Like `For`, for items that are new objects in each answer: an element lives as long as its key. */
-function Keyed<Item>(props: {
-  each: Item[];
-  by(item: Item): string;
-  children(item: () => Item): JSX.Element;
-}): JSX.Element {
-  const byKey = createMemo(() => new Map(props.each.map((item) => [props.by(item), item])));
-  return (
-    <For each={[...byKey().keys()]}>
-      {(key) => props.children(createMemo<Item>((last) => byKey().get(key) ?? last!))}
-    </For>
-  );
-}
 
 function Turns(props: {
   session: SessionSummary;

@@ -46,7 +46,7 @@ function Zones(props: { session: SessionSummary; context: Tokens }): JSX.Element
         </span>
       }
     >
-      <ol class="zone-strip" aria-label="Zones">
+      <ol class="plain-list zone-strip" aria-label="Zones">
         <For each={ZONES}>
           {(zone, index) => (
             <li aria-current={zone === zoneOf(props.context, scale().modelWindow, zoneSettings()) ? "true" : undefined}>

@@ -1,12 +1,12 @@
 import { type JSX, Match, Switch } from "solid-js";
-import type { Liveness } from "../../../explain/tools/tool-log.ts";
-import type { SessionSummary } from "../../../model/session.ts";
-import type { Latest } from "../../../state/latest.ts";
-import { now } from "../../../state/page/clock.ts";
-import { sessionHref } from "../../../state/page/route.ts";
-import { activityNow, isInReach } from "../../../state/session/reading.ts";
-import { Empty } from "../../ui/card.tsx";
-import { Notice } from "../../ui/notice.tsx";
+import type { Liveness } from "../../explain/tools/tool-log.ts";
+import type { SessionSummary } from "../../model/session.ts";
+import type { Latest } from "../../state/latest.ts";
+import { now } from "../../state/page/clock.ts";
+import { sessionHref } from "../../state/page/route.ts";
+import { activityNow, isInReach } from "../../state/session/reading.ts";
+import { Empty } from "../ui/card.tsx";
+import { Notice } from "../ui/notice.tsx";
 
 /** An idle session has no use for the time, so its views are not asked again as that passes. */
 export function livenessOf(session: SessionSummary): Liveness {

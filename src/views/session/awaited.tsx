@@ -1,7 +1,7 @@
 import { type JSX, Match, Switch } from "solid-js";
-import type { Latest } from "../../../state/latest.ts";
-import { Empty } from "../../ui/card.tsx";
-import { ReadProblem } from "../transcript/availability.tsx";
+import type { Latest } from "../../state/latest.ts";
+import { Empty } from "../ui/card.tsx";
+import { ReadProblem } from "./availability.tsx";
 
 /** Shows its children once the session worker has answered. */
 export function Awaited(props: { answer: Latest<unknown>; children: JSX.Element }): JSX.Element {

@@ -1,0 +1,15 @@
+import { UNKNOWN } from "../../display/format.ts";
+import type { EpochMs } from "../../model/units.ts";
+import { textColumn } from "../ui/columns.ts";
+import type { Column } from "../ui/data-table.tsx";
+import { plainDay } from "./labels.ts";
+
+export const PROJECT: Column<{ projectName?: string }> = textColumn("Project", (row) => row.projectName ?? "");
+
+export const LAST_USED: Column<{ lastHour: EpochMs }> = {
+  id: "Last used",
+  label: "Last used",
+  width: 7.5,
+  cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
+  sortKey: (row) => row.lastHour,
+};
