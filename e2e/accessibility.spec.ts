@@ -1,4 +1,4 @@
-import { AxeBuilder } from "@axe-core/playwright";
+import { axeFindingsOn } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 const PAGES = ["", "history", "limits", "handoffs", "diagnostics"];
@@ -12,16 +12,9 @@ async function findingsOn(page, name) {
   let size = -1;
   const hasSettled = async () => size === (size = await page.locator("body *").count());
   await expect.poll(hasSettled, { intervals: [500] }).toBe(true);
-  // The usual mode opens a blank page for each run, only to look into frames.
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"] })
-    .analyze();
+  const findings = await axeFindingsOn(page);
   const isTooWide = await page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
-  return [
-    ...violations.map(({ id, impact, nodes }) => `${name}: ${id} (${impact}) at ${nodes[0].html.slice(0, 160)}`),
-    ...(isTooWide ? [`${name}: scrolls sideways`] : []),
-  ];
+  return [...findings.map((finding) => `${name}: ${finding}`), ...(isTooWide ? [`${name}: scrolls sideways`] : [])];
 }
 
 for (const look of LOOKS) {

@@ -1,5 +1,6 @@
 import { renameSync, rmSync } from "node:fs";
 import { Transcript } from "../test/support/transcript.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 function started(folder, id = "session-1") {
@@ -117,6 +118,7 @@ test.describe(() => {
     await app.goTo("#/session/session-1/requests");
     await expect(app.page.getByRole("navigation", { name: "Session" })).toBeVisible();
     await expect(app.meter).toBeVisible();
+    await expectAccessible(app.page);
 
     await app.context.unroute(parts);
     await app.button("Reload").click();

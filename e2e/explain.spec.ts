@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { posix } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { HOUR, MINUTE } from "../src/model/units.ts";
 import { warmNotePath } from "../src/protocol/helper-files.ts";
 import { Transcript } from "../test/support/transcript.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 const table = (app, name) => app.page.getByRole("table", { name, exact: true });
@@ -149,8 +149,7 @@ test("the views fit 360 px and have no serious accessibility finding", async ({ 
     await app.page.emulateMedia({ colorScheme });
     await app.goTo(`#/session/session-1/${tab}`);
     await shown.waitFor();
-    const { violations } = await new AxeBuilder({ page: app.page }).setLegacyMode().analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+    await expectAccessible(app.page);
     expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   }
 });

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { ShellMachine } from "../test/support/shells.ts";
 import { Transcript } from "../test/support/transcript.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { test as base, expect } from "./support/test.ts";
 
 const ID = "1a2b3c4d-0000-4000-8000-000000000000";
@@ -44,11 +44,6 @@ const showChoices = (app) => app.page.getByText("For bash, zsh").click();
 const clipboard = (app) => app.page.evaluate(() => navigator.clipboard.readText());
 const savedIn = (machine) => Object.entries(machine.handoffsIn()).filter(([name]) => name.endsWith(".md"));
 
-async function expectAccessible(app) {
-  const { violations } = await new AxeBuilder({ page: app.page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-}
-
 test("from the advice to a linked new session", async ({ app, folder, machine, session }) => {
   const main = app.page.getByRole("main");
   await expect(main).toContainText("costs ~$0.048 a request, against ~$0.007 after a handoff");
@@ -57,7 +52,7 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
   await press(app, "Hand off");
   await expect(app.page.getByRole("button", { name: /^Copy command/ })).toBeInViewport({ ratio: 1 });
   await expect(field(app, "Digest")).toHaveValue(/Never use floats/);
-  await expectAccessible(app);
+  await expectAccessible(app.page);
   await field(app, "Digest").fill("My own digest, with @notes.txt");
   await press(app, "Copy command");
   expect(await machine.runScript(await clipboard(app))).toMatchObject({ code: 0 });
@@ -82,7 +77,7 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
   folder.save(next.prompt(args[1]).reply("Ready.", { write: 24_000, output: 5 }));
   await app.button("Refresh").click();
   await expect(main).toContainText("Context went from 160k to 24k tokens. After 1 request it has ~$0.05");
-  await expectAccessible(app);
+  await expectAccessible(app.page);
   folder.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));
   await app.goTo("#/session/next");
   await expect(main).toContainText(/Handed off from Add a cart total.*It has saved up to ~\$0\.03\d over 3 requests/);
@@ -95,7 +90,7 @@ test("a long digest goes through a download, under a new name each time", async 
   await expect(app.page.getByRole("alert")).toContainText("Enter a full path");
   await field(app, "Downloads folder").fill('"~/My files"');
   await field(app, "Downloads folder").blur();
-  await expectAccessible(app);
+  await expectAccessible(app.page);
   await app.goTo(`#/session/${session.id}/handoff`);
   const digest = "A long session. ".repeat(2000).trim();
   await field(app, "Digest").fill(digest);
@@ -106,7 +101,7 @@ test("a long digest goes through a download, under a new name each time", async 
 
   await app.page.getByText("What the command runs").click();
   expect(readFileSync(await second.path(), "utf8")).toContain(await field(app, "Script").inputValue());
-  await expectAccessible(app);
+  await expectAccessible(app.page);
 
   const path = join(machine.home, "My files", second.suggestedFilename());
   await second.saveAs(path);

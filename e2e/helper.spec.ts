@@ -1,10 +1,10 @@
 import { appendFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test as base } from "@playwright/test";
 import { savedSession } from "../test/support/helper-client.ts";
 import { Machine } from "../test/support/machine.ts";
 import { App } from "./support/app.ts";
+import { expectAccessible } from "./support/axe.ts";
 
 /** A machine with one session, its helper running, and the page that the helper's link opens. */
 const test = base.extend({
@@ -32,11 +32,6 @@ async function readThroughHelper(app) {
   await app.page.waitForFunction(() => navigator.serviceWorker.controller);
   await app.button("Read through the helper").click();
   await app.upToDate();
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => ["serious", "critical"].includes(impact))).toEqual([]);
 }
 
 test("the helper is a live source, in more tabs than a browser has connections", async ({ rig }) => {

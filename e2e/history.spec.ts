@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import { csvParse } from "d3-dsv";
 import { DAY, MINUTE } from "../src/model/units.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { App } from "./support/app.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 /** Noon, so that no session runs into another day. */
@@ -102,10 +102,7 @@ test("prices an unknown model, shows a budget and checks costs, with no serious 
 }) => {
   await grantSessions(app, folder);
   const { page } = app;
-  const expectAccessible = async () => {
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-  };
+
   await expectAllTime(app, "~$5.00");
   await page.getByRole("link", { name: "Set a price" }).click();
   await page.getByLabel("Monthly budget").fill("250");
@@ -114,17 +111,17 @@ test("prices an unknown model, shows a budget and checks costs, with no serious 
     await page.getByRole("textbox", { name, exact: true }).fill("1,5");
   await app.button("Save price").click();
   await expect(page.getByRole("alert")).toContainText("numbers such as 3 or 0.25");
-  await expectAccessible();
+  await expectAccessible(page);
   for (const field of await page.getByRole("form").getByRole("textbox").all()) await field.fill("1.5");
   await app.button("Save price").click();
 
   await expectAllTime(app, "~$6.50");
   await expect(page.getByRole("group", { name: "Monthly budget" })).toContainText("$250.00 budget");
-  await expectAccessible();
+  await expectAccessible(page);
   await page.setViewportSize({ width: 360, height: 800 });
   await page.emulateMedia({ colorScheme: "dark" });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  await expectAccessible();
+  await expectAccessible(page);
 
   await app.goTo("#/diagnostics");
   await expect(rowsOf(app, "Largest cost differences")).toHaveText([/Fix the checkout.*\$3\.05−\$0\.050/]);

@@ -1,8 +1,8 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { HOUR, MINUTE } from "../src/model/units.ts";
 import { Machine } from "../test/support/machine.ts";
 import { promptPayload, runAsClient, statusPayload } from "../test/support/payloads.ts";
 import { Transcript } from "../test/support/transcript.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { expect, test as base } from "./support/test.ts";
 
 const test = base.extend({
@@ -19,11 +19,6 @@ const sessionOf = (id, title, ago, counts) =>
 function seriesOf(resetsIn, ...samples) {
   const dated = samples.map(([ago, percent]) => [Date.now() - ago, percent]);
   return { resetsAt: Date.now() + resetsIn, measuredAt: dated.at(-1)[0], samples: dated };
-}
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
 }
 
 test("Exact mode measures the window, and brings limits and notes, with no server", async ({

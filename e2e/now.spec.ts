@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Transcript } from "../test/support/transcript.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 const liveSession = (options = {}) => new Transcript({ at: Date.now() - 60_000, ...options });
@@ -212,4 +213,5 @@ test("who spent what sorts over all its rows, and filters once they are shown", 
   await expect(rows).toHaveCount(6);
   await app.page.getByLabel("Filter usage per subagent").fill("a5");
   await expect(rows).toHaveText([/a5/]);
+  await expectAccessible(app.page);
 });

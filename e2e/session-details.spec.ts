@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
-import { AxeBuilder } from "@axe-core/playwright";
 import { Transcript } from "../test/support/transcript.ts";
+import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
 
 const TURNS = 150;
@@ -213,9 +213,7 @@ test("each view fits 360 px and has no serious accessibility fault", async ({ ap
     await app.goTo(`#/session/${main.id}/${tab}`);
     await app.page.locator(`.tabs [aria-current][href$="${tab}"]`).waitFor();
     await app.page.locator(sign).first().waitFor({ state: "attached" });
-    const { violations } = await new AxeBuilder({ page: app.page }).setLegacyMode().analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(serious.map(({ id, nodes }) => `${tab} ${id} ${nodes[0].html}`)).toEqual([]);
+    await expectAccessible(app.page);
     expect(await app.page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(360);
   }
 });
