@@ -215,3 +215,11 @@ test("who spent what sorts over all its rows, and filters once they are shown", 
   await expect(rows).toHaveText([/a5/]);
   await expectAccessible(app.page);
 });
+
+test("a browser with no folder picker is told to drop the folder", async ({ app }) => {
+  await app.page.addInitScript(() => void delete window.showDirectoryPicker);
+  await app.page.reload();
+  await expect(app.page.getByText("Drop ~/.claude on this page")).toBeVisible();
+  await expect(app.button("Choose folder")).toBeHidden();
+  await expectAccessible(app.page);
+});

@@ -100,6 +100,8 @@ function reporting(grant: () => Promise<void>): Promise<void> {
   });
 }
 
+export const hasPicker = (): boolean => window.showDirectoryPicker !== undefined;
+
 export const chooseFolder = (): Promise<void> =>
   reporting(async () => {
     if (!window.showDirectoryPicker) throw new Error(NO_PICKER);

@@ -2,7 +2,7 @@
 import { createEffect, createRoot, untrack } from "solid-js";
 import { messageOf } from "../../display/format.ts";
 import { HELPER_FOLDER, LINK_FRAGMENT } from "../../protocol/helper-api.ts";
-import { addFolder, setGrantProblem, sourceOf } from "../folders.ts";
+import { addFolder, hasPicker, setGrantProblem, sourceOf } from "../folders.ts";
 import { isDemo } from "../page/mode.ts";
 import { navigate } from "../page/route.ts";
 import { connectHelper, helperSecret, helperState } from "./connection.ts";
@@ -20,7 +20,7 @@ async function followLink(): Promise<void> {
   try {
     await connectHelper(key);
     // Without a folder picker there is no choice to offer.
-    if (!window.showDirectoryPicker && !untrack(isHelperSource)) await readThroughHelper();
+    if (!hasPicker() && !untrack(isHelperSource)) await readThroughHelper();
   } catch (error) {
     if (!helperSecret()) setGrantProblem(messageOf(error));
   }

@@ -4,6 +4,7 @@ import { HANDOFF_FOLDER } from "../../handoff/file-name.ts";
 import { type HandoffContent, handoffCommand } from "../../handoff/shell/command.ts";
 import { continueChoiceFor, handoffSettings } from "../../state/handoff/settings.ts";
 import { now } from "../../state/page/clock.ts";
+import { isDemo } from "../../state/page/mode.ts";
 import { hrefOf } from "../../state/page/route.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { download } from "../ui/download.ts";
@@ -78,6 +79,11 @@ export function PasteStep(props: {
         onFocus={(event) => event.currentTarget.select()}
         onCopy={deliver}
       />
+      <Show when={isDemo}>
+        <p class="muted small">
+          The demo's project is made up. To try the command, open the line below and set Project folder to one of yours.
+        </p>
+      </Show>
       <Choices project={project()} onMove={props.onMove} />
       <details class="handoff-details">
         <summary>What the command runs</summary>

@@ -1,7 +1,7 @@
 import FolderOpen from "lucide-solid/icons/folder-open";
 import Lock from "lucide-solid/icons/lock";
-import type { JSX } from "solid-js";
-import { chooseFolder } from "../../state/folders.ts";
+import { type JSX, Show } from "solid-js";
+import { chooseFolder, hasPicker } from "../../state/folders.ts";
 import { Card } from "../ui/card.tsx";
 import { Mark } from "../ui/mark.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
@@ -20,19 +20,33 @@ export function WelcomePage(): JSX.Element {
           and when to start afresh. Then it writes the handoff.
         </p>
         <div class="row">
-          <button type="button" class="button primary" onClick={chooseFolder}>
-            <FolderOpen aria-hidden="true" />
-            Choose folder
-          </button>
+          <Show
+            when={hasPicker()}
+            fallback={
+              <p class="welcome-drop">
+                Drop <code>~/.claude</code> on this page
+              </p>
+            }
+          >
+            <button type="button" class="button primary" onClick={chooseFolder}>
+              <FolderOpen aria-hidden="true" />
+              Choose folder
+            </button>
+          </Show>
           <a class="button" href="/?demo">
             Try the demo
           </a>
         </div>
-        <p class="muted small">
-          Pick <code>~/.claude</code>, or drop it anywhere on this page.
-        </p>
+        <Show when={hasPicker()}>
+          <p class="muted small">
+            Pick <code>~/.claude</code>, or drop it anywhere on this page.
+          </p>
+        </Show>
       </div>
-      <Card title="The folder is hidden" note="In the dialog that opens:">
+      <Card
+        title="The folder is hidden"
+        note={hasPicker() ? "In the dialog that opens:" : "To find it in your file manager:"}
+      >
         <dl class="welcome-systems">
           <dt>macOS</dt>
           <dd>

@@ -104,7 +104,7 @@ function columnsFor(session: string): FrameColumn<RequestRow>[] {
       width: 6,
       cell: hitRateCell,
     },
-    { id: "model", label: "Model", narrowWidth: 7, cell: (row) => row.model, title: (row) => row.model },
+    { id: "model", label: "Model", narrowWidth: 6.8, cell: (row) => row.model, title: (row) => row.model },
   ];
 }
 
