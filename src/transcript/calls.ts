@@ -49,8 +49,8 @@ function callOf(id: string, requestId: string, line: Fields, fields: Fields, lab
   const usage = usageOf(fields);
   const lastPass = listOf(fields.iterations).findLast((pass) => fieldsOf(pass).type === "message");
   return {
-    requestKey: requestId ? hashText(`${id} ${requestId}`) : 0,
-    inputKey: hashText(`${id} ${usage.input} ${cacheWriteOf(usage)} ${usage.cacheRead}`),
+    requestKey: requestId ? hashText(id, requestId) : 0,
+    inputKey: hashText(id, `${usage.input}`, `${cacheWriteOf(usage)}`, `${usage.cacheRead}`),
     at: timeOf(line.timestamp),
     input: usage.input,
     cacheWrite5m: usage.cacheWrite5m,

@@ -3,7 +3,7 @@ import { type Bytes, MIB } from "../model/units.ts";
 const LINE_FEED = 10;
 
 /** The longest line in public transcripts is under 2 MB. A longer line than this is skipped without being held. */
-const MAX_LINE: Bytes = 128 * MIB;
+export const MAX_LINE: Bytes = 128 * MIB;
 
 export interface LineSink {
   /** A line without its line feed, valid during the call only. `offset` is its place in the file. */
@@ -11,13 +11,20 @@ export interface LineSink {
   oversizedLine(): void;
 }
 
+export const isBlank = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 32 || byte === 13 || byte === 9);
+
+// Fresh buffers for every line that spans two chunks pile up faster than they are collected.
+const spareBuffers: Uint8Array[] = [];
+const LARGEST_SPARE: Bytes = 4 * MIB;
+
 /** Cuts a file's chunks into lines, on LF alone. */
 export class LineSplitter {
   /** Where the first line that has not ended yet begins. */
   offset: Bytes;
   readonly #sink: LineSink;
   readonly #maxLine: Bytes;
-  #held: Uint8Array[] = [];
+  /** A copy of that line so far, since the source reuses its buffer. Null if there is none, or it is too long. */
+  #held: Uint8Array | null = null;
   #heldSize: Bytes = 0;
 
   constructor(offset: Bytes, sink: LineSink, maxLine: Bytes = MAX_LINE) {
@@ -32,35 +39,36 @@ export class LineSplitter {
       const size = this.#heldSize + end - start;
       if (size > this.#maxLine) this.#sink.oversizedLine();
       else if (this.#heldSize === 0) this.#sink.line(chunk, start, end, this.offset);
-      else this.#sink.line(joined([...this.#held, chunk.subarray(start, end)], size), 0, size, this.offset);
+      else this.#sink.line(this.#hold(chunk.subarray(start, end))!.subarray(0, size), 0, size, this.offset);
       this.#advance(size + 1);
       start = end + 1;
     }
-    if (start === chunk.length) return;
-    this.#heldSize += chunk.length - start;
-    // A copy, since the source reuses its buffer.
-    if (this.#heldSize <= this.#maxLine) this.#held.push(new Uint8Array(chunk.subarray(start)));
-    else this.#held = [];
+    if (start < chunk.length) this.#hold(chunk.subarray(start));
   }
 
   /** Offers a last line that has no line feed to `accept`, and moves past it if that finds it whole. */
   finish(accept: (bytes: Uint8Array, offset: Bytes) => boolean): void {
-    if (this.#held.length > 0 && accept(joined(this.#held, this.#heldSize), this.offset)) this.#advance(this.#heldSize);
+    if (this.#held && accept(this.#held.subarray(0, this.#heldSize), this.offset)) this.#advance(this.#heldSize);
+  }
+
+  #hold(part: Uint8Array): Uint8Array | null {
+    const before = this.#heldSize;
+    this.#heldSize += part.length;
+    if (this.#heldSize > this.#maxLine) return (this.#held = null);
+    let held = this.#held ?? spareBuffers.pop() ?? new Uint8Array();
+    if (held.length < this.#heldSize) {
+      const grown = new Uint8Array(Math.min(this.#maxLine, 2 * this.#heldSize));
+      grown.set(held.subarray(0, before));
+      held = grown;
+    }
+    held.set(part, before);
+    return (this.#held = held);
   }
 
   #advance(size: Bytes): void {
     this.offset += size;
-    if (this.#heldSize > 0) this.#held = [];
+    if (this.#held && this.#held.length <= LARGEST_SPARE) spareBuffers.push(this.#held);
+    this.#held = null;
     this.#heldSize = 0;
   }
-}
-
-function joined(parts: Uint8Array[], size: Bytes): Uint8Array {
-  const whole = new Uint8Array(size);
-  let filled = 0;
-  for (const part of parts) {
-    whole.set(part, filled);
-    filled += part.length;
-  }
-  return whole;
 }

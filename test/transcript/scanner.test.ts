@@ -47,6 +47,12 @@ describe("the scanner's shortcuts", () => {
       expect(scan(bytes, { cuts: [cut], thorough: false })).toEqual(whole);
   });
 
+  it("read the text of a prompt that is laid out just like a response", () => {
+    const lineOf = (type, text) => JSON.stringify({ message: { content: [{ type: "text", text }] }, type });
+    const bytes = encode(`${lineOf("assistant", "Hello")}\n${lineOf("user", "Add tax")}\n`);
+    expect(scan(bytes, { thorough: false }).facts.opening).toBe("Add tax");
+  });
+
   it("give what a full parse gives for cut, spliced and zeroed lines", () => {
     const text = anyLine.map((line) => JSON.stringify(line));
     const damaged = fc.tuple(text, text, fc.nat(), fc.nat(), fc.nat(3)).map(([a, b, first, second, how]) => {

@@ -4,8 +4,9 @@ import { type AgentFacts, emptyAgent, type SessionFacts } from "../../model/sess
 import type { Bytes } from "../../model/units.ts";
 import { agentOf, callOnModelCallLine, callsOnAssistantLine, type LineOrigin, sessionOf } from "../calls.ts";
 import { fieldsOf, isFields, parseFields, textOf } from "../fields.ts";
-import { LineSplitter } from "../lines.ts";
+import { isBlank, LineSplitter } from "../lines.ts";
 import { holdsToolResults } from "../user-lines.ts";
+import { Layouts } from "./layouts.ts";
 import { IGNORED_LINE_TYPES } from "./line-types.ts";
 import { SessionFactsReader } from "./session-facts.ts";
 import { isIrrelevantLine } from "./shortcut.ts";
@@ -46,7 +47,11 @@ export interface Scanned {
   agent: AgentFacts | null;
 }
 
-const isBlank = (bytes: Uint8Array): boolean => bytes.every((byte) => byte === 32 || byte === 13 || byte === 9);
+/** Of a response's blocks, the index reads only the type. */
+const UNREAD = /^(?:parentUuid|message\.content\.\d+\.(?!type$).*)$/;
+const needsNoMessageText = (line: Fields): boolean => line.type === "assistant" || line.message === undefined;
+/** Shared, since most files are too short to learn from alone. */
+const layouts = new Layouts((path) => UNREAD.test(path));
 
 /** Reads a transcript's bytes for the index: its calls, and a session's facts. */
 export class Scanner {
@@ -56,6 +61,7 @@ export class Scanner {
   readonly #session: SessionFactsReader | null;
   readonly #calls: Call[] = [];
   #agent: AgentFacts | null = null;
+  #chunk: { bytes: Uint8Array; view: DataView } | null = null;
 
   constructor({ folder, file, state, facts, thorough }: ScanOptions) {
     this.#origin = { folder, file };
@@ -64,9 +70,11 @@ export class Scanner {
     this.#session = facts && new SessionFactsReader(facts);
     this.#splitter = new LineSplitter(state.offset, {
       line: (bytes, start, end) => {
-        if (!thorough && isIrrelevantLine(bytes, start, end)) return;
+        if (!thorough && (isIrrelevantLine(bytes, start, end) || this.#readByLayout(bytes, start, end))) return;
         const line = bytes.subarray(start, end);
-        if (!this.#parse(line) && !isBlank(line)) this.#state.damagedLines += 1;
+        const fields = this.#parse(line);
+        if (!fields && !isBlank(line)) this.#state.damagedLines += 1;
+        if (fields && !thorough && needsNoMessageText(fields)) layouts.learn(fields);
       },
       oversizedLine: () => void (this.#state.oversizedLines += 1),
     });
@@ -83,15 +91,24 @@ export class Scanner {
 
   /** At the file's end, a last line without a line feed counts if it parses. Otherwise it waits for the next scan. */
   finish(atEnd: boolean): Scanned {
-    if (atEnd) this.#splitter.finish((bytes) => this.#parse(bytes));
+    if (atEnd) this.#splitter.finish((bytes) => this.#parse(bytes) !== null);
     const state = { ...this.#state, offset: this.#splitter.offset };
     return { state, calls: this.#calls, facts: this.#session?.facts ?? null, agent: this.#agent };
   }
 
-  #parse(bytes: Uint8Array): boolean {
+  #parse(bytes: Uint8Array): Fields | null {
     const line = parseFields(bytes);
     if (line) this.#read(line);
-    return line !== null;
+    return line;
+  }
+
+  #readByLayout(bytes: Uint8Array, start: number, end: number): boolean {
+    if (this.#chunk?.bytes !== bytes)
+      this.#chunk = { bytes, view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length) };
+    const line = layouts.read(this.#chunk.view, start, end);
+    if (!line || !needsNoMessageText(line)) return false;
+    this.#read(line);
+    return true;
   }
 
   #read(line: Fields): void {

@@ -87,7 +87,8 @@ export class SessionFactsReader {
         facts.customTitle = asTitle(line.customTitle);
         return true;
       case "ai-title":
-        facts.aiTitle = asTitle(line.aiTitle);
+        // It is written again at every turn.
+        if (line.aiTitle !== facts.aiTitle) facts.aiTitle = asTitle(line.aiTitle);
         return true;
       case "agent-name":
         facts.agentName = asTitle(line.agentName);

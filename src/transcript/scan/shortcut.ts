@@ -20,6 +20,11 @@ function startsWith(bytes: Uint8Array, at: number, wanted: Uint8Array): boolean 
   return true;
 }
 
+function startsWithAny(bytes: Uint8Array, at: number, choices: Uint8Array[]): boolean {
+  for (let index = 0; index < choices.length; index += 1) if (startsWith(bytes, at, choices[index]!)) return true;
+  return false;
+}
+
 /** The place after the string that opens at `at`, or past `limit` if it has an escape or doesn't end. */
 function afterPlainString(bytes: Uint8Array, at: number, limit: number): number {
   for (let index = at + 1; index < limit && bytes[index] !== BACKSLASH; index += 1) {
@@ -49,16 +54,10 @@ export function isIrrelevantLine(bytes: Uint8Array, start: number, end: number):
   if (bytes[start] !== OPEN_BRACE || bytes[end - 1] !== CLOSE_BRACE) return false;
   const limit = Math.min(end, start + LONGEST_HEAD);
   for (let at = start + 1; at < limit && bytes[at] === QUOTE; at += 1) {
-    if (startsWith(bytes, at, TYPE_KEY)) {
-      const value = at + TYPE_KEY.length;
-      return SKIPPED_TYPES.some((type) => startsWith(bytes, value, type));
-    }
+    if (startsWith(bytes, at, TYPE_KEY)) return startsWithAny(bytes, at + TYPE_KEY.length, SKIPPED_TYPES);
     if (startsWith(bytes, at, ATTACHMENT_TYPE_KEY)) {
       const value = at + ATTACHMENT_TYPE_KEY.length;
-      return (
-        afterPlainString(bytes, value - 1, limit) < limit &&
-        !READ_ATTACHMENTS.some((type) => startsWith(bytes, value, type))
-      );
+      return afterPlainString(bytes, value - 1, limit) < limit && !startsWithAny(bytes, value, READ_ATTACHMENTS);
     }
     at = afterPlainString(bytes, at, limit);
     if (at >= limit || bytes[at] !== COLON) return false;
