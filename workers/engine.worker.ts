@@ -3,8 +3,9 @@ import { Engine } from "../src/engine/engine.ts";
 import { locate } from "../src/engine/locate.ts";
 import { MemoryStore } from "../src/engine/memory-store.ts";
 import type { UpdateListener } from "../src/engine/publisher.ts";
-import { type ScanThread, threadPool } from "../src/engine/thread-pool.ts";
+import { type ScanRun, threadPool } from "../src/engine/thread-pool.ts";
 import { helperFeed } from "../src/sources/helper-source.ts";
+import { scanBlobs } from "../src/sources/scan-blobs.ts";
 import type { SourceRef } from "../src/sources/source-ref.ts";
 import { browserStore } from "../src/store/browser-store.ts";
 import { openSource } from "./open-source.ts";
@@ -15,16 +16,15 @@ const MOST_THREADS = 2;
 const runner = threadPool({
   // One core is this thread's, and the browser needs another to hand over the bytes.
   threads: Math.max(0, Math.min(MOST_THREADS, navigator.hardwareConcurrency - 2)),
-  readsPerThread: 6,
-  readsHere: 4,
+  here: scanBlobs,
   start(onDeath) {
     const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });
     worker.addEventListener("error", (event) => {
       event.preventDefault();
       onDeath();
     });
-    const scan = wrap<ScanThread["scan"]>(worker);
-    return { scan: (file, job) => scan(file, job), end: () => worker.terminate() };
+    const scan = wrap<ScanRun>(worker);
+    return { scan: (files, jobs) => scan(files, jobs), end: () => worker.terminate() };
   },
 });
 const engine = new Engine(self.name === "demo" ? new MemoryStore() : browserStore(), runner);

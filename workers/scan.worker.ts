@@ -1,5 +1,4 @@
 import { expose } from "comlink";
-import { scanFile, type ScanJob, type ScanResult } from "../src/engine/scan-file.ts";
-import { snapshotOf } from "../src/sources/blob-snapshot.ts";
+import { scanBlobs } from "../src/sources/scan-blobs.ts";
 
-expose((file: File, job: ScanJob): Promise<ScanResult> => scanFile(snapshotOf(file), job));
+expose(scanBlobs);

@@ -1,5 +1,6 @@
 import { closeSync, lstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
 import { basename, extname, join } from "node:path";
+import { scanInTurn, type ScanJob, type ScanResult } from "../../src/engine/scan-file.ts";
 import type { FileSnapshot, FileSource } from "../../src/model/file-source.ts";
 import { type Bytes, type EpochMs, MIB } from "../../src/model/units.ts";
 import { classifyPath } from "../../src/transcript/paths.ts";
@@ -45,6 +46,9 @@ export function snapshotOf(file: PortableFile): FileSnapshot {
     },
   };
 }
+
+export const scanPaths = (files: PortableFile[], jobs: ScanJob[]): Promise<ScanResult[]> =>
+  scanInTurn(files.map(snapshotOf), jobs);
 
 /** A config folder on disk. It opens only what the allow-list names, and follows links, which browsers don't. */
 export function nodeSource(root: string): FileSource {

@@ -5,15 +5,14 @@ import { Worker } from "node:worker_threads";
 import { wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { Engine } from "../../src/engine/engine.ts";
-import { type ScanThread, threadPool } from "../../src/engine/thread-pool.ts";
+import { type ScanRun, threadPool } from "../../src/engine/thread-pool.ts";
 import type { Store } from "../../src/model/store.ts";
 import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { fileStore } from "./file-store.ts";
-import { nodeSource } from "./node-source.ts";
+import { nodeSource, scanPaths } from "./node-source.ts";
 
 const MOST_THREADS = 8;
-const READS_PER_THREAD = 32;
 
 export const indexStore = (configDir: string): Store => fileStore(join(configDir, HELPER_FILES, "index"));
 
@@ -25,17 +24,15 @@ export function openEngine(
   const runner = threadPool({
     // Reads block, so a helper that stays up keeps its own thread free to answer.
     threads: Math.min(MOST_THREADS, availableParallelism()) - (keepWatching ? 0 : 1),
-    readsPerThread: READS_PER_THREAD,
-    readsHere: keepWatching ? 0 : 1,
+    // The threads get their runs before this one blocks, and their answers are heard between its own.
+    here: keepWatching ? undefined : (files, jobs) => setImmediate().then(() => scanPaths(files, jobs)),
     start(onDeath) {
       const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onDeath);
-      const scan = wrap<ScanThread["scan"]>(nodeEndpoint(worker));
-      return { scan: (file, job) => scan(file, job), end: () => void worker.terminate() };
+      const scan = wrap<ScanRun>(nodeEndpoint(worker));
+      return { scan: (files, jobs) => scan(files, jobs), end: () => void worker.terminate() };
     },
   });
-  // Blocking reads never return to the event loop, and the threads' answers would wait there until the end.
-  const scan: typeof runner.scan = (file, job) => runner.scan(file, job).then((result) => setImmediate(result));
-  const engine = new Engine(indexStore(configDir), { width: runner.width, scan });
+  const engine = new Engine(indexStore(configDir), runner);
   engine.addFolder(HELPER_FOLDER, nodeSource(configDir), { keepWatching });
   return {
     engine,

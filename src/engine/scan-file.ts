@@ -126,6 +126,12 @@ async function scanUtf16(file: FileSnapshot, job: ScanJob): Promise<ScanResult> 
   return { ...result, cursor: { ...result.cursor, size: file.size, offset: file.size, seal: NEVER_MATCHES } };
 }
 
+export async function scanInTurn(files: FileSnapshot[], jobs: ScanJob[]): Promise<ScanResult[]> {
+  const results: ScanResult[] = [];
+  for (const [place, file] of files.entries()) results.push(await scanFile(file, jobs[place]!));
+  return results;
+}
+
 export const inThisThread: ScanRunner = { width: 4, scan: scanFile };
 
 /** A session as the end of its transcript shows it: enough for the meter. It looks further back until it finds a request. */

@@ -10,7 +10,7 @@ const spareBuffers: ArrayBuffer[] = [];
 // Chromium collects a reader that only its own pending read refers to, and that read then never ends.
 const openReaders = new Set<ReadableStreamBYOBReader>();
 
-async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
+export async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array, void> {
   if (blob.size <= ONE_READ) return yield new Uint8Array(await blob.arrayBuffer());
   const reader = blob.stream().getReader({ mode: "byob" });
   openReaders.add(reader);
@@ -30,11 +30,18 @@ async function* chunksOf(blob: Blob): AsyncIterable<Uint8Array> {
   }
 }
 
-export function snapshotOf(file: File): FileSnapshot {
+/** A file, and whether a read of it fails once it has changed. Firefox reads on to the file's new end instead. */
+export interface PortableBlob {
+  file: File;
+  isGuarded: boolean;
+}
+
+export function snapshotOf(portable: PortableBlob): FileSnapshot {
+  const { file } = portable;
   return {
     size: file.size,
     modifiedAt: file.lastModified,
-    portable: file,
+    portable,
     // Slicing waits for the browser's own process, which is the dearest step in reading a small file.
     read: (start, end) => chunksOf(start === 0 && end >= file.size ? file : file.slice(start, end)),
   };

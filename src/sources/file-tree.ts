@@ -26,7 +26,7 @@ export function sharedTree(channel: string): FileSource {
     list: (path) => tree.list(path),
     async open(path) {
       const file = await tree.file(path);
-      return file && snapshotOf(file);
+      return file && snapshotOf({ file, isGuarded: false });
     },
   };
 }

@@ -42,7 +42,7 @@ export class HandleSource implements FileSource {
         (await this.#child(path, (folder, name) => folder.getFileHandle(name)));
       // Each handle holds several kilobytes outside the heap, so one from a listing is let go after its first use.
       if (!this.#listed.delete(path)) this.#files.set(path, handle);
-      return snapshotOf(await handle.getFile());
+      return snapshotOf({ file: await handle.getFile(), isGuarded: true });
     } catch (error) {
       this.#files.delete(path);
       this.#listed.delete(path);
