@@ -2,6 +2,7 @@
 // killed, a full disk or a second tab can repeat a record, which the ledger counts once, but can't lose one.
 import * as v from "valibot";
 import { messageOf } from "../display/format.ts";
+import { rowCountOf } from "../ledger/call-table.ts";
 import { Ledger, LedgerChanges } from "../ledger/ledger.ts";
 import { type Forgotten, piecesOf, type Segment, withoutForgotten } from "../ledger/segment.ts";
 import { LEDGER_VERSION, SegmentSchema } from "../ledger/stored-segment.ts";
@@ -91,9 +92,12 @@ export class Journal {
       }
       whole.set(key.slice(LEDGER.length), value.segment);
       this.#owned.add(key);
-      const kept = withoutForgotten(value.segment, this.#forgotten);
+    }
+    this.ledger.reserve([...whole.values()].reduce((rows, { calls }) => rows + rowCountOf(calls), 0));
+    for (const segment of whole.values()) {
+      const kept = withoutForgotten(segment, this.#forgotten);
       // Another tab stored this before it heard of the forgetting.
-      if (kept !== value.segment) this.#wanted = "everything";
+      if (kept !== segment) this.#wanted = "everything";
       await this.#absorbInPieces(kept);
     }
     this.#loadCursors(entries, whole);
@@ -196,7 +200,7 @@ export class Journal {
 
   async #writeChanges(): Promise<void> {
     const head = this.#head;
-    const isFull = head.changes.rows.size > HEAD_ROWS || head.cursors.size > HEAD_CURSORS;
+    const isFull = head.changes.rows.length > HEAD_ROWS || head.cursors.size > HEAD_CURSORS;
     if (isFull) this.#head = newHead();
     const replaced = head.id ? [CURSORS + head.id, LEDGER + head.id] : [];
     const cursors = [...head.cursors].flatMap((key) => this.cursors.get(key) ?? []);
@@ -210,7 +214,7 @@ export class Journal {
     if (this.#wanted === "nothing") this.#wanted = "changes";
     if (!wasSetAside) return;
     const { changes, cursors } = this.#head;
-    for (const row of failed.changes.rows) changes.rows.add(row);
+    for (const row of failed.changes.rows) changes.rows.push(row);
     for (const id of failed.changes.sessions) changes.sessions.add(id);
     for (const agent of failed.changes.agents) changes.agents.add(agent);
     for (const key of failed.cursors) cursors.add(key);

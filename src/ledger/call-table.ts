@@ -95,13 +95,21 @@ export class CallTable implements PackedCalls {
     return this.length++;
   }
 
-  /** Adds a row of another table without unpacking it. */
-  copy(from: PackedCalls, row: number): number {
-    this.reserve(1);
-    const [source, target] = [row * ROW_WORDS, this.length * ROW_WORDS];
-    for (let column = 0; column < COLUMN.label; column += 1) this.words[target + column] = from.words[source + column]!;
-    this.words[target + COLUMN.label] = this.#numberOf(labelOfRow(from, row));
-    return this.length++;
+  /** Gives a function that adds a row of `from` without unpacking it. */
+  copierOf(from: PackedCalls): (row: number) => number {
+    const numbers = new Map<number, number>();
+    return (row) => {
+      this.reserve(1);
+      const { words } = this;
+      const source = row * ROW_WORDS;
+      const target = this.length * ROW_WORDS;
+      for (let column = 0; column < COLUMN.label; column += 1) words[target + column] = from.words[source + column]!;
+      const theirs = from.words[source + COLUMN.label]!;
+      let ours = numbers.get(theirs);
+      if (ours === undefined) numbers.set(theirs, (ours = this.#numberOf(from.labels[theirs]!)));
+      words[target + COLUMN.label] = ours;
+      return this.length++;
+    };
   }
 
   set(row: number, call: Call): void {

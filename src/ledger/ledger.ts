@@ -13,9 +13,13 @@ export interface LedgerSession {
   rows: number[];
 }
 
+/** Adds a segment's record as a new row, and returns the row. */
+type Appender = (index: number) => number;
+
 /** What `absorb` changed, gathered so that a save writes only that. */
 export class LedgerChanges {
-  readonly rows = new Set<number>();
+  /** A row that changed twice is here twice, which is harmless in a segment. */
+  readonly rows: number[] = [];
   readonly sessions = new Set<string>();
   readonly agents = new Set<AgentFacts>();
 }
@@ -54,6 +58,12 @@ export class Ledger {
     return this.#best(this.#ring(row).filter((other) => this.callAt(other).label.session === session)) === row;
   }
 
+  /** Makes room for this many more calls at once. */
+  reserve(calls: number): void {
+    this.table.reserve(calls);
+    this.#index.reserve(2 * calls);
+  }
+
   absorb(segment: Segment, changes?: LedgerChanges): void {
     const touched = new Set<string>();
     for (const facts of segment.sessions) {
@@ -73,11 +83,11 @@ export class Ledger {
       touched.add(agent.session);
     }
     const count = rowCountOf(segment.calls);
-    this.table.reserve(count);
-    this.#index.reserve(2 * count);
+    this.reserve(count);
+    const append = this.#appenderOf(segment.calls, touched);
     for (let index = 0; index < count; index += 1) {
-      const row = this.#add(segment.calls, index, touched);
-      if (row >= 0) changes?.rows.add(row);
+      const row = this.#add(segment.calls, index, append, touched);
+      if (row >= 0) changes?.rows.push(row);
     }
     for (const id of touched) for (const listener of this.#listeners) listener(id);
   }
@@ -85,8 +95,9 @@ export class Ledger {
   /** The given changes as a segment, or all of history. */
   toSegment(changes?: LedgerChanges): Segment {
     const sessions = changes ? [...changes.sessions].map((id) => this.#session(id)) : [...this.sessions.values()];
-    const calls = new CallTable(changes?.rows.size ?? this.table.length);
-    for (const row of changes?.rows ?? this.#billed.keys()) calls.copy(this.table, row);
+    const calls = new CallTable(changes?.rows.length ?? this.table.length);
+    const copy = calls.copierOf(this.table);
+    (changes?.rows ?? [...this.#billed.keys()]).forEach((row) => copy(row));
     return {
       sessions: sessions.flatMap(({ facts }) => facts ?? []),
       agents: changes ? [...changes.agents] : sessions.flatMap(({ agents }) => [...agents.values()]),
@@ -101,12 +112,12 @@ export class Ledger {
   }
 
   /** Returns the row that was added or improved, or -1. */
-  #add(calls: PackedCalls, index: number, touched: Set<string>): number {
+  #add(calls: PackedCalls, index: number, append: Appender, touched: Set<string>): number {
     const fresh = this.table.length;
     const requestKey = wideOf(calls, index, COLUMN.requestKey);
     const byInput = this.#index.claim(wideOf(calls, index, COLUMN.inputKey), fresh);
     const byRequest = requestKey === 0 ? -1 : this.#index.claim(requestKey, fresh);
-    if (byInput < 0 && byRequest < 0) return this.#append(calls, index, touched);
+    if (byInput < 0 && byRequest < 0) return append(index);
 
     const call = unpackCall(calls, index);
     const ring = byInput < 0 ? [] : this.#ring(byInput);
@@ -116,7 +127,7 @@ export class Ledger {
       this.table.set(row, call);
       touched.add(call.label.session);
     } else {
-      row = this.#append(calls, index, touched);
+      row = append(index);
       if (byInput >= 0) this.#join(row, byInput);
       if (byRequest >= 0 && !ring.includes(byRequest)) this.#join(row, byRequest);
     }
@@ -124,14 +135,18 @@ export class Ledger {
     return row;
   }
 
-  #append(calls: PackedCalls, index: number, touched: Set<string>): number {
-    const row = this.table.copy(calls, index);
-    const { session } = labelOfRow(calls, index);
-    this.#session(session).rows.push(row);
-    this.#nextInRing.push(row);
-    this.#billed.push(true);
-    touched.add(session);
-    return row;
+  #appenderOf(calls: PackedCalls, touched: Set<string>): Appender {
+    const copy = this.table.copierOf(calls);
+    let session: LedgerSession | undefined;
+    return (index) => {
+      const row = copy(index);
+      const id = labelOfRow(calls, index).session;
+      if (session?.id !== id) touched.add((session = this.#session(id)).id);
+      session.rows.push(row);
+      this.#nextInRing.push(row);
+      this.#billed.push(true);
+      return row;
+    };
   }
 
   #ring(start: number): number[] {

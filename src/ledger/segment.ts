@@ -59,11 +59,14 @@ export type Forgotten = Map<string, EpochMs>;
 export function withoutForgotten(segment: Segment, forgotten: Forgotten): Segment {
   const { sessions, agents, calls } = segment;
   const touches = (session: string): boolean => forgotten.has(session);
-  if (!(
-    sessions.some(({ id }) => touches(id)) ||
-    agents.some(({ session }) => touches(session)) ||
-    calls.labels.some(({ session }) => touches(session))
-  ))
+  if (
+    forgotten.size === 0 ||
+    !(
+      sessions.some(({ id }) => touches(id)) ||
+      agents.some(({ session }) => touches(session)) ||
+      calls.labels.some(({ session }) => touches(session))
+    )
+  )
     return segment;
   const isKept = (session: string, at: EpochMs): boolean => at > (forgotten.get(session) ?? -1);
   const kept = Array.from({ length: rowCountOf(calls) }, (_, row) => unpackCall(calls, row)).filter((call) =>
