@@ -4,7 +4,7 @@ import type { Bytes } from "../model/units.ts";
 import type { LineOrigin } from "../transcript/calls.ts";
 import { eventOf } from "../transcript/events.ts";
 import { parseFields } from "../transcript/fields.ts";
-import { LineSplitter } from "../transcript/lines.ts";
+import { isBlank, LineSplitter } from "../transcript/lines.ts";
 import { classifyPath } from "../transcript/paths.ts";
 import { isRequestLogLine } from "../transcript/scan/shortcut.ts";
 import { asUtf8 } from "./as-utf8.ts";
@@ -12,6 +12,8 @@ import { continuesFrom, type ReadMark, sealOf, withFreshSnapshot } from "./conti
 
 /** Reads one session's conversation into folds, and later only what was appended. It keeps no text itself. */
 export class SessionReader<Folds extends Record<string, EventFold>> {
+  /** Damaged or overlong lines, which the folds never saw. */
+  skippedLines = 0;
   readonly #source: FileSource;
   readonly #folder: string;
   readonly #makeFolds: () => Folds;
@@ -70,9 +72,11 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
       return line !== null;
     };
     const splitter = new LineSplitter(known?.offset ?? 0, {
-      line: (bytes, start, end, offset) =>
-        void (isRequestLogLine(bytes, start, end) || fold(bytes.subarray(start, end), offset)),
-      oversizedLine: () => undefined,
+      line: (bytes, start, end, offset) => {
+        const line = bytes.subarray(start, end);
+        if (!isRequestLogLine(bytes, start, end) && !fold(line, offset) && !isBlank(line)) this.skippedLines += 1;
+      },
+      oversizedLine: () => void (this.skippedLines += 1),
     });
     try {
       for await (const chunk of file.read(splitter.offset, file.size)) splitter.push(chunk);
@@ -100,6 +104,7 @@ export class SessionReader<Folds extends Record<string, EventFold>> {
   }
 
   #startAfresh(): void {
+    this.skippedLines = 0;
     this.#inUtf8.clear();
     this.#progress.clear();
     this.#folds = this.#makeFolds();

@@ -50,7 +50,7 @@ export async function buildDigest(
   const masker = new Masker(options.mask);
   const reader = new SessionReader(source, files.folder, () => ({ recorder: new Recorder(masker) }));
   const { recorder } = await reader.catchUp(files.paths.filter((path) => classifyPath(path)?.role !== "model-calls"));
-  const story = storyOf(recorder);
+  const story = storyOf(recorder, reader.skippedLines);
   if (story.entries.length === 0)
     throw new Error("There is nothing to hand off: this session's transcript is empty or gone. Pick another session.");
 

@@ -210,3 +210,11 @@ test("no `@` in a digest can attach a file", async () => {
 test("an empty transcript is refused with a reason", async () => {
   await expect(digestOf(new Transcript())).rejects.toThrow("nothing to hand off");
 });
+
+test("says how many lines of the transcript it could not read", async () => {
+  const session = start().reply("Done").prompt("Now add tax");
+  const { text, leftOut } = await digestOf(session, { text: `\r\n${session.text.slice(0, -20)}\n` });
+  expect(leftOut[0]).toBe("1 damaged or overlong line of the transcript");
+  expect(sectionOf(text, "Left out")).toContain(leftOut[0]);
+  expect((await digestOf(session)).text).not.toContain("damaged");
+});

@@ -58,7 +58,7 @@ export function writeDigest(
     const lines = linesOf(each, (piece) => budget.textOf(piece));
     return lines.length > 0 ? [each.render(0), ...lines] : [];
   });
-  const leftOut = leftOutOf(outline, budget, story.rewoundTurns);
+  const leftOut = leftOutOf(outline, budget, story);
   const endings = leftOut.map((_, index) => ["\n## Left out", ...leftOut.slice(0, index + 1)].join("\n- "));
   const text = `${[heading, ...body].join("\n")}\n`;
   const spare = ceiling - estimateTokens(text);

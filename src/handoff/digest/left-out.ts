@@ -2,6 +2,7 @@ import { formatCount, formatCounted } from "../../display/format.ts";
 import type { Budget, Piece } from "./budget.ts";
 import { CUT } from "./cuts.ts";
 import type { Outline } from "./outline.ts";
+import type { Story } from "./story.ts";
 
 /** How many of these pieces the budget dropped and shortened, or "" if it took them all whole. */
 export function lossOf(name: string, pieces: Piece[], budget: Budget): string {
@@ -18,7 +19,7 @@ export const allWords = ({ latest, carried, words }: Outline): Piece[] => [
   ...words.pieces,
 ];
 
-export function leftOutOf(outline: Outline, budget: Budget, rewoundTurns: number): string[] {
+export function leftOutOf(outline: Outline, budget: Budget, { rewoundTurns, skippedLines }: Story): string[] {
   const inTimeline = (kind: string): Piece[] => outline.timeline.pieces.filter(({ entry }) => entry.kind === kind);
   const parts: Record<string, Piece[]> = {
     "User messages": allWords(outline),
@@ -34,6 +35,7 @@ export function leftOutOf(outline: Outline, budget: Budget, rewoundTurns: number
     "Tool calls": inTimeline("step"),
   };
   return [
+    skippedLines > 0 ? `${formatCounted(skippedLines, "damaged or overlong line")} of the transcript` : "",
     ...Object.entries(parts).map(([name, pieces]) => lossOf(name, pieces, budget)),
     rewoundTurns > 0 ? formatCounted(rewoundTurns, "rewound turn") : "",
     "Always: the contents of files read, images, and text that Claude Code injected",

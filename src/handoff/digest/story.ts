@@ -7,6 +7,8 @@ import { filesWrittenBy } from "./shell-writes.ts";
 export interface Story {
   entries: Entry[];
   rewoundTurns: number;
+  /** Lines of the transcript that could not be read. */
+  skippedLines: number;
 }
 
 /** `/model opus` says nothing about the work, but `/compact keep the schema` does. */
@@ -31,7 +33,7 @@ function rewoundAgents({ entries, agents }: Recorder, live: Set<string>): Set<st
   return rewound;
 }
 
-export function storyOf(recorder: Recorder): Story {
+export function storyOf(recorder: Recorder, skippedLines: number): Story {
   const live = recorder.branch.live();
   const rewound = rewoundAgents(recorder, live);
   const main = recorder.entries.filter((entry) => !entry.agent);
@@ -47,5 +49,5 @@ export function storyOf(recorder: Recorder): Story {
     entries.push(lacksReport ? { ...entry, text: recorder.agents.get(entry.started)?.lastReply ?? "" } : entry);
   }
   const rewoundTurns = main.filter((entry) => isUserWords(entry) && entry.how === "prompt" && !live.has(entry.uuid));
-  return { entries: entries.concat(delegated.slice(merged)), rewoundTurns: rewoundTurns.length };
+  return { entries: entries.concat(delegated.slice(merged)), rewoundTurns: rewoundTurns.length, skippedLines };
 }
