@@ -6,12 +6,11 @@ import type { Usd } from "../../src/model/units.ts";
 import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { PRICE_FIELDS } from "../../src/settings/price-overrides.ts";
 import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
-import { cutShortCallLine } from "../../src/transcript/client/print-stream.ts";
 import { type HelperCall, helperCallLine } from "../../src/transcript/helper-calls.ts";
 import { HELPER_CALLS } from "../../src/transcript/paths.ts";
 import { readSettings } from "../config/settings.ts";
 
-export type Spend = Omit<HelperCall, "id" | "at"> & { isCutShort?: boolean };
+export type Spend = Omit<HelperCall, "id" | "at">;
 
 export const pricesOf = (configDir: string): PriceList => new PriceList(readSettings(configDir, PRICE_FIELDS).prices);
 
@@ -21,8 +20,7 @@ export const pricesOf = (configDir: string): PriceList => new PriceList(readSett
  */
 export function recordSpend(configDir: string, spend: Spend, prices: PriceList): Usd | null {
   const path = join(configDir, HELPER_CALLS);
-  const lineOf = spend.isCutShort ? cutShortCallLine : helperCallLine;
-  const line = lineOf({ ...spend, id: `loadline_${randomUUID()}`, at: Date.now() });
+  const line = helperCallLine({ ...spend, id: `loadline_${randomUUID()}`, at: Date.now() });
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   appendFileSync(path, line, { mode: 0o600 });
   const origin = { folder: HELPER_FOLDER, file: { role: "helper-calls", session: "" } } as const;

@@ -13,6 +13,8 @@ import { HELPER_FOLDER } from "../../src/protocol/helper-api.ts";
 import { SETTING_FIELDS } from "../../src/settings/fields.ts";
 import { PRICE_FIELDS } from "../../src/settings/price-overrides.ts";
 import { skippedLinesOf } from "../../src/model/folder.ts";
+import { MIB } from "../../src/model/units.ts";
+import { MAX_LINE } from "../../src/transcript/lines.ts";
 import { existingConfigDirOf } from "../config/config-dir.ts";
 import { readSettings } from "../config/settings.ts";
 import { openEngine } from "../engine/open-engine.ts";
@@ -64,7 +66,7 @@ async function noteGaps(engine: Engine): Promise<void> {
   );
   if (damaged.length > 0)
     printNote(
-      `warning: skipped lines that are not one JSON object ending in LF, in ${formatCounted(damaged.length, "file")}, such as ${damaged[0]!.path}`,
+      `warning: skipped lines that are not one JSON object ending in LF, or are over ${MAX_LINE / MIB} MiB, in ${formatCounted(damaged.length, "file")}, such as ${damaged[0]!.path}`,
     );
   if (folder.filesFailed > 0)
     printNote(

@@ -1,10 +1,8 @@
 // Nothing here throws: a file that can't be read must not cost the user their line.
 import { readFileSync, statSync } from "node:fs";
 import type { Fields } from "../../src/model/events.ts";
-import { type Bytes, type EpochMs, MIB } from "../../src/model/units.ts";
-import { parseSavedFields } from "../../src/transcript/saved-text.ts";
-
-export const LARGEST_FILE: Bytes = 8 * MIB;
+import type { EpochMs } from "../../src/model/units.ts";
+import { LARGEST_SMALL_FILE, parseSavedFields } from "../../src/transcript/saved-text.ts";
 
 export function attempt<T>(act: () => T): T | undefined {
   try {
@@ -21,7 +19,7 @@ export const changedAt = (path: string): EpochMs =>
 export function readSmallFile(path: string): Buffer | undefined {
   return attempt(() => {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path) : undefined;
+    return stats?.isFile() && stats.size <= LARGEST_SMALL_FILE ? readFileSync(path) : undefined;
   });
 }
 

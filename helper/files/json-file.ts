@@ -18,9 +18,8 @@ import { messageOf } from "../../src/display/format.ts";
 import type { Fields } from "../../src/model/events.ts";
 import { MIB } from "../../src/model/units.ts";
 import { isFields } from "../../src/transcript/fields.ts";
-import { encodingOf } from "../../src/transcript/saved-text.ts";
+import { encodingOf, LARGEST_SMALL_FILE } from "../../src/transcript/saved-text.ts";
 import { Failure } from "../failure.ts";
-import { LARGEST_FILE } from "./best-effort.ts";
 
 /** An undefined value removes what is at the path. An index of -1 appends. */
 export type JsonEdit = [path: JSONPath, value: unknown];
@@ -78,12 +77,12 @@ function parse(path: string, text: string): Fields {
 
 export function readBytesIfAny(path: string): Buffer | null {
   try {
-    if (statSync(path).size <= LARGEST_FILE) return readFileSync(path);
+    if (statSync(path).size <= LARGEST_SMALL_FILE) return readFileSync(path);
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return null;
     throw new Failure(`${path} can't be read: ${messageOf(error)}`);
   }
-  throw leftAlone(path, `is over ${LARGEST_FILE / MIB} MiB`, "Shorten it and try again.");
+  throw leftAlone(path, `is over ${LARGEST_SMALL_FILE / MIB} MiB`, "Shorten it and try again.");
 }
 
 /** A missing or empty file has no fields. One that doesn't parse is a `Failure`. */

@@ -23,7 +23,7 @@ import { type Cursor, inThisThread, type ScanRunner } from "./scan-file.ts";
 import { filesOfSession, type FolderState, type Knowledge, newFolderState, summarize } from "./summaries.ts";
 
 /** While a big read goes on, it is stored this often. */
-const BULK_SAVE_GAP: Milliseconds = 2 * SECOND;
+const BULK_SAVE_GAP: Milliseconds = SECOND / 2;
 
 /** Joins the folders' news with stored history, and answers questions about both. The page and the helper each run one. */
 export class Engine implements Knowledge {
@@ -114,6 +114,7 @@ export class Engine implements Knowledge {
       loaded: this.#loaded,
       saving: !this.#journal.isSaved,
       storeProblem: this.#journal.problem,
+      damagedSegments: this.#journal.damagedSegments,
       revision: this.#revision,
       paused: this.#pace.paused,
       folders: Object.fromEntries([...this.folders].map(([id, { status }]) => [id, status])),

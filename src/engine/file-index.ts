@@ -4,7 +4,7 @@ import type { FileSnapshot, FileSource } from "../model/file-source.ts";
 import { type FolderReport, skippedLinesOf, unreadableFile } from "../model/folder.ts";
 import { type Bytes, type EpochMs, KIB, type Milliseconds, SECOND } from "../model/units.ts";
 import { readAgentMeta, readCustomTitle } from "../transcript/client/side-files.ts";
-import { classifyPath, isOwnTranscript, isTranscript, type KnownFile } from "../transcript/paths.ts";
+import { classifyPath, isOwnTranscript, isTranscript, type KnownFile, transcriptOfTitle } from "../transcript/paths.ts";
 import { freshScanState } from "../transcript/scan/scanner.ts";
 import { mayHaveGrown } from "./continuity.ts";
 import type { NewsListener } from "./feed.ts";
@@ -162,7 +162,7 @@ export class FileIndex {
     const [segment, readAt, { size, modifiedAt }] = [emptySegment(), this.#now(), file];
     if (known.role === "agent-meta") segment.agents.push(readAgentMeta(known.session, known.agent, fields));
     if (known.role === "title") {
-      const transcript = path.replace(/\/[^/]+$/, ".jsonl");
+      const transcript = transcriptOfTitle(path);
       await this.check(transcript);
       const facts = this.cursors.get(transcript)?.facts;
       // A title in the transcript is at least as new.

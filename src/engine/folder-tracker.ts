@@ -8,17 +8,19 @@ import {
   unreadableFile,
 } from "../model/folder.ts";
 import type { LiveStatus } from "../model/signals.ts";
-import { type EpochMs, MINUTE, SECOND, type Timer } from "../model/units.ts";
+import { type EpochMs, MIB, MINUTE, SECOND, type Timer } from "../model/units.ts";
 import {
   classifyPath,
   HELPER_CALLS,
   LIVE_STATUSES,
   likelySessionPath,
+  liveStatusPath,
   mayHoldTranscripts,
   HELPER_FILES,
   PROJECTS,
   sessionFolderOf,
 } from "../transcript/paths.ts";
+import { LARGEST_SMALL_FILE } from "../transcript/saved-text.ts";
 import type { Feed, Pace } from "./feed.ts";
 import { FileIndex, type FileIndexOptions } from "./file-index.ts";
 import type { Cursor } from "./scan-file.ts";
@@ -36,7 +38,7 @@ const USUAL_TIME_PER_FILE = 0.4;
 /** Loading and listing keep two cores busy, so the page gets this long to draw the meter first. */
 const FIRST_PAINT = 120;
 const SHORTEST_SWEEP_GAP = 5 * SECOND;
-const NOT_JSON = "It is not valid JSON, so what it sets is not applied. Look for a stray comma or a comment.";
+const NOT_JSON = `It is not valid JSON, or is over ${LARGEST_SMALL_FILE / MIB} MiB, so what it sets is not applied. Look for a stray comma or a comment.`;
 const GONE = "The folder is gone. It may have been moved or renamed.";
 
 export interface TrackerOptions extends FileIndexOptions {
@@ -220,7 +222,7 @@ export class FolderTracker implements Feed {
       this.#hot.set(path, Date.now());
       // A status that has been quiet for long is not polled, and outranks the transcript.
       const statuses = this.#signals.signals.live.filter(({ sessionId }) => sessionId === after.session);
-      if (await this.#signals.read(statuses.map(({ pid }) => `${LIVE_STATUSES}/${pid}.json`))) this.#tellSignals();
+      if (await this.#signals.read(statuses.map(({ pid }) => liveStatusPath(pid)))) this.#tellSignals();
     }
     // It may have been moved, as happens on entering a worktree.
     if (before && !after) this.#nextSweepAt = 0;

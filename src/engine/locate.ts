@@ -1,24 +1,20 @@
 // The user may grant the config folder, its `projects` folder, or one project's folder. The engine sees the first.
 import type { FileSource, FolderEntry } from "../model/file-source.ts";
+import { isProjectSlug, marksConfigFolder, marksProject } from "../transcript/landmarks.ts";
 import { PROJECTS } from "../transcript/paths.ts";
 
 export const WRONG_FOLDER =
   "That folder holds no Claude Code transcripts. Pick the .claude folder in your home folder (not the one inside a project), its projects folder, or one project's folder in there.";
 
-const CONFIG_MARKS = new Set([".credentials.json", "history.jsonl", "sessions", "shell-snapshots", "statsig"]);
-const TRANSCRIPT_NAME = /^(?:[0-9a-f]{8}-[0-9a-f-]{27}|agent-\w+)\.jsonl$/;
-const PROJECT_SLUG = /^(?:-|[A-Za-z]--)/;
 const FOLDERS_TRIED = 50;
 
 function isProject(name: string, entries: FolderEntry[]): boolean {
-  return entries.some(
-    (entry) => TRANSCRIPT_NAME.test(entry.name) || (PROJECT_SLUG.test(name) && entry.name.endsWith(".jsonl")),
-  );
+  return entries.some((entry) => marksProject(name, entry.name));
 }
 
 async function holdsProjects(source: FileSource, path: string): Promise<boolean> {
   const folders = ((await source.list(path)) ?? []).filter((entry) => entry.isFolder);
-  if (folders.some(({ name }) => PROJECT_SLUG.test(name))) return true;
+  if (folders.some(({ name }) => isProjectSlug(name))) return true;
   for (const { name } of folders.slice(0, FOLDERS_TRIED)) {
     if (isProject(name, (await source.list(path ? `${path}/${name}` : name)) ?? [])) return true;
   }
@@ -32,7 +28,7 @@ export async function locate(source: FileSource, name: string): Promise<string |
     const isEmpty = (await source.list(PROJECTS))?.length === 0;
     if (isEmpty || name.includes("claude") || (await holdsProjects(source, PROJECTS))) return "";
   }
-  if (name.includes("claude") && entries.some((entry) => CONFIG_MARKS.has(entry.name))) return "";
+  if (name.includes("claude") && entries.some((entry) => marksConfigFolder(entry.name))) return "";
   if (isProject(name, entries)) return `${PROJECTS}/${name}`;
   return (name === PROJECTS && entries.length === 0) || (await holdsProjects(source, "")) ? PROJECTS : null;
 }

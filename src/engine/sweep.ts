@@ -31,7 +31,7 @@ export async function sweep(root: string, options: SweepOptions): Promise<void> 
     await index.check(path, file, thorough);
   };
 
-  const { paths, failures } = await walk(source, root, async (path) => {
+  const { paths, failures, isRefused } = await walk(source, root, async (path) => {
     if (options.isStopped()) return;
     const file = await source.open(path).catch(() => null);
     if (!file) return index.check(path);
@@ -43,16 +43,16 @@ export async function sweep(root: string, options: SweepOptions): Promise<void> 
   const isUnder = (path: string): boolean => `${path}/`.startsWith(`${root}/`);
   for (const path of index.failures.keys()) if (isUnder(path) && !paths.has(path)) index.failures.delete(path);
   for (const [path, failure] of failures) index.failures.set(path, failure);
-  const missing = [...index.cursors.keys()].filter((path) => !paths.has(path) && isUnder(path));
+  if (isRefused) changed.length = 0;
+  const missing = isRefused ? [] : [...index.cursors.keys()].filter((path) => !paths.has(path) && isUnder(path));
 
-  changed.sort((a, b) => b.file.modifiedAt - a.file.modifiedAt);
+  // Taken from the end, so that each snapshot is let go once it is read.
+  changed.sort((a, b) => a.file.modifiedAt - b.file.modifiedAt);
   options.onListed?.(
     changed.map(({ path }) => path),
     paths.size,
   );
   const total = changed.length;
-  // Taken from the end, so that each snapshot is let go once it is read.
-  changed.reverse();
   const readInTurn = async (): Promise<void> => {
     for (let next = changed.pop(); next && !options.isStopped(); next = changed.pop()) {
       await read(next.path, next.file, total - changed.length <= MOST_EARLY_READS);
@@ -61,7 +61,7 @@ export async function sweep(root: string, options: SweepOptions): Promise<void> 
   };
   await Promise.all([
     ...early,
-    ...Array.from({ length: options.width }, readInTurn),
+    ...Array.from({ length: Math.min(total, options.width) }, readInTurn),
     // Opening tells a deleted file from one that was created after its folder was listed.
     pLimit(options.width).map(missing, (path) => index.check(path)),
   ]);

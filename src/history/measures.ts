@@ -1,5 +1,4 @@
 // What history adds up. Money is held in whole billionths of a dollar, so a sum is exact in any order.
-import { hitRateOf } from "../analysis/cache/hit-rate.ts";
 import type { Totals } from "../model/call.ts";
 import type { Tokens, Usd } from "../model/units.ts";
 
@@ -60,7 +59,8 @@ export const KIND_NAMES: Record<TokenKind | "search", string> = {
   search: "Web searches",
 };
 
-export const tokensIn = (totals: Totals): Tokens => totals.input + totals.cacheWrite + totals.cacheRead + totals.output;
+/** Web searches are shown only to those who made some. */
+export const isShownKind = ({ kind, costUsd }: { kind: TokenKind | "search"; costUsd: Usd }): boolean =>
+  kind !== "search" || costUsd > 0;
 
-export const hitRateIn = (totals: Totals): number | null =>
-  hitRateOf({ ...totals, cacheWrite5m: totals.cacheWrite, cacheWrite1h: 0 });
+export const tokensIn = (totals: Totals): Tokens => totals.input + totals.cacheWrite + totals.cacheRead + totals.output;

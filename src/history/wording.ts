@@ -1,8 +1,8 @@
 // Words and figures that the page and the reports share.
+import { hitRateOfTotals } from "../analysis/cache/expiry.ts";
 import { formatCount, formatEstimate, formatPercent, UNKNOWN } from "../display/format.ts";
 import type { Totals } from "../model/call.ts";
 import type { Usd } from "../model/units.ts";
-import { hitRateIn } from "./measures.ts";
 
 export const LIST_PRICES = "Costs are estimates at API list prices, not what a subscription charges.";
 
@@ -28,6 +28,6 @@ export const formatCostChange = (now: Totals, before: Totals): string =>
   isUnpriced(now) ? UNKNOWN : formatChange(now.costUsd, before.costUsd);
 
 export function formatHitRate(totals: Totals): string {
-  const rate = hitRateIn(totals);
+  const rate = hitRateOfTotals(totals);
   return rate === null ? UNKNOWN : formatPercent(rate);
 }

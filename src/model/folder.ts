@@ -33,6 +33,8 @@ export interface IndexStatus {
   saving: boolean;
   /** Why history can't be read or stored, or "". */
   storeProblem: string;
+  /** Pieces of stored history that could not be read. What they held of deleted transcripts is missing. */
+  damagedSegments: number;
   /** Grows whenever history or its prices change. */
   revision: number;
   paused: boolean;

@@ -13,6 +13,7 @@ const STARTING: IndexStatus = {
   loaded: false,
   saving: false,
   storeProblem: "",
+  damagedSegments: 0,
   revision: 0,
   paused: false,
   folders: {},

@@ -9,10 +9,12 @@ export interface HelperCall {
   model: string;
   /** As the client reported it. */
   usage: unknown;
+  /** It was stopped early, so its output is a lower bound. */
+  isCutShort?: boolean;
 }
 
 /** A line for `loadline/calls.jsonl`. It has a transcript's shape, so the one scanner counts it. */
-export function helperCallLine({ purpose, session, id, at, model, usage }: HelperCall): string {
-  const message = { id, model, usage, stop_reason: "end_turn" };
+export function helperCallLine({ purpose, session, id, at, model, usage, isCutShort }: HelperCall): string {
+  const message = { id, model, usage, stop_reason: isCutShort ? null : "end_turn" };
   return `${JSON.stringify({ type: "assistant", version: 1, purpose, sessionId: session, timestamp: new Date(at).toISOString(), message })}\n`;
 }

@@ -45,7 +45,9 @@ const RULES: [RegExp, (first: string, second: string) => KnownFile][] = [
   [/^loadline\/(?:config|notes\/[\w.-]+)\.json$/, () => ({ role: "note" })],
 ];
 
-const ODD_OR_DEEP = /(?:^|\/)\.{0,2}(?:\/|$)|\\|^(?:[^/]*\/){16}/;
+/** Real transcripts lie six deep at most. A link that leads back up would go on for ever. */
+export const DEEPEST = 16;
+const ODD_OR_DEEP = new RegExp(String.raw`(?:^|/)\.{0,2}(?:/|$)|\\|^(?:[^/]*/){${DEEPEST}}`);
 
 /** What a path under the config folder holds, or null if Loadline must not open it. */
 export function classifyPath(path: string): KnownFile | null {
@@ -79,3 +81,7 @@ export const likelySessionPath = (cwd: string, session: string): string =>
 
 /** The folder beside a session's transcript that holds its subagents. */
 export const sessionFolderOf = (transcriptPath: string): string => transcriptPath.replace(/\.jsonl$/, "");
+
+export const transcriptOfTitle = (titlePath: string): string => titlePath.replace(/\/[^/]+$/, ".jsonl");
+
+export const liveStatusPath = (pid: number): string => `${LIVE_STATUSES}/${pid}.json`;

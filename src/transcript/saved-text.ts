@@ -1,6 +1,10 @@
 // Files that people edit come back with a byte order mark, or in UTF-16 from Windows PowerShell.
 import type { Fields } from "../model/events.ts";
+import { type Bytes, MIB } from "../model/units.ts";
 import { parseFields } from "./fields.ts";
+
+/** Settings, notes and status files are read whole, up to this size. */
+export const LARGEST_SMALL_FILE: Bytes = 8 * MIB;
 
 export function encodingOf(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";

@@ -15,12 +15,6 @@ import { filesOf, START, Transcript, usage } from "../support/transcript.ts";
 const figures = async (...transcripts) => exported(await engineOf(...transcripts));
 const savingOf = ({ savings }, wanted) => savings.find(({ change }) => change === wanted);
 
-function forkOf(parent, id) {
-  const fork = new Transcript({ id, at: parent.at });
-  fork.lines = parent.lines.map((line) => ({ ...line, sessionId: id, requestSessionId: parent.id }));
-  return fork;
-}
-
 describe("the bill by cause", () => {
   it("charges a rebuild what it cost beyond a hit, and a first write to new input", async () => {
     const session = new Transcript().reply("a", { input: 1000, write: 100_000, output: 2000 });
@@ -73,7 +67,7 @@ describe("the bill by cause", () => {
 
   it("sees a fork's rebuild of the cache that its parent paid for", async () => {
     const parent = new Transcript().reply("a", { write: 100_000 });
-    const found = await figures(parent, forkOf(parent, "fork").wait(HOUR).reply("b", { write: 100_000 }));
+    const found = await figures(parent, parent.fork("fork").wait(HOUR).reply("b", { write: 100_000 }));
     expect(causesOf(found)).toEqual({ newInput: 0.625, rereading: 0.05, idleRebuild: 0.575 });
   });
 
@@ -208,7 +202,8 @@ it("projects a month's cost from its second day on", () => {
 
 it("compares with the client's own cost at list prices, and leaves forks out", async () => {
   const parent = new Transcript().reply("a", { output: 40_000 });
-  const fork = forkOf(parent, "fork")
+  const fork = parent
+    .fork("fork")
     .reply("b", { output: 40_000 })
     .bookkeeping({ type: "cost-state", totalCostUSD: 2.01 });
   parent.bookkeeping({ type: "cost-state", totalCostUSD: 1.01 });

@@ -3,7 +3,7 @@ import { formatCost, formatCount, formatCounted, formatEstimate, formatTokens } 
 import { type MarkdownColumn, markdownTable, markdownText } from "../../display/markdown.ts";
 import type { Totals } from "../../model/call.ts";
 import { dateOf, hourOfWeekName, NO_SLOT } from "../calendar.ts";
-import { KIND_NAMES, tokensIn } from "../measures.ts";
+import { isShownKind, KIND_NAMES, tokensIn } from "../measures.ts";
 import { roundedToAddUp } from "../query/bill.ts";
 import { DIMENSIONS } from "../query/filter.ts";
 import { periodsOf } from "../query/periods.ts";
@@ -69,7 +69,7 @@ function totalsSection({ totals, previous }: Summary): Section {
 
 function moneySections({ totals, composition, cache, bill, aboveThresholdUsd, savings }: Summary): Section[] {
   const priced = pricedOr(totals);
-  const kinds = composition.filter(({ kind, costUsd }) => kind !== "search" || costUsd > 0);
+  const kinds = composition.filter(isShownKind);
   const causes = bill.filter(({ costUsd }) => costUsd > 0);
   const rounded = roundedToAddUp(
     causes.map(({ costUsd }) => costUsd),

@@ -1,7 +1,8 @@
+import { hitRateOfTotals } from "../../analysis/cache/expiry.ts";
 import type { Totals } from "../../model/call.ts";
 import type { Tokens, Usd } from "../../model/units.ts";
 import { NO_SLOT } from "../calendar.ts";
-import { hitRateIn, MEASURE, TOKEN_KINDS, type TokenKind, totalsOf, usdIn } from "../measures.ts";
+import { MEASURE, TOKEN_KINDS, type TokenKind, totalsOf, usdIn } from "../measures.ts";
 import { type BillLine, billOf, type Saving, savingsOf } from "./bill.ts";
 import { type Selection, sessionsIn, type SessionSums, totalSums } from "./selection.ts";
 
@@ -61,7 +62,7 @@ export function summaryOf(selection: Selection): Summary {
       { kind: "search", tokens: 0, costUsd: usdIn(sums, "searchCost") },
     ],
     cache: {
-      hitRate: hitRateIn(totals),
+      hitRate: hitRateOfTotals(totals),
       savedUsd: usdIn(sums, "cacheSaving"),
       rebuilds: sums[MEASURE.rebuilds]!,
       rebuiltTokens: sums[MEASURE.rebuiltTokens]!,

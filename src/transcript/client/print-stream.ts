@@ -1,7 +1,7 @@
 // What `claude -p` prints while a response is still arriving.
 import type { Fields } from "../../model/events.ts";
 import { fieldsOf, parseFields, textOf } from "../fields.ts";
-import { type HelperCall, helperCallLine } from "../helper-calls.ts";
+import type { HelperCall } from "../helper-calls.ts";
 
 /** With these, a request's input is reported as soon as its response begins. The last line is still the result. */
 export const STREAM_FLAGS = ["--output-format", "stream-json", "--verbose", "--include-partial-messages"];
@@ -22,9 +22,3 @@ export const withoutMessages = (stdout: string): string =>
     .split("\n")
     .filter((line) => !messageOn(line)?.type)
     .join("\n");
-
-/** As in a transcript, a call with no stop reason is one whose output was not counted to the end. */
-export function cutShortCallLine(call: HelperCall): string {
-  const line = JSON.parse(helperCallLine(call));
-  return `${JSON.stringify({ ...line, message: { ...line.message, stop_reason: null } })}\n`;
-}

@@ -1,7 +1,7 @@
 import { Index, type JSX } from "solid-js";
 import { Swatch } from "../../charts/history/cursor.tsx";
 import { formatCount, formatTokens } from "../../display/format.ts";
-import { KIND_NAMES, tokensIn } from "../../history/measures.ts";
+import { isShownKind, KIND_NAMES, tokensIn } from "../../history/measures.ts";
 import type { HistoryView } from "../../history/query/view.ts";
 import { formatHitRate, formatShare, pricedOr } from "../../history/wording.ts";
 import { outputText } from "../meter/meter-text.ts";
@@ -28,8 +28,7 @@ function Mix(props: { label: string; amounts: number[] }): JSX.Element {
 export function TokensCard(props: { view: HistoryView }): JSX.Element {
   const totals = (): HistoryView["totals"] => props.view.totals;
   const cache = (): HistoryView["cache"] => props.view.cache;
-  const kinds = (): HistoryView["composition"] =>
-    props.view.composition.filter(({ kind, costUsd }) => kind !== "search" || costUsd > 0);
+  const kinds = (): HistoryView["composition"] => props.view.composition.filter(isShownKind);
   const priced = (usd: number): string => pricedOr(totals())(usd);
   return (
     <Card title="Tokens and cache">
