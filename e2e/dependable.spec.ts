@@ -107,12 +107,12 @@ test.describe(() => {
 
   test("scripts that can't be fetched are left out, and the meter stays live", async ({ app, folder }) => {
     const session = started(folder);
-    await app.grant(folder.root);
     const parts = /(context-chart|cache-countdown|top-line|ambient-buttons|requests-tab)-[^/]*\.js/;
     await app.context.route(parts, (route) => route.abort());
     await app.page.reload();
-    const banner = app.page.getByRole("alert");
-    await expect(banner).toContainText("Part of Loadline could not be loaded");
+    await app.grant(folder.root);
+    const banner = app.page.getByRole("alert").filter({ hasText: "Part of Loadline could not be loaded" });
+    await expect(banner).toBeVisible();
     folder.save(session.reply("More", { input: 12_000 }));
     await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
     await app.goTo("#/session/session-1/requests");
@@ -121,7 +121,7 @@ test.describe(() => {
     await expectAccessible(app.page);
 
     await app.context.unroute(parts);
-    await app.button("Reload").click();
+    await banner.getByRole("button", { name: "Reload" }).click();
     await expect(app.page.getByRole("table", { name: "Requests" })).toBeVisible();
     await expect(banner).toBeHidden();
   });
@@ -171,8 +171,14 @@ test("a damaged store is rebuilt from the transcripts", async ({ app, folder }) 
   await app.restart();
   await app.upToDate();
   expect(await requestsIn(app)).toBe(1);
+  const notice = app.page.getByText("stored history was damaged");
+  await expect(notice).toBeVisible();
+  await app.button("Dismiss").click();
+  await app.page.reload();
+  await app.upToDate();
+  await expect(notice).toBeHidden();
   await app.goTo("#/diagnostics");
-  await expect(app.page.getByText("stored history was damaged")).toBeVisible();
+  await expect(notice).toBeVisible();
 });
 
 test("a tab killed while it indexes loses and doubles nothing", async ({ app, folder }) => {

@@ -1,15 +1,12 @@
 // Two things that the browser lets only the user turn on. Each is offered once, when it would have helped.
 import { type JSX, Match, Switch } from "solid-js";
-import * as v from "valibot";
 import type { AlertKind } from "../../analysis/attention/alerts.ts";
 import { askToNotify, missedAlert, notificationPermission } from "../../state/attention/notifications.ts";
 import { folders } from "../../state/folders.ts";
 import { canInstall, install } from "../../state/page/install.ts";
 import { isDemo } from "../../state/page/mode.ts";
-import { createStored } from "../../state/settings/stored.ts";
+import { isAnswered, markAnswered } from "../../state/settings/answered.ts";
 import { Notice } from "../ui/notice.tsx";
-
-const [answered, setAnswered] = createStored("offers", v.record(v.string(), v.boolean()), {});
 
 const OCCASIONS: Record<AlertKind, string> = {
   threshold: "a session crosses a threshold",
@@ -19,7 +16,7 @@ const OCCASIONS: Record<AlertKind, string> = {
 };
 
 function Offer(props: { name: string; action: string; onAccept(): unknown; children: JSX.Element }): JSX.Element {
-  const close = (): void => setAnswered({ ...answered(), [props.name]: true });
+  const close = (): void => markAnswered(props.name);
   const accept = (): void => {
     props.onAccept();
     close();
@@ -49,14 +46,14 @@ const needsPermission = (): boolean => !isDemo && !folders()?.some(({ source }) 
 export function Offers(): JSX.Element {
   return (
     <Switch>
-      <Match when={!answered().notifications && notificationPermission() === "default" && missedAlert()}>
+      <Match when={!isAnswered("notifications") && notificationPermission() === "default" && missedAlert()}>
         {(kind) => (
           <Offer name="notifications" action="Turn on notifications" onAccept={askToNotify}>
             Loadline can tell you when {OCCASIONS[kind()]}, even while this window is hidden.
           </Offer>
         )}
       </Match>
-      <Match when={!answered().install && canInstall() && needsPermission()}>
+      <Match when={!isAnswered("install") && canInstall() && needsPermission()}>
         {/* It arrives late, and must not move the welcome screen under a click or a drop. */}
         <div style={{ order: folders()?.length ? 0 : 1 }}>
           <Offer name="install" action="Install" onAccept={install}>

@@ -9,8 +9,9 @@ import { createLatest } from "../../state/latest.ts";
 import CostCheck from "../history/cost-check.tsx";
 import { Card, Empty, Stat } from "../ui/card.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
-import { Notice, Problem } from "../ui/notice.tsx";
+import { Problem } from "../ui/notice.tsx";
 import { formatSize } from "../ui/size.ts";
+import { DamageNotice } from "./damage-notice.tsx";
 
 const PROBLEMS_SHOWN = 100;
 
@@ -68,10 +69,7 @@ function Findings(props: { diagnostics: Diagnostics }): JSX.Element {
   return (
     <>
       <Show when={props.diagnostics.damagedSegments > 0}>
-        <Notice tone="warn">
-          Part of the stored history was damaged, so every transcript was read again. Requests whose transcripts were
-          already deleted may be missing: <a href="#/settings/data">restore a backup</a> to get them back.
-        </Notice>
+        <DamageNotice />
       </Show>
       <For each={Object.keys(props.diagnostics.folders)}>
         {(id) => <FolderCard id={id} report={props.diagnostics.folders[id]!} />}

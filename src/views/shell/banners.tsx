@@ -11,7 +11,10 @@ import {
 } from "../../state/folders.ts";
 import { isPartMissing } from "../../state/page/missing-part.ts";
 import { isDemo } from "../../state/page/mode.ts";
+import { route } from "../../state/page/route.ts";
+import { isAnswered, markAnswered } from "../../state/settings/answered.ts";
 import { storageFailed } from "../../state/settings/stored.ts";
+import { DamageNotice } from "../diagnostics/damage-notice.tsx";
 import { Notice, ReloadButton } from "../ui/notice.tsx";
 
 const ChooseButton = (): JSX.Element => (
@@ -19,6 +22,21 @@ const ChooseButton = (): JSX.Element => (
     Choose folder
   </button>
 );
+
+/** Damaged pieces stay in the store, so it speaks again only when there are more. Diagnostics always says it. */
+function DamageBanner(): JSX.Element {
+  const name = (): string => `damage-${indexStatus().damagedSegments}`;
+  const dismiss = (
+    <button type="button" class="button quiet" onClick={() => markAnswered(name())}>
+      Dismiss
+    </button>
+  );
+  return (
+    <Show when={indexStatus().damagedSegments > 0 && !isAnswered(name()) && route().path[0] !== "diagnostics"}>
+      <DamageNotice actions={dismiss} />
+    </Show>
+  );
+}
 
 /** What is wrong with the app as a whole, and the way out. */
 export function Banners(props: { isWelcome: boolean }): JSX.Element {
@@ -94,6 +112,7 @@ export function Banners(props: { isWelcome: boolean }): JSX.Element {
           {indexStatus().storeProblem}
         </Notice>
       </Show>
+      <DamageBanner />
       <Show when={storageFailed()}>
         <Notice tone="warn" alert>
           The browser refused to store your last change, so it holds only until you close this tab. Free some disk
