@@ -103,6 +103,8 @@ test("permission is offered after the first missed event, and only once", async 
   const session = working("a", 20_000);
   folder.save(session);
   const titles = await recordNotifications(app, { allowed: false });
+  // Otherwise the permission may lapse with the reload.
+  await app.install();
   await app.grant(folder.root);
   const offer = app.page.locator(".notice", { has: app.button("Turn on notifications") });
   await expect(offer).toHaveCount(0);
