@@ -1,6 +1,4 @@
-// History in a real browser, and `loadline report`. Build first. Usage: tsx bench/history.ts [page|report] [REQUESTS...]
-// Set CCUSAGE to ccusage's binary to time it on the same folder.
-import { spawnSync } from "node:child_process";
+// A long history, in a real browser and in `loadline report`. Usage: tsx bench/history.ts [REQUESTS...]
 import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -13,14 +11,10 @@ import { backupLines } from "../src/history/backup/write.ts";
 import { noPause } from "../src/history/steps.ts";
 import { Machine } from "../test/support/machine.ts";
 import { packBackup } from "../workers/backup-file.ts";
-import { writeFolder } from "./support/folders.ts";
 import { longHistory, MACHINES } from "./support/long-history.ts";
-import { formatMegabytes, medianMs, printFigure, printHeading, timed } from "./support/measure.ts";
+import { formatMegabytes, medianMs, printFigure, printHeading, runProgram, timed } from "./support/measure.ts";
 
-const words = process.argv.slice(2);
-const [counts, parts] = [words.map(Number).filter(Boolean), words.filter((word) => !Number(word))];
-const SIZES = counts.length > 0 ? counts : [100_000, 1_000_000];
-const isWanted = (part) => parts.length === 0 || parts.includes(part);
+const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 1_000_000];
 const REQUESTS_PER_SESSION = 100;
 const TOTALS = '[aria-label="Totals"]';
 const ALL = "#/history?range=all";
@@ -104,45 +98,19 @@ async function timePage(ledger) {
   }
 }
 
-function run(machine, program, args) {
-  const { status, stderr } = spawnSync(program, args, { env: machine.env, stdio: ["ignore", "ignore", "pipe"] });
-  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
-}
-const report = (machine, format) => run(machine, process.execPath, [machine.cli, "report", "--format", format]);
-
 async function timeStoredReport(ledger) {
   const machine = new Machine();
   mkdirSync(join(machine.configDir, "projects"));
   await new Engine(fileStore(join(machine.configDir, "loadline", "index"))).restore(ledger.toSegment());
-  printFigure("report, from the index alone", await medianMs(() => report(machine, "text"), { runs: 3, warmUps: 0 }));
+  const report = () => runProgram(machine, process.execPath, [machine.cli, "report"]);
+  printFigure("report, from the index alone", await medianMs(report, { runs: 3, warmUps: 0 }));
   machine.dispose();
-}
-
-async function timeReport() {
-  const folder = writeFolder("usual");
-  const machine = new Machine({ configDir: folder.root });
-  printHeading(`loadline report on ${formatMegabytes(folder.bytes)}, ${formatCount(folder.totals.requests)} requests`);
-  const { CCUSAGE } = process.env;
-  const peer = CCUSAGE && (await medianMs(() => run(machine, CCUSAGE, ["claude", "daily", "--offline", "--json"])));
-  const print = (name, ms) => printFigure(name, ms, peer ? `${(peer / ms).toFixed(1)}x ccusage` : "");
-  if (peer) printFigure("ccusage", peer);
-  const withoutIndex = [];
-  for (let turn = 0; turn < 5; turn += 1) {
-    rmSync(join(folder.root, "loadline", "index"), { recursive: true, force: true });
-    withoutIndex.push((await timed(() => report(machine, "json"))).ms);
-  }
-  print("No index yet, json", median(withoutIndex));
-  for (const format of ["text", "md", "json", "csv"])
-    print(`With an index, ${format}`, await medianMs(() => report(machine, format)));
-  machine.dispose();
-  folder.dispose();
 }
 
 for (const requests of SIZES) {
   const sessions = Math.ceil(requests / REQUESTS_PER_SESSION);
   printHeading(`History of ${formatCount(requests)} requests in ${formatCount(sessions)} sessions`);
   const ledger = longHistory(requests, sessions);
-  if (isWanted("page")) await timePage(ledger);
-  if (isWanted("report")) await timeStoredReport(ledger);
+  await timePage(ledger);
+  await timeStoredReport(ledger);
 }
-if (isWanted("report")) await timeReport();

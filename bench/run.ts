@@ -11,6 +11,7 @@ const BENCHMARKS = [
   "context-details",
   "digest-speed",
   "history",
+  "report",
   "ambient",
   "helper",
   "statusline",

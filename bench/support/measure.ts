@@ -1,4 +1,5 @@
 // Timing and printing, shared by the benchmarks.
+import { spawnSync } from "node:child_process";
 import { median } from "d3-array";
 
 /** Runs `job` once. */
@@ -13,6 +14,12 @@ export async function medianMs(job, { runs = 5, warmUps = 1 } = {}) {
   const times = [];
   for (let run = 0; run < warmUps + runs; run += 1) times.push((await timed(job)).ms);
   return median(times.slice(warmUps));
+}
+
+/** Runs a program to its end in a scratch home, and discards what it prints. */
+export function runProgram(machine, program, args) {
+  const { status, stderr } = spawnSync(program, args, { env: machine.env, stdio: ["ignore", "ignore", "pipe"] });
+  if (status !== 0) throw new Error(`${program} failed: ${stderr}`);
 }
 
 export const formatMs = (ms) => (ms < 1000 ? `${Number(ms.toPrecision(3))} ms` : `${(ms / 1000).toFixed(2)} s`);
