@@ -16,7 +16,7 @@ const MOST_SEGMENTS = 48;
 /** Small saves replace the one before, up to this size, so that a day of appends doesn't leave thousands. */
 const HEAD_ROWS = 1000;
 const HEAD_CURSORS = 40;
-/** When changes come faster than they are stored, they are gathered for this long. */
+/** When small changes come faster than they are stored, they are gathered for this long. */
 const BUSY_GAP: Milliseconds = 150;
 const RETRY_AFTER: Milliseconds = 5 * SECOND;
 const NEWER = "History was stored by a newer Loadline, and this one leaves it alone. Update Loadline to see it.";
@@ -56,6 +56,8 @@ export class Journal {
   #owned = new Set<string>();
   #head = newHead();
   #wanted: Wanted = "nothing";
+  /** Whether `save` was called since the latest write began. */
+  #isAsked = false;
   #saving: Promise<void> | null = null;
   #retry: Timer;
   #readOnly = false;
@@ -152,6 +154,7 @@ export class Journal {
   save(): Promise<void> {
     if (this.#readOnly) this.#wanted = "nothing";
     if (this.#wanted === "nothing") return this.#saving ?? Promise.resolve();
+    this.#isAsked = true;
     return (this.#saving ??= this.#saveUntilDone());
   }
 
@@ -185,10 +188,11 @@ export class Journal {
     try {
       do {
         const everything = this.#wanted === "everything";
-        this.#wanted = "nothing";
+        const head = this.#head;
+        [this.#wanted, this.#isAsked] = ["nothing", false];
         await (everything ? this.#writeEverything() : this.#writeChanges());
-        if ((this.#wanted as Wanted) === "changes") await pause(BUSY_GAP);
-      } while (this.#wanted !== "nothing" && !this.#readOnly);
+        if (this.#isAsked && head === this.#head) await pause(BUSY_GAP);
+      } while (this.#isAsked && this.#wanted !== "nothing" && !this.#readOnly);
       this.problem = "";
     } catch (error) {
       this.problem = `History can't be saved: ${messageOf(error) || "storage is full."} Free some disk space. Loadline keeps trying.`;

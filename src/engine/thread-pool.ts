@@ -3,7 +3,7 @@ import { scanFile, type ScanJob, type ScanResult, type ScanRunner } from "./scan
 
 const IDLE_LIFE: Milliseconds = 10 * SECOND;
 /** Files are scanned in runs, since each message to a thread and each stream in a browser has a fixed cost. */
-const RUN_FILES = 64;
+const RUN_FILES = 32;
 const RUN_BYTES: Bytes = 16 * MIB;
 /** While one run waits for its bytes or its answer, another is scanned. */
 const RUNS_PER_READER = 2;
@@ -97,7 +97,7 @@ export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & 
   };
 
   return {
-    width: ((threads + own.length) * RUNS_PER_READER + 1) * RUN_FILES,
+    width: (threads + own.length) * RUNS_PER_READER * RUN_FILES,
     scan(file, job) {
       if (file.portable === undefined) return scanFile(file, job);
       return new Promise((resolve, reject) => {

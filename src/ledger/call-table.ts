@@ -1,4 +1,5 @@
 import type { Call, CallLabel } from "../model/call.ts";
+import { hashText } from "../model/hash.ts";
 
 /** The stored order of a row's 32-bit words. A key or a time takes two, the low word first. */
 export const COLUMN = {
@@ -17,6 +18,8 @@ export const COLUMN = {
 export const ROW_WORDS = 14;
 
 const WORD = 2 ** 32;
+/** A `Map` holds keys this small without boxing them. */
+const SMALL_INTEGER = 2 ** 30 - 1;
 
 /** Calls at 56 bytes each, as they are stored and sent between threads. */
 export interface PackedCalls {
@@ -81,8 +84,9 @@ export class CallTable implements PackedCalls {
   /** Longer than the rows in use. */
   words: Uint32Array;
   length = 0;
-  /** By their texts. Labels that share those differ only in a few flags. */
-  readonly #labelNumbers = new Map<string, number[]>();
+  /** Labels are chained by a hash of their texts. Those of one chain mostly differ in a few flags. */
+  readonly #latestByHash = new Map<number, number>();
+  readonly #earlier: number[] = [];
   #lastLabel = -1;
 
   constructor(capacity = 64) {
@@ -142,13 +146,13 @@ export class CallTable implements PackedCalls {
 
   #numberOf(label: CallLabel): number {
     if (this.#lastLabel >= 0 && sameLabel(label, this.labels[this.#lastLabel]!)) return this.#lastLabel;
-    const owner = label.session + label.agent + label.branch + label.model;
-    const numbers = this.#labelNumbers.get(owner) ?? [];
-    let number = numbers.findLast((known) => sameLabel(label, this.labels[known]!));
-    if (number === undefined) {
-      number = this.labels.push(label) - 1;
-      numbers.push(number);
-      this.#labelNumbers.set(owner, numbers);
+    const hash = hashText(label.session, label.agent, label.branch, label.model) & SMALL_INTEGER;
+    const latest = this.#latestByHash.get(hash) ?? -1;
+    let number = latest;
+    while (number >= 0 && !sameLabel(label, this.labels[number]!)) number = this.#earlier[number]!;
+    if (number < 0) {
+      this.#latestByHash.set(hash, (number = this.labels.push(label) - 1));
+      this.#earlier.push(latest);
     }
     return (this.#lastLabel = number);
   }

@@ -51,7 +51,8 @@ class Gap {
     const { known } = this;
     const most = Math.min(this.knownLength, end - at);
     let length = 0;
-    while (length + 4 <= most && view.getInt32(at + length, true) === known.getInt32(length, true)) length += 4;
+    // Equal doubles are equal bytes, but for the two zeros, and JSON holds no zero byte.
+    while (length + 8 <= most && view.getFloat64(at + length, true) === known.getFloat64(length, true)) length += 8;
     while (length < most && view.getUint8(at + length) === known.getUint8(length)) length += 1;
     return length;
   }
@@ -64,7 +65,8 @@ class Gap {
     const after = endOfValue(view, at + this.leadLength, end);
     if (after === NO_END || !this.isRead) return after;
     this.value = valueBetween(view, at + this.leadLength, after);
-    const length = (this.knownLength = after - at > this.known.byteLength ? this.leadLength : after - at);
+    const length = (this.knownLength =
+      after - at > this.leadLength + LONGEST_REMEMBERED ? this.leadLength : after - at);
     for (let place = matched; place < length; place += 1) this.known.setUint8(place, view.getUint8(at + place));
     return after;
   }
