@@ -1,14 +1,22 @@
 // Opening the page and leaving it open: first screen, index, huge files, idle cost and a flood of appends.
-// Usage: tsx bench/page.ts [WORD]. WORD picks parts by name.
+// Usage: tsx bench/page.ts [WORD]. WORD picks parts by name, and `opening CONFIG_DIR` opens that folder.
 import { appendFileSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { max, median, range, sum } from "d3-array";
 import { App } from "../e2e/support/app.ts";
 import { ConfigFolder } from "../e2e/support/folder.ts";
 import { Transcript } from "../test/support/transcript.ts";
-import { clock, cpuSeconds, mainThreadTasks, meterShownAt, pageMemory, stampMeter } from "./support/browser.ts";
+import {
+  bareReopening,
+  clock,
+  cpuSeconds,
+  mainThreadTasks,
+  meterShownAt,
+  pageMemory,
+  stampMeter,
+} from "./support/browser.ts";
 import { SHAPES, writeFolder } from "./support/folders.ts";
 import { formatMegabytes, printFigure, printHeading } from "./support/measure.ts";
 
@@ -47,25 +55,37 @@ async function firstScreen() {
   );
 }
 
-async function opening() {
-  for (const shape of Object.keys(SHAPES)) {
-    const folder = writeFolder(shape);
-    await withApp(folder, async (app) => {
-      printHeading(`Opening, ${shape}: ${formatMegabytes(folder.bytes)} in ${folder.files} files`);
-      await app.install();
-      await app.page.evaluate(() => navigator.serviceWorker.ready);
-      const [before, droppedAt] = [await pageMemory(app), clock()];
-      await app.drop(folder.root);
-      await app.upToDate(PATIENCE);
-      printFigure(
-        "first index",
-        clock() - droppedAt,
-        `peak memory +${formatMegabytes((await pageMemory(app)) - before)}`,
-      );
+async function timeOpening(title, folder) {
+  await withApp(folder, async (app) => {
+    printHeading(`Opening ${title}`);
+    await app.install();
+    await app.page.evaluate(() => navigator.serviceWorker.ready);
+    const [before, droppedAt] = [await pageMemory(app), clock()];
+    await app.drop(folder.root);
+    await app.upToDate(PATIENCE);
+    printFigure(
+      "first index",
+      clock() - droppedAt,
+      `peak memory +${formatMegabytes((await pageMemory(app)) - before)}`,
+    );
+    const [ours, bare] = [[], []];
+    while (ours.length < 5) {
       await app.restart();
       await app.upToDate(PATIENCE);
-      printFigure("next open, up to date", await app.page.evaluate(() => performance.now()));
-    });
+      ours.push(await app.page.evaluate(() => performance.now()));
+      bare.push(await bareReopening(app));
+    }
+    printFigure("next open, up to date", median(ours));
+    printFigure("an empty page that opens and only lists", median(bare));
+  });
+}
+
+async function opening() {
+  const [, , , root] = process.argv;
+  if (root) return timeOpening(root, { root: resolve(root), dispose() {} });
+  for (const shape of Object.keys(SHAPES)) {
+    const folder = writeFolder(shape);
+    await timeOpening(`${shape}: ${formatMegabytes(folder.bytes)} in ${folder.files} files`, folder);
   }
 }
 

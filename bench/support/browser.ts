@@ -45,3 +45,21 @@ export async function mainThreadTasks(app, job) {
     .filter(({ name, dur }) => name === "RunTask" && dur)
     .map(({ ts, dur }) => ({ at: ts / 1000, ms: dur / 1000 }));
 }
+
+/** Restarts the browser on a page of the app's origin that has no script, and does nothing there but list the granted folder. */
+export async function bareReopening(app) {
+  const { url } = app;
+  app.url = `${url}theme.js`;
+  await app.restart();
+  app.url = url;
+  return app.page.evaluate(`(async () => {
+    const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await done(indexedDB.open("loadline-folders"));
+    const [store] = database.objectStoreNames;
+    const [{ source }] = await done(database.transaction(store).objectStore(store).getAll());
+    const list = async (folder) =>
+      Promise.all((await Array.fromAsync(folder.values())).map((entry) => entry.getFile?.() ?? list(entry)));
+    await list(source.handle);
+    return performance.now();
+  })()`);
+}
