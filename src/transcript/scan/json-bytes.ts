@@ -7,6 +7,7 @@ const [SPACE, QUOTE, COMMA, MINUS, ZERO, COLON, BACKSLASH, SMALL_F, SMALL_U] = [
 const [OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE, LAST_ASCII] = [91, 93, 123, 125, 127];
 /** Four letters, read as one little-endian word. */
 const [NULL, TRUE, ALSE] = [0x6c6c756e, 0x65757274, 0x65736c61];
+const TOP_BITS = 0x80808080 | 0;
 const DEEPEST = 32;
 const MOST_EXACT_DIGITS = 15;
 
@@ -23,8 +24,9 @@ export const isDigit = (byte: number): boolean => byte >= ZERO && byte <= ZERO +
 /** Whether any of these four bytes is a quote, a backslash or a control character. */
 function interruptsText(word: number): boolean {
   // Flipping one bit puts the quote just above the control characters. A byte that is too small then borrows.
-  const [control, backslash] = [(word ^ 0x02020202) - 0x21212121, (word ^ 0x5c5c5c5c) - 0x01010101];
-  return ((control | backslash) & ~word & 0x80808080) !== 0;
+  const control = ((word ^ 0x02020202) - 0x21212121) | 0;
+  const backslash = ((word ^ 0x5c5c5c5c) - 0x01010101) | 0;
+  return ((control | backslash) & ~word & TOP_BITS) !== 0;
 }
 
 function endOfString(view: DataView, start: number, limit: number): number {
