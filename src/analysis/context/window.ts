@@ -153,7 +153,8 @@ export function resolveWindow(subject: WindowSubject, knowledge: WindowKnowledge
 
   const used = autoCompact ?? model;
   return {
-    ...used,
+    tokens: used.tokens,
+    source: used.source,
     assumed: !stated,
     model,
     autoCompact,
