@@ -1,4 +1,4 @@
-// Opening the page and leaving it open: first screen, index, huge files, idle cost and a flood of appends.
+// Opening the page and leaving it open: first screen, index, huge files, the main thread and a flood of appends.
 // Usage: tsx bench/page.ts [WORD]. WORD picks parts by name, and `opening CONFIG_DIR` opens that folder.
 import { appendFileSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -8,15 +8,7 @@ import { max, median, range, sum } from "d3-array";
 import { App } from "../e2e/support/app.ts";
 import { ConfigFolder } from "../e2e/support/folder.ts";
 import { Transcript } from "../test/support/transcript.ts";
-import {
-  bareReopening,
-  clock,
-  cpuSeconds,
-  mainThreadTasks,
-  meterShownAt,
-  pageMemory,
-  stampMeter,
-} from "./support/browser.ts";
+import { bareReopening, clock, mainThreadTasks, meterShownAt, pageMemory, stampMeter } from "./support/browser.ts";
 import { SHAPES, writeFolder } from "./support/folders.ts";
 import { formatMegabytes, printFigure, printHeading } from "./support/measure.ts";
 
@@ -94,62 +86,44 @@ async function oneHugeSession() {
     const folder = writeFolder({ megabytes });
     await withApp(folder, async (app) => {
       printHeading(`One session of ${formatMegabytes(folder.bytes)}`);
-      // With the Now screen already drawn once, the main thread's tasks are those that the reading causes.
-      const earlier = writeFolder({ requests: 20 }, { seed: "earlier", now: Date.now() - 86_400_000 * 30 });
-      await app.grant(earlier.root);
-      await sleep(1500);
-      const before = await pageMemory(app);
-      let droppedAt, doneAt;
-      const open = async () => {
-        droppedAt = clock();
-        await app.drop(folder.root);
-        await meterShownAt(app, folder.sessions[0].context);
-        await app.upToDate(PATIENCE);
-        doneAt = clock();
-      };
-      const tasks = megabytes < 1000 ? await mainThreadTasks(app, open) : await open();
-      earlier.dispose();
+      const [before, droppedAt] = [await pageMemory(app), clock()];
+      await app.drop(folder.root);
       printFigure("the meter", (await meterShownAt(app, folder.sessions[0].context)) - droppedAt);
+      await app.upToDate(PATIENCE);
       printFigure(
         "read through",
-        doneAt - droppedAt,
+        clock() - droppedAt,
         `peak memory +${formatMegabytes((await pageMemory(app)) - before)}`,
       );
-      if (tasks)
-        printFigure(
-          "longest main-thread task, drawing included",
-          max(tasks, ({ ms }) => ms),
-          `${tasks.filter(({ ms }) => ms > 4.6).length} over 4.6 ms`,
-        );
     });
   }
 }
 
-async function shareOfCore(app, seconds) {
-  const before = await cpuSeconds(app);
-  await sleep(seconds * 1000);
-  return (100 * ((await cpuSeconds(app)) - before)) / seconds;
-}
-
-async function idle() {
-  const [folder, seconds] = [writeFolder("many small files"), Number(process.env.IDLE_SECONDS ?? 40)];
-  await withApp(folder, async (app) => {
-    printHeading(`Idle for ${seconds} s with ${folder.files} files, all browser processes, as a share of one core`);
-    await app.grant(folder.root);
-    // The browser spends most of a minute clearing up after a first index.
-    await sleep(60_000);
-    const open = await shareOfCore(app, seconds);
-    const startedAt = await cpuSeconds(app);
-    await app.button("Refresh").click();
-    await sleep(300);
-    await app.upToDate();
-    const sweep = (await cpuSeconds(app)) - startedAt;
-    await app.page.goto("about:blank");
-    await sleep(10_000);
-    const blank = await shareOfCore(app, seconds);
-    printFigure("between sweeps, over a blank page", `${(open - blank).toFixed(2)}%`, `blank ${blank.toFixed(2)}%`);
-    printFigure("processor time of one full sweep", sweep * 1000);
-  });
+/** Reading a session that is not on screen shows what the reading costs, apart from the drawing. */
+async function mainThread() {
+  printHeading("The main thread's longest task, in the median of five runs");
+  const cases = [
+    ["reading 90 MB, with another session on screen", 90, false],
+    ["reading 90 MB, and drawing its screen and chart", 90, true],
+    ["reading 1 MB, and drawing its screen and chart", 1, true],
+  ];
+  const earlier = writeFolder({ requests: 20 }, { seed: "earlier", now: Date.now() - 86_400_000 * 30 });
+  for (const [name, megabytes, isShown] of cases) {
+    const [folder, longest] = [writeFolder({ megabytes }), []];
+    while (longest.length < 5) {
+      await withApp({ dispose() {} }, async (app) => {
+        await app.grant(earlier.root);
+        if (!isShown) await app.goTo(`#/session/${earlier.sessions[0].id}`);
+        await sleep(2500);
+        const tasks = await mainThreadTasks(app, () => app.drop(folder.root).then(() => sleep(2000)));
+        await app.upToDate(1000);
+        longest.push(max(tasks));
+      });
+    }
+    printFigure(name, median(longest));
+    folder.dispose();
+  }
+  earlier.dispose();
 }
 
 async function flood() {
@@ -206,5 +180,5 @@ async function flood() {
   });
 }
 
-for (const part of [firstScreen, opening, oneHugeSession, idle, flood])
+for (const part of [firstScreen, opening, oneHugeSession, mainThread, flood])
   if (part.name.includes(process.argv[2] ?? "")) await part();

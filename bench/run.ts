@@ -7,6 +7,7 @@ import { join } from "node:path";
 const BENCHMARKS = [
   "scanner",
   "page",
+  "idle",
   "session",
   "context-details",
   "digest-speed",

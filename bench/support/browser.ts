@@ -8,8 +8,6 @@ async function processesOf(app) {
   return (await app.browserCdp.send("SystemInfo.getProcessInfo")).processInfo;
 }
 
-export const cpuSeconds = async (app) => (await processesOf(app)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
-
 /** In bytes, of the largest page process, workers included. `field` is VmHWM for the peak, or VmRSS for now. */
 export async function pageMemory(app, field = "VmHWM") {
   const sizeOf = ({ id }) =>
@@ -33,7 +31,7 @@ export async function meterShownAt(app, tokens) {
   ).jsonValue();
 }
 
-/** The main thread's tasks during `job`. */
+/** The main thread's tasks during `job`, in milliseconds. */
 export async function mainThreadTasks(app, job) {
   const browser = app.context.browser();
   await browser.startTracing(app.page, { categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"] });
@@ -41,9 +39,7 @@ export async function mainThreadTasks(app, job) {
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   const mains = traceEvents.filter(({ name, args }) => name === "thread_name" && args.name === "CrRendererMain");
   const events = traceEvents.filter(({ pid, tid }) => mains.some((main) => main.pid === pid && main.tid === tid));
-  return events
-    .filter(({ name, dur }) => name === "RunTask" && dur)
-    .map(({ ts, dur }) => ({ at: ts / 1000, ms: dur / 1000 }));
+  return events.filter(({ name, dur }) => name === "RunTask" && dur).map(({ dur }) => dur / 1000);
 }
 
 /** Restarts the browser on a page of the app's origin that has no script, and does nothing there but list the granted folder. */

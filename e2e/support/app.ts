@@ -11,7 +11,7 @@ import { CHROMIUM_FLAGS, chromiumPath } from "./chromium.ts";
 export class App {
   /** Page errors, and requests to any other origin. */
   problems = [];
-  #profile = mkdtempSync(join(tmpdir(), "loadline-profile-"));
+  profile = mkdtempSync(join(tmpdir(), "loadline-profile-"));
 
   /** Serves `dist` as a plain static host would, unless given the `url` of another server. */
   static async open({ url, dist = "dist", ...browserOptions } = {}) {
@@ -34,7 +34,7 @@ export class App {
       locale: "en-US",
       timezoneId: "UTC",
     };
-    this.context = await chromium.launchPersistentContext(this.#profile, { ...options, ...this.browserOptions });
+    this.context = await chromium.launchPersistentContext(this.profile, { ...options, ...this.browserOptions });
     this.context.on("weberror", (failure) => this.problems.push(failure.error().stack ?? failure.error().message));
     this.context.on("request", (request) => {
       if (/^(http|ws)/.test(request.url()) && new URL(request.url()).origin !== new URL(this.url).origin)
@@ -112,6 +112,6 @@ export class App {
   async close() {
     await this.context.close();
     this.stopServer();
-    rmSync(this.#profile, { recursive: true, force: true, maxRetries: 3 });
+    rmSync(this.profile, { recursive: true, force: true, maxRetries: 3 });
   }
 }

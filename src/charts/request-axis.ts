@@ -5,8 +5,10 @@ import type { Axis } from "./plot.ts";
 
 /** Requests side by side, numbered from 1. */
 export function requestAxis(length: number): Axis {
+  const positions = new Float64Array(length);
+  for (let index = 0; index < length; index += 1) positions[index] = index + 1;
   return {
-    positions: new Float64Array(length).map((_, index) => index + 1),
+    positions,
     ticks: ([from, to], count) =>
       ticks(from, to, count)
         .filter((tick) => Number.isInteger(tick) && tick >= 1 && tick <= length)

@@ -1,7 +1,7 @@
 import { LIFETIME_MS } from "../analysis/cache/expiry.ts";
 import { carryingCostOf, lifetimeInUse } from "../analysis/payoff.ts";
 import type { PriceList } from "../catalog/pricing.ts";
-import type { RequestSeries, SessionFacts } from "../model/session.ts";
+import { modelAt, type RequestSeries, type SessionFacts } from "../model/session.ts";
 import type { Tokens, Usd } from "../model/units.ts";
 
 export interface MeasuredSession {
@@ -51,7 +51,7 @@ export function savingsOf(
   for (; index < series.length; index += 1) {
     const context = series.context[index]!;
     if (index > 0 && (context + shed > ceiling || series.at[index]! > compactedAt)) break;
-    const terms = { ...facts.lastRequest, model: series.model[index]! };
+    const terms = { ...facts.lastRequest, model: modelAt(series, index) };
     const carrying = (tokens: Tokens, how: "read" | "write"): Usd =>
       carryingCostOf(tokens, terms, lifetime, prices)?.[how] ?? Number.NaN;
     // The first request wrote whatever it didn't find in the cache.

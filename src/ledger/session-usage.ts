@@ -48,6 +48,8 @@ function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
     for (let index = 0; index < calls.length; index += 1) values[index] = value(calls[index]!);
     return values;
   };
+  const models = [...new Set(calls.map((call) => call.label.model))];
+  const places = new Map(models.map((model, place) => [model, place]));
   return {
     length: calls.length,
     key: column((call) => call.inputKey),
@@ -58,7 +60,8 @@ function seriesOf(calls: SessionCall[], prices: PriceList): RequestSeries {
     cacheRead: column((call) => call.cacheRead),
     output: column((call) => call.output),
     cost: column((call) => (call.billed ? (prices.costOf(call) ?? Number.NaN) : 0)),
-    model: calls.map((call) => call.label.model),
+    model: column((call) => places.get(call.label.model)!),
+    models,
     unfinished: new Uint8Array(calls.map((call) => Number(call.label.unfinished))),
   };
 }

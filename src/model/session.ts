@@ -102,10 +102,14 @@ export interface RequestSeries {
   output: Float64Array;
   /** NaN where the model is unpriced, and 0 where another session paid. */
   cost: Float64Array;
-  model: string[];
+  /** A place in `models`. A list of texts would be slow to send to the page. */
+  model: Float64Array;
+  models: string[];
   /** 1 where the output is a lower bound. */
   unfinished: Uint8Array;
 }
+
+export const modelAt = ({ model, models }: RequestSeries, index: number): string => models[model[index]!]!;
 
 export interface SessionUsage {
   series: RequestSeries;

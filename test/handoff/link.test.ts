@@ -57,7 +57,8 @@ describe("savings", () => {
       at: column(0, MINUTE),
       context: column(1),
       cacheRead: column(2),
-      model: requests.map(() => model),
+      model: requests.map(() => 0),
+      models: [model],
     };
     return { facts, series: { ...series, length: requests.length } };
   }

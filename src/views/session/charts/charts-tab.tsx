@@ -10,7 +10,7 @@ import { compactionsOn } from "../../../charts/request-axis.ts";
 import { CHART_TITLES, type ChartId } from "../../../charts/session-charts.ts";
 import { formatInstant } from "../../../display/format-detail.ts";
 import { formatCount } from "../../../display/format.ts";
-import type { RequestSeries, SessionSummary } from "../../../model/session.ts";
+import { modelAt, type RequestSeries, type SessionSummary } from "../../../model/session.ts";
 import { changeQuery, chosenIn, navigate, route, sessionHref } from "../../../state/page/route.ts";
 import { createSessionUsage } from "../../../state/session/usage.ts";
 import { scaleOf } from "../../../state/settings/zones.ts";
@@ -118,7 +118,7 @@ function Charts(props: { session: SessionSummary; series: RequestSeries }): JSX.
           <strong>Request {formatCount(viewport.focused() + 1)}</strong>{" "}
           <span class="muted">
             of {formatCount(props.series.length)} · {formatInstant(props.series.at[viewport.focused()]!)} ·{" "}
-            {modelName(props.series.model[viewport.focused()]!)}
+            {modelName(modelAt(props.series, viewport.focused()))}
           </span>
         </p>
         <p class="row">
