@@ -10,7 +10,7 @@ import { ConfigFolder } from "../e2e/support/folder.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { bareReopening, clock, mainThreadTasks, meterShownAt, pageMemory, stampMeter } from "./support/browser.ts";
 import { SHAPES, writeFolder } from "./support/folders.ts";
-import { formatMegabytes, printFigure, printHeading } from "./support/measure.ts";
+import { formatMegabytes, formatMs, printFigure, printHeading } from "./support/measure.ts";
 
 const PATIENCE = 300_000;
 
@@ -117,10 +117,15 @@ async function mainThread() {
         await sleep(2500);
         const tasks = await mainThreadTasks(app, () => app.drop(folder.root).then(() => sleep(2000)));
         await app.upToDate(1000);
-        longest.push(max(tasks));
+        longest.push([max(tasks, ({ ms }) => ms), max(tasks, ({ processorMs }) => processorMs)]);
       });
     }
-    printFigure(name, median(longest));
+    const processor = formatMs(median(longest, ([, processorMs]) => processorMs));
+    printFigure(
+      name,
+      median(longest, ([ms]) => ms),
+      `${processor} of processor time`,
+    );
     folder.dispose();
   }
   earlier.dispose();

@@ -31,7 +31,7 @@ export async function meterShownAt(app, tokens) {
   ).jsonValue();
 }
 
-/** The main thread's tasks during `job`, in milliseconds. */
+/** The main thread's tasks during `job`. With few cores, much of a task's length is waiting for one. */
 export async function mainThreadTasks(app, job) {
   const browser = app.context.browser();
   await browser.startTracing(app.page, { categories: ["devtools.timeline", "disabled-by-default-devtools.timeline"] });
@@ -39,7 +39,9 @@ export async function mainThreadTasks(app, job) {
   const { traceEvents } = JSON.parse(await browser.stopTracing());
   const mains = traceEvents.filter(({ name, args }) => name === "thread_name" && args.name === "CrRendererMain");
   const events = traceEvents.filter(({ pid, tid }) => mains.some((main) => main.pid === pid && main.tid === tid));
-  return events.filter(({ name, dur }) => name === "RunTask" && dur).map(({ dur }) => dur / 1000);
+  return events
+    .filter(({ name, dur }) => name === "RunTask" && dur)
+    .map(({ dur, tdur = 0 }) => ({ ms: dur / 1000, processorMs: tdur / 1000 }));
 }
 
 /** Restarts the browser on a page of the app's origin that has no script, and does nothing there but list the granted folder. */

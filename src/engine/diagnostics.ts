@@ -9,17 +9,20 @@ export async function diagnose({ ledger, prices, folders }: Knowledge, damagedSe
     }),
   );
   const unpriced = new Map<string, number>();
+  const spenders = new Set<string>();
   let requests = 0;
   for (let row = 0; row < ledger.table.length; row += 1) {
     if (!ledger.isBilled(row)) continue;
     const call = ledger.callAt(row);
     requests += 1;
+    spenders.add(call.label.session);
     if (prices.costOf(call) === null) unpriced.set(call.label.model, (unpriced.get(call.label.model) ?? 0) + 1);
   }
   const sessions = [...ledger.sessions.values()].flatMap(({ facts }) => facts ?? []);
   return {
     folders: Object.fromEntries(reports.flat()),
-    sessions: sessions.length,
+    // As History counts them: one may be known from its subagents alone.
+    sessions: spenders.size,
     requests,
     damagedSegments,
     unpricedModels: [...unpriced].map(([model, count]) => ({ model, requests: count })),

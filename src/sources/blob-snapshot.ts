@@ -30,7 +30,7 @@ export async function* chunksOf(blob: Blob): AsyncGenerator<Uint8Array, void> {
   }
 }
 
-/** A file, and whether a read of it fails once it has changed. Firefox reads on to the file's new end instead. */
+/** A file, and whether a read gives exactly its size or fails. Only files from Chromium's handles are known to. */
 export interface PortableBlob {
   file: File;
   isGuarded: boolean;

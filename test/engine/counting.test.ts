@@ -184,6 +184,16 @@ describe("damaged and unusual files", () => {
     expect((await engine.diagnostics()).folders.home.problems).toMatchObject([{ path: MAIN, damagedLines: 1 }]);
   });
 
+  it("counts in diagnostics the sessions that History counts", async () => {
+    const engine = await indexed({
+      [MAIN]: a,
+      "projects/-shop/gone/subagents/agent-one.jsonl": b,
+      "projects/-shop/also-gone/subagents/agent-two.jsonl": jsonl(answer("c", { input: 3 })),
+      "projects/-shop/unused.jsonl": jsonl({ type: "user", message: { content: "Hi" }, timestamp: "2026-12-01" }),
+    });
+    expect(await engine.diagnostics()).toMatchObject({ sessions: 3, requests: 3 });
+  });
+
   it("names a settings.json that it can't read", async () => {
     const { folders } = await (await indexed({ [MAIN]: a, "settings.json": '{"autoCompactWindow": ' })).diagnostics();
     expect(folders.home.problems).toMatchObject([

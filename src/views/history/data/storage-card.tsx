@@ -47,6 +47,11 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
       Ask to keep it
     </button>
   );
+  // History's own count leaves these out.
+  const unusedNote = (): string => {
+    const unused = props.inventory?.sessions.filter(({ requests }) => requests === 0).length;
+    return unused ? `${formatCount(unused)} with no request` : "";
+  };
   return (
     <Card
       title="Storage and backup"
@@ -54,7 +59,9 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
     >
       <dl class="stats">
         <Stat label="Requests">{props.inventory ? formatCount(props.inventory.requests) : UNKNOWN}</Stat>
-        <Stat label="Sessions">{props.inventory ? formatCount(props.inventory.sessions.length) : UNKNOWN}</Stat>
+        <Stat label="Sessions" note={unusedNote()}>
+          {props.inventory ? formatCount(props.inventory.sessions.length) : UNKNOWN}
+        </Stat>
         <Stat label="Space used" note={`of ${formatSize(storage.value()?.quota)} allowed`}>
           {formatSize(storage.value()?.usage)}
         </Stat>
