@@ -10,12 +10,10 @@ import type { SourceRef } from "../src/sources/source-ref.ts";
 import { browserStore } from "../src/store/browser-store.ts";
 import { openSource } from "./open-source.ts";
 
-/** Beyond this the browser can't hand over bytes fast enough, and each thread costs about 50 MB. */
-const MOST_THREADS = 2;
-
 const runner = threadPool({
-  // One core is this thread's, and the browser needs another to hand over the bytes.
-  threads: Math.max(0, Math.min(MOST_THREADS, navigator.hardwareConcurrency - 2)),
+  // One core is this thread's, and the browser needs another to hand over the bytes. It can't feed more than two
+  // scanners, and each costs about 50 MB.
+  threads: navigator.hardwareConcurrency > 2 ? 1 : 0,
   here: scanBlobs,
   start(onDeath) {
     const worker = new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" });

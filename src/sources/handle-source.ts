@@ -2,9 +2,6 @@ import type { FileSnapshot, FileSource, FolderEntry } from "../model/file-source
 import { snapshotOf } from "./blob-snapshot.ts";
 import { nullIfMissing } from "./missing.ts";
 
-/** Handles are kept down to a project's folder. Deeper ones are many, and are rarely wanted again. */
-const KEPT_DEPTH = 2;
-
 const joined = (folder: string, name: string): string => (folder && name ? `${folder}/${name}` : folder || name);
 
 /** A folder that the user granted through the File System Access API. */
@@ -27,7 +24,8 @@ export class HandleSource implements FileSource {
         else this.#listed.set(joined(path, name), handle);
         entries.push({ name, isFolder: handle.kind === "directory" });
       }
-      if (path.split("/").length > KEPT_DEPTH) this.#folders.delete(path);
+      // Folders this deep are many, and are rarely wanted again.
+      if (path.includes("/")) this.#folders.delete(path);
       return entries;
     } catch (error) {
       return nullIfMissing(error);
