@@ -3,11 +3,13 @@ import { expect, it } from "vitest";
 import { packCalls, unpackCall } from "../../src/ledger/call-table.ts";
 import { Ledger } from "../../src/ledger/ledger.ts";
 import { hashText } from "../../src/model/hash.ts";
+import { moreRuns } from "../support/runs.ts";
 
 const LABEL = {
   folder: "home",
   agent: "",
   kind: "response",
+  session: "a",
   model: "m",
   branch: "",
   fast: false,
@@ -70,7 +72,7 @@ it("bills the largest record of each call", () => {
       const sizes = billedOf(records).map((text) => Number.parseInt(text));
       expect(sizes.toSorted()).toEqual(largestOfEachCall(records).toSorted());
     }),
-    { numRuns: 500 },
+    moreRuns(5),
   );
 });
 
@@ -82,7 +84,7 @@ it("bills the same sessions whatever the order, and however often it hears a rec
     );
   fc.assert(
     fc.property(twoOrders, ([first, second]) => void expect(billedOf(second)).toEqual(billedOf(first))),
-    { numRuns: 500 },
+    moreRuns(5),
   );
 });
 

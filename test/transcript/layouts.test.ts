@@ -4,6 +4,7 @@ import { parseFields } from "../../src/transcript/fields.ts";
 import { endOfValue, NO_END, valueBetween } from "../../src/transcript/scan/json-bytes.ts";
 import { Layouts } from "../../src/transcript/scan/layouts.ts";
 import { anyLine, anySpelling, lineOfAnyShape } from "../support/any-line.ts";
+import { moreRuns } from "../support/runs.ts";
 
 const encode = (text) => new TextEncoder().encode(text);
 const viewOf = (bytes) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -35,7 +36,7 @@ describe("a JSON value in bytes", () => {
         expect(endOfValue(viewOf(bytes), 0, bytes.length)).toBe(bytes.length);
         expect(valueBetween(viewOf(bytes), 0, bytes.length)).toEqual(JSON.parse(JSON.stringify(value)));
       }),
-      { numRuns: 1000 },
+      moreRuns(10),
     ));
 
   it("is never found in bytes that JSON.parse refuses, nor looked for past the limit", () =>
@@ -49,7 +50,7 @@ describe("a JSON value in bytes", () => {
           expect(valueBetween(viewOf(bytes), 0, end)).toEqual(parsed);
         },
       ),
-      { numRuns: 3000 },
+      moreRuns(30),
     ));
 
   it("ends a text at a quote and refuses a control character, for every byte in every place of a word", () => {
@@ -92,9 +93,9 @@ describe("layouts", () => {
           hits += 1;
         }
       }),
-      { numRuns: 300 },
+      moreRuns(3),
     );
-    expect(hits).toBeGreaterThan(300);
+    expect(hits).toBeGreaterThan(moreRuns(3).numRuns);
   });
 
   it("tell a value from one that it begins, and follow it from long to short", () => {

@@ -8,6 +8,7 @@ import { classifyPath } from "../../src/transcript/paths.ts";
 import { freshScanState, Scanner } from "../../src/transcript/scan/scanner.ts";
 import { anyLine, anySpelling, lineOfAnyShape } from "../support/any-line.ts";
 import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { moreRuns } from "../support/runs.ts";
 
 const PATH = "projects/-shop/s.jsonl";
 const encode = (text) => new TextEncoder().encode(text);
@@ -34,7 +35,7 @@ describe("the scanner's shortcuts", () => {
           figuresOf(plainly(lines.map(({ line }) => line))),
         );
       }),
-      { numRuns: 400 },
+      moreRuns(4),
     );
   });
 
@@ -64,7 +65,7 @@ describe("the scanner's shortcuts", () => {
         const bytes = encode(lines.join("\n"));
         expect(figuresOf(scan(bytes, { thorough: false }))).toEqual(figuresOf(scan(bytes, { thorough: true })));
       }),
-      { numRuns: 400 },
+      moreRuns(4),
     );
   });
 });
@@ -99,7 +100,7 @@ describe("the index", () => {
         expect(Object.values(bill).every((figure) => Number.isFinite(figure) && figure >= 0)).toBe(true);
         expect(await storedBill(store)).toEqual(bill);
       }),
-      { numRuns: 300 },
+      moreRuns(3),
     ));
 
   it("counts a line nested a hundred thousand deep as any other", async () => {
