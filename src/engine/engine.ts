@@ -90,6 +90,7 @@ export class Engine implements Knowledge {
     this.folders.delete(id);
     this.#publisher.signalsChanged();
     this.#publisher.allSessionsChanged();
+    this.#afterChange(false);
   }
 
   subscribe(listener: UpdateListener): () => void {
@@ -214,6 +215,11 @@ export class Engine implements Knowledge {
   #receive(id: string, folder: FolderState, news: FolderNews): void {
     const isLive = this.#apply(folder, news);
     for (const mirror of this.#mirrors) if (mirror.folder === id && news.kind !== "gone") mirror.listener(news);
+    this.#afterChange(isLive);
+  }
+
+  /** Publishes and stores: at once, or at intervals while a big read goes on. */
+  #afterChange(isLive: boolean): void {
     const isBulk = this.#isBulk();
     this.#publisher.send(isLive || !isBulk);
     if (!isBulk) for (const resolve of this.#waiting.splice(0)) resolve();

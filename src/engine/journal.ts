@@ -56,10 +56,11 @@ export class Journal {
   #owned = new Set<string>();
   #head = newHead();
   #wanted: Wanted = "nothing";
-  /** Whether `save` was called since the latest write began. */
+  /** Whether `save` was called since the latest write began. Changes alone wait, since a big read saves at its own pace. */
   #isAsked = false;
   #saving: Promise<void> | null = null;
   #retry: Timer;
+  #isStopped = false;
   #readOnly = false;
   #droppedCursors = 0;
 
@@ -69,7 +70,7 @@ export class Journal {
   }
 
   get isSaved(): boolean {
-    return this.#wanted === "nothing" && !this.#saving;
+    return (this.#wanted === "nothing" || this.#readOnly) && !this.#saving;
   }
 
   async load(): Promise<void> {
@@ -159,6 +160,7 @@ export class Journal {
   }
 
   stop(): void {
+    this.#isStopped = true;
     clearTimeout(this.#retry);
   }
 
@@ -196,7 +198,7 @@ export class Journal {
       this.problem = "";
     } catch (error) {
       this.problem = `History can't be saved: ${messageOf(error) || "storage is full."} Free some disk space. Loadline keeps trying.`;
-      this.#retry = setTimeout(() => void this.save(), RETRY_AFTER);
+      if (!this.#isStopped) this.#retry = setTimeout(() => void this.save(), RETRY_AFTER);
     }
     this.#saving = null;
     this.#onChange();

@@ -1,8 +1,9 @@
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { fileStore } from "../../helper/engine/file-store.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
@@ -75,6 +76,43 @@ describe("stored history", () => {
     await engine.settled();
     expect(engine.status()).toMatchObject({ saving: false, storeProblem: "" });
     expect((await storedBill(store)).requests).toBe(2);
+  });
+
+  it("stops trying once the engine is stopped, so that the helper can exit", async () => {
+    const { source, grow, store } = oneSession();
+    const engine = await indexed(source, store);
+    vi.useFakeTimers();
+    onTestFinished(() => vi.useRealTimers());
+    store.put = async () => {
+      engine.stop();
+      throw new Error("Quota exceeded.");
+    };
+    grow();
+    await engine.refresh();
+    await engine.settled();
+    expect(vi.getTimerCount()).toBe(0);
+  });
+
+  it("stores what was read of a folder that is removed halfway, and lets go of those who wait", async () => {
+    const { source, store } = oneSession();
+    const segment = (await indexed(source)).ledger.toSegment();
+    const engine = new Engine(store);
+    await engine.load();
+    engine.addFeed("slow", (tell) => (tell({ kind: "history", segment }), { stop() {} }));
+    const settled = engine.settled().then(() => "settled");
+    await setImmediate();
+    engine.removeFolder("slow");
+    await setImmediate();
+    expect([engine.status().saving, (await storedBill(store)).requests]).toEqual([false, 1]);
+    expect(await settled).toBe("settled");
+  });
+
+  it("is never said to be saving when it is left alone", async () => {
+    const { source, store } = oneSession();
+    store.entries.set("ledger-future", { version: 2 });
+    const engine = await indexed(source, store);
+    engine.addFeed("more", (tell) => (tell({ kind: "history", segment: engine.ledger.toSegment() }), { stop() {} }));
+    expect(engine.status().saving).toBe(false);
   });
 
   it("stays in a few entries through many appends and restarts", async () => {
