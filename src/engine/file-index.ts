@@ -133,21 +133,20 @@ export class FileIndex {
 
   async #read(path: string, known: KnownFile, opened: FileSnapshot | undefined, thorough: boolean): Promise<string> {
     const { folder, source, runner, tell } = this.#options;
-    const file = opened ?? (await source.open(path));
+    // A sweep's snapshot may be older than an append that was read while it waited for its turn.
+    const file = opened && opened.size >= (this.cursors.get(path)?.size ?? 0) ? opened : await source.open(path);
     if (!file) this.#drop(path);
     if (!file || (!thorough && this.isCurrent(path, file))) return "";
 
     const cursor = thorough ? undefined : this.cursors.get(path);
     const isSmall = cursor !== undefined && mayHaveGrown(file, cursor) && file.size - cursor.offset < SMALL_APPEND;
+    const scan = isSmall ? scanFile : runner.scan;
     const result = isTranscript(known)
-      ? await (isSmall ? scanFile : runner.scan)(file, {
-          folder,
-          file: known,
-          path,
-          cursor,
-          readAt: this.#now(),
-          thorough: thorough || isSmall,
-        })
+      ? await scan(
+          file,
+          { folder, file: known, path, cursor, readAt: this.#now(), thorough: thorough || isSmall },
+          file === opened,
+        )
       : await this.#readSideFile(path, known, file);
     if (result.failure && result.cursor.offset === (cursor?.offset ?? 0)) return result.failure;
     if (cursor && file.size > cursor.offset) this.grewAt.set(cursor.session, Math.min(Date.now(), file.modifiedAt));

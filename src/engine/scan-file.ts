@@ -37,7 +37,8 @@ export interface ScanResult {
 export interface ScanRunner {
   /** How many scans are worth having in flight. */
   width: number;
-  scan(file: FileSnapshot, job: ScanJob): Promise<ScanResult>;
+  /** A sweep's files may be scanned together. Any other is a live session's or a retry, and is scanned alone. */
+  scan(file: FileSnapshot, job: ScanJob, isSwept: boolean): Promise<ScanResult>;
 }
 
 const NO_BYTES = new Uint8Array();

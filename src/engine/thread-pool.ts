@@ -7,8 +7,9 @@ const RUN_FILES = 32;
 const RUN_BYTES: Bytes = 16 * MIB;
 /** While one run waits for its bytes or its answer, another is scanned. */
 const RUNS_PER_READER = 2;
-/** Room that only an append may take, so that the meter never waits for a long read. */
-const RUNS_FOR_APPENDS = 2;
+/** Room that a sweep may not take, so that the meter never waits for it. Only an append may take the last of it. */
+const ROOM_FOR_SINGLES = RUNS_PER_READER + 1;
+const ROOM_FOR_APPENDS = RUNS_PER_READER + 2;
 
 /** Scans files one after the other. Each is given as its snapshot's `portable`. */
 export type ScanRun = (portables: never[], jobs: ScanJob[]) => Promise<ScanResult[]>;
@@ -35,6 +36,8 @@ interface Reader {
   runs: Set<Task[]>;
 }
 
+const neverAnswers: ScanRun = () => new Promise(() => undefined);
+
 function takeRun(queue: Task[]): Task[] {
   let [count, bytes] = [1, queue[0]!.size];
   while (count < Math.min(RUN_FILES, queue.length) && (bytes += queue[count]!.size) <= RUN_BYTES) count += 1;
@@ -49,7 +52,9 @@ function fail(tasks: Task[], error: unknown = new Error("The reader stopped unex
 export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & { end(): void } {
   const own: Reader[] = here ? [{ scan: here, runs: new Set() }] : [];
   const started = new Set<Reader>();
-  const [appends, wholeFiles]: [Task[], Task[]] = [[], []];
+  const [appends, singles, swept]: [Task[], Task[], Task[]] = [[], [], []];
+  let mostThreads = threads;
+  let hasEnded = false;
   let idle: Timer;
 
   const dismiss = (thread: Reader): void => {
@@ -59,17 +64,25 @@ export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & 
   };
   const startThread = (): Reader => {
     const onDeath = (): void => {
+      // The next may well die too, as when its script can't be loaded, and this thread can do without it.
+      if (here && started.has(thread)) mostThreads -= 1;
       dismiss(thread);
       handOut();
     };
-    const thread: Reader = { ...start(onDeath), runs: new Set() };
+    const thread: Reader = { scan: neverAnswers, runs: new Set() };
     started.add(thread);
+    try {
+      Object.assign(thread, start(onDeath));
+    } catch {
+      // Once it has its run, which must fail with it.
+      void Promise.resolve().then(onDeath);
+    }
     return thread;
   };
   /** Threads come first among equals, since they would otherwise wait while this one scans. */
   const readerWithRoom = (room: number): Reader | undefined => {
     const [leastBusy] = [...started, ...own].toSorted((a, b) => a.runs.size - b.runs.size);
-    if (leastBusy?.runs.size !== 0 && started.size < threads) return startThread();
+    if (leastBusy?.runs.size !== 0 && started.size < mostThreads) return startThread();
     return leastBusy!.runs.size < room ? leastBusy : undefined;
   };
   const give = async (reader: Reader, run: Task[]): Promise<void> => {
@@ -89,26 +102,30 @@ export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & 
   const handOut = (): void => {
     clearTimeout(idle);
     let reader: Reader | undefined;
-    while (appends.length > 0 && (reader = readerWithRoom(RUNS_PER_READER + RUNS_FOR_APPENDS)))
-      void give(reader, appends.splice(0, 1));
-    while (wholeFiles.length > 0 && (reader = readerWithRoom(RUNS_PER_READER))) void give(reader, takeRun(wholeFiles));
+    while (appends.length > 0 && (reader = readerWithRoom(ROOM_FOR_APPENDS))) void give(reader, appends.splice(0, 1));
+    while (singles.length > 0 && (reader = readerWithRoom(ROOM_FOR_SINGLES))) void give(reader, singles.splice(0, 1));
+    while (swept.length > 0 && (reader = readerWithRoom(RUNS_PER_READER))) void give(reader, takeRun(swept));
     if (started.size > 0 && [...started].every(({ runs }) => runs.size === 0))
       idle = setTimeout(() => started.forEach(dismiss), IDLE_LIFE);
   };
 
   return {
     width: (threads + own.length) * RUNS_PER_READER * RUN_FILES,
-    scan(file, job) {
+    scan(file, job, isSwept) {
       if (file.portable === undefined) return scanFile(file, job);
       return new Promise((resolve, reject) => {
         const task = { portable: file.portable as never, size: file.size, job, resolve, reject };
+        if (hasEnded) return fail([task]);
+        // A file that fills a run is scanned alone anyway, and must not hold the room of short ones.
+        const queue = job.cursor ? appends : isSwept || file.size > RUN_BYTES ? swept : singles;
         // A moment later, so that files asked for together form a run.
-        if ((job.cursor ? appends : wholeFiles).push(task) === 1) void Promise.resolve().then(handOut);
+        if (queue.push(task) === 1) void Promise.resolve().then(handOut);
       });
     },
     end() {
+      hasEnded = true;
       clearTimeout(idle);
-      fail([...appends.splice(0), ...wholeFiles.splice(0)]);
+      fail([appends, singles, swept].flatMap((queue) => queue.splice(0)));
       started.forEach(dismiss);
     },
   };

@@ -1,6 +1,8 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { Engine } from "../../src/engine/engine.ts";
+import { FileIndex } from "../../src/engine/file-index.ts";
 import { locate, mounted } from "../../src/engine/locate.ts";
+import { inThisThread } from "../../src/engine/scan-file.ts";
 import { MemorySource } from "../support/memory-source.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { contextOf } from "../../src/model/session.ts";
@@ -44,6 +46,17 @@ describe("a file that changes", () => {
     source.write(session.path, rewrite(session.text));
     await engine.refresh();
     expect([contextIn(engine, session), billOf(engine).requests]).toEqual([7000, 1]);
+  });
+
+  it("never goes back to what a sweep saw before its latest append", async () => {
+    const session = started();
+    const source = new MemorySource(filesOf(session));
+    const listed = await source.open(session.path);
+    source.append(session.path, session.reply("Two", { input: 2000 }).takeNew());
+    const index = new FileIndex({ folder: "home", source, runner: inThisThread, tell() {} });
+    await index.check(session.path);
+    await index.check(session.path, listed);
+    expect(index.cursors.get(session.path).facts.lastRequest.context).toBe(2000);
   });
 
   it("stays counted when it is moved or deleted", async () => {

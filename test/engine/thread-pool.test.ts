@@ -1,14 +1,20 @@
 import { setImmediate } from "node:timers/promises";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
+import { Engine } from "../../src/engine/engine.ts";
+import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { scanInTurn } from "../../src/engine/scan-file.ts";
 import { threadPool } from "../../src/engine/thread-pool.ts";
 import { MIB } from "../../src/model/units.ts";
+import { billOf } from "../support/engine.ts";
+import { MemorySource } from "../support/memory-source.ts";
+import { filesOf, Transcript } from "../support/transcript.ts";
 
 /** A pool whose threads answer when told to. */
 function poolOf(threads) {
   const [runs, deaths] = [[], []];
   const scan = (names) => new Promise((resolve) => runs.push({ names, answer: () => resolve(names) }));
   const pool = threadPool({ threads, start: (onDeath) => deaths.push(onDeath) && { scan, end() {} } });
-  const ask = (name, size = 1, cursor = undefined) => pool.scan({ portable: name, size }, { cursor });
+  const ask = (name, size = 1, cursor = undefined) => pool.scan({ portable: name, size }, { cursor }, true);
   return { pool, ask, runs, deaths };
 }
 
@@ -48,4 +54,66 @@ it("fails the scans of a thread that dies, and gives those that waited to a new 
     "c",
   ]);
   pool.end();
+});
+
+it("starts no thread for a scan that is retried after the end", async () => {
+  const { pool, ask, deaths } = poolOf(1);
+  pool.end();
+  const late = ask("a").catch(({ message }) => message);
+  await setImmediate();
+  expect(deaths).toEqual([]);
+  expect(await late).toBe("The reader stopped unexpectedly.");
+});
+
+const sessionsOf = (count) => Array.from({ length: count }, (_, id) => new Transcript({ id: `s${id}` }).reply("Done"));
+
+/** An engine whose pool is given each file's snapshot, with its path. */
+function engineOn(source, options, keepWatching = false) {
+  const open = source.open.bind(source);
+  source.open = async (path) => {
+    const file = await open(path);
+    return file && { ...file, portable: { ...file, path } };
+  };
+  const pool = threadPool(options);
+  const engine = new Engine(new MemoryStore(), pool);
+  engine.addFolder("home", source, { keepWatching });
+  onTestFinished(() => void (engine.stop(), pool.end()));
+  return engine;
+}
+
+it("blames only the file that fails its run", async () => {
+  const sessions = sessionsOf(20);
+  const here = async (files, jobs) => {
+    if (files.some(({ path }) => path === sessions[7].path)) throw new Error("Out of memory.");
+    return scanInTurn(files, jobs);
+  };
+  const engine = engineOn(new MemorySource(filesOf(...sessions)), { threads: 0, here });
+  await engine.settled();
+  expect([billOf(engine).requests, engine.status().folders.home.filesFailed]).toEqual([19, 1]);
+});
+
+it.each([
+  ["die as they start", (onDeath) => (queueMicrotask(onDeath), { scan: () => new Promise(() => {}), end() {} })],
+  [
+    "can't be started",
+    () => {
+      throw new Error("No threads.");
+    },
+  ],
+])("reads everything in its own thread if others %s", async (_, start) => {
+  const here = (files, jobs) => setImmediate().then(() => scanInTurn(files, jobs));
+  const engine = engineOn(new MemorySource(filesOf(...sessionsOf(200))), { threads: 1, here, start });
+  await engine.settled();
+  expect(billOf(engine).requests).toBe(200);
+});
+
+it("reads a session that begins during a long first read, without waiting for that", async () => {
+  const source = new MemorySource();
+  for (const { path, text } of sessionsOf(100)) source.write(path, text, 1);
+  const fresh = new Transcript({ id: "fresh" }).reply("Hello");
+  const here = vi.fn((files, jobs) => (files[0].path === fresh.path ? scanInTurn(files, jobs) : new Promise(() => {})));
+  const engine = engineOn(source, { threads: 0, here }, true);
+  await vi.waitFor(() => expect(here).toHaveBeenCalledTimes(2), 4000);
+  source.write(fresh.path, fresh.text);
+  await vi.waitFor(() => expect(billOf(engine).requests).toBe(1), 4000);
 });
