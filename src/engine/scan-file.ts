@@ -69,7 +69,9 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
   const start = position;
   try {
     for await (const chunk of file.read(start, file.size)) {
-      if (position === 0 && isUtf16(chunk)) return await scanUtf16(file, job);
+      // A stream of joined files may be cut between the two bytes of a byte order mark.
+      if (start === 0 && position < 2 && isUtf16(Uint8Array.of(...tail, ...chunk.subarray(0, 2))))
+        return await scanUtf16(file, job);
       const [old, fresh] = [chunk.subarray(0, unverified), chunk.subarray(unverified)];
       position += chunk.length;
       if (old.length > 0) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
 import { scanInTurn } from "../../src/engine/scan-file.ts";
+import { rowCountOf } from "../../src/ledger/call-table.ts";
 import { snapshotOf } from "../../src/sources/blob-snapshot.ts";
 import { fedFrom, scanBlobs } from "../../src/sources/scan-blobs.ts";
 import { classifyPath } from "../../src/transcript/paths.ts";
@@ -39,6 +40,15 @@ it("gives for files joined in one stream what it gives for each alone, however t
       },
     ),
   ));
+
+it("counts a file in UTF-16 although the stream is cut inside its byte order mark", async () => {
+  const bytes = Buffer.from(`\ufeff${new Transcript().reply("a").text}`, "utf16le");
+  async function* chunks() {
+    yield* [bytes.subarray(0, 1), bytes.subarray(1)];
+  }
+  const [{ segment }] = await scanInTurn(fedFrom(chunks(), [snapshotOf(blobOf(bytes))]), [jobOf(bytes, 0)]);
+  expect(rowCountOf(segment.calls)).toBe(1);
+});
 
 it("blames only the file that changed under a joined read", async () => {
   const folder = mkdtempSync(join(tmpdir(), "loadline-"));
