@@ -110,6 +110,13 @@ describe("layouts", () => {
     expect(outcomes.map(({ read }) => read)).toStrictEqual([null, { text: undefined, n: 2 }, null]);
   });
 
+  it("try only so many at one place, when keys are data", () => {
+    const layouts = new Layouts(() => false);
+    const lines = Array.from({ length: 300 }, (_, number) => encode(`{"files":{"/src/${number}.ts":1}}`));
+    for (const bytes of lines) layouts.learn(parseFields(bytes));
+    expect(lines.filter((bytes) => layouts.read(viewOf(bytes), 0, bytes.length)).length).toBe(64);
+  });
+
   it("still learn after very many lines that are all different", () => {
     const odd = Array.from({ length: 3000 }, (_, number) => `{"key${number}":1}`);
     const usual = Array.from({ length: 200 }, () => '{"usual":1}');

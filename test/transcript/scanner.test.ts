@@ -40,7 +40,8 @@ describe("the scanner's shortcuts", () => {
   });
 
   it("give the same when the bytes are cut at any one place", () => {
-    const lines = fc.sample(anyLine, 8);
+    const reply = { type: "assistant", message: { id: "sure", usage: { input_tokens: 1 } } };
+    const lines = [...fc.sample(anyLine, 8), reply];
     const bytes = encode(lines.map((line) => JSON.stringify(line)).join("\n"));
     const whole = scan(bytes, { thorough: true });
     expect(whole.calls.length).toBeGreaterThan(0);

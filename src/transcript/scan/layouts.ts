@@ -7,6 +7,8 @@ import { endOfValue, isDigit, NO_END, valueBetween } from "./json-bytes.ts";
 /** Real lines have under 100 values, and a real folder needs about 3,000 gaps. */
 const MOST_VALUES = 200;
 const MOST_GAPS = 20_000;
+/** Real lines part 15 ways at most. Keys that are data, such as paths, would make every later line slower. */
+const MOST_CHOICES = 64;
 const LONGEST_REMEMBERED = 160;
 /** Learning costs as much as parsing ten lines. Files that never match, such as reformatted ones, must not pay for it. */
 const LINES_PER_LESSON = 100;
@@ -131,6 +133,7 @@ export class Layouts {
     let gap = next.find((other) => other.lead === lead);
     if (gap) return gap;
     this.#gaps += 1;
+    if (next.length === MOST_CHOICES) next.shift();
     next.push((gap = new Gap(lead, isRead)));
     next.sort((a, b) => b.leadLength - a.leadLength);
     return gap;
