@@ -108,7 +108,9 @@ test("single keys run their commands, but not in a text field", async ({ app, fo
   const places = {
     h: "session/cart/handoff",
     t: "session/cart/transcript",
+    x: "session/cart/context",
     c: "handoffs",
+    l: "limits",
     y: "history",
     ",": "settings",
   };
@@ -124,6 +126,31 @@ test("single keys run their commands, but not in a text field", async ({ app, fo
   await expect(app.meter).toHaveAttribute("aria-valuenow", "182000");
   await app.page.getByRole("searchbox").pressSequentially("history");
   await expect(app.page.getByRole("searchbox")).toHaveValue("history");
+});
+
+test("the palette pauses and sets the theme, and keys refresh, select and open the mini meter", async ({
+  app,
+  folder,
+}) => {
+  const cart = await withTwoSessions(app, folder);
+  const { keyboard } = app.page;
+  const choose = async (key, words) => {
+    await keyboard.press(key);
+    await keyboard.type(words);
+    await keyboard.press("Enter");
+  };
+  await choose("Control+k", "dark theme");
+  await expect(app.page.locator("html")).toHaveAttribute("data-theme", "dark");
+  await choose("Control+k", "pause");
+  await expect(app.index).toHaveText("Paused");
+  folder.save(cart.reply("More.", { read: 190_000 }));
+  await keyboard.press("r");
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "190000");
+  await choose("s", "speed");
+  await expect(app.page).toHaveURL(/#\/session\/search$/);
+  const [mini] = await Promise.all([app.context.waitForEvent("page"), keyboard.press("m")]);
+  await expect(mini.getByRole("meter")).toBeVisible();
+  await Promise.all([mini.waitForEvent("close"), keyboard.press("m")]);
 });
 
 test("stored choices of version 1 apply, the theme before any of the app has loaded", async ({ app, folder }) => {

@@ -25,6 +25,15 @@ async function requestsIn(app) {
   return JSON.parse((await app.download("Export JSON")).text).totals.requests;
 }
 
+/** In those that read the folder. The service worker must be blocked, or it would serve their scripts. */
+async function runFirstInWorkers(app, prepare) {
+  await app.context.route(/(engine|scan)\.worker-/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${prepare})();${await response.text()}` });
+  });
+  await app.page.reload();
+}
+
 const workerNamed = (app, name) => app.page.workers().findLast((worker) => worker.url().includes(name));
 const crash = (worker) =>
   worker.evaluate(
@@ -50,6 +59,38 @@ test("when permission lapses, stored figures show as not live until the folder i
   await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
   await expect(app.button("Reconnect")).toHaveCount(0);
   expect(await requestsIn(app)).toBe(2);
+});
+
+test("permission withdrawn while the page is open stops the figures looking live", async ({ app, folder }) => {
+  const session = started(folder);
+  await app.grant(folder.root);
+  // What the button in the browser's site settings does.
+  const settings = await app.context.newPage();
+  await settings.goto("chrome://settings/content/filesystem");
+  await settings.evaluate((origin) => chrome.send("revokeFileSystemGrants", [origin]), new URL(app.url).origin);
+  await settings.close();
+  await expect(app.button("Reconnect")).toBeVisible();
+  await expect(app.meter).toContainText("Not live");
+  await expect(app.page).toHaveTitle(/^Not live/);
+
+  folder.save(session.reply("More", { input: 12_000 }));
+  await app.grant(folder.root);
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+  expect(await requestsIn(app)).toBe(2);
+});
+
+test("a page that isn't installed keeps its folder over a slow reload", async ({ app, folder }) => {
+  const session = started(folder);
+  await app.page.waitForFunction(() => navigator.serviceWorker.controller);
+  await app.grant(folder.root);
+  // Long enough for the old page's handles to go before the new page has read its own.
+  await app.page.addInitScript(() => {
+    const until = Date.now() + 4000;
+    while (Date.now() < until);
+  });
+  await app.page.reload();
+  folder.save(session.reply("More", { input: 12_000 }));
+  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
 });
 
 test("a folder that is renamed or removed is said to be gone, and is picked up when it returns", async ({
@@ -91,19 +132,27 @@ test("while its folder is away, a session says so, counts nothing down, and then
   await expect(page.getByText("All done.")).toBeVisible();
 });
 
-test("files that vanish in mid-read stop nothing", async ({ app, folder }) => {
-  crowd(folder);
-  await app.drop(folder.root);
-  await app.meter.waitFor();
-  for (let number = 0; number < 150; number += 1) rmSync(folder.pathOf(`projects/-home-dev-shop/old-${number}.jsonl`));
-  await app.upToDate();
-  const counted = await requestsIn(app);
-  expect(counted).toBeGreaterThanOrEqual(150 * 20);
-  expect(counted).toBeLessThanOrEqual(300 * 20);
-});
-
 test.describe(() => {
   test.use({ appOptions: { serviceWorkers: "block" } });
+
+  test("files that vanish in mid-read stop nothing, and cost their neighbours nothing", async ({ app, folder }) => {
+    crowd(folder, 100);
+    await app.context.route("**/opened/*", (route) => {
+      rmSync(folder.pathOf(`projects/-home-dev-shop/${route.request().url().split("/").at(-1)}`), { force: true });
+      return route.fulfill({ body: "" });
+    });
+    // Every tenth file goes between being opened and being read.
+    await runFirstInWorkers(app, () => {
+      const { getFile } = FileSystemFileHandle.prototype;
+      FileSystemFileHandle.prototype.getFile = async function () {
+        const file = await getFile.call(this);
+        if (file.name.endsWith("7.jsonl")) await fetch(`/opened/${file.name}`);
+        return file;
+      };
+    });
+    await app.grant(folder.root);
+    expect(await requestsIn(app)).toBe(90 * 20);
+  });
 
   test("scripts that can't be fetched are left out, and the meter stays live", async ({ app, folder }) => {
     const session = started(folder);
@@ -128,14 +177,7 @@ test.describe(() => {
 
   test("a crashed worker is replaced, and history is whole", async ({ app, folder }) => {
     // With two cores, the engine would start no scan workers.
-    await app.context.route("**/engine.worker-*", async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({
-        response,
-        body: `Object.defineProperty(navigator, "hardwareConcurrency", { value: 8 });${await response.text()}`,
-      });
-    });
-    await app.page.reload();
+    await runFirstInWorkers(app, () => Object.defineProperty(navigator, "hardwareConcurrency", { value: 8 }));
     const requests = crowd(folder);
     const session = started(folder);
     const scanning = app.page.waitForEvent("worker", (worker) => worker.url().includes("scan"));

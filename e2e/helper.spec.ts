@@ -99,6 +99,7 @@ for (const way of ["a folder grant", "the helper"]) {
     rig,
   }) => {
     const { app, page, machine } = rig;
+    await app.install();
     await (way === "the helper" ? readThroughHelper(app) : app.grant(machine.configDir));
     machine.installClaude([
       { delay: 60_000 },

@@ -60,6 +60,7 @@ const storedText = (page) =>
   });
 
 test("filters, drills down and exports by the address, and keeps up with new requests", async ({ app, folder }) => {
+  await app.install();
   const { shop } = await grantSessions(app, folder);
   const { page } = app;
   await app.goTo("#/history");
@@ -156,6 +157,7 @@ test("a backup carries history and settings to another browser, once", async ({ 
 });
 
 test("what is forgotten leaves every tab and the store, and is not read in again", async ({ app, folder }) => {
+  await app.install();
   const { odd } = await grantSessions(app, folder);
   const second = await app.context.newPage();
   await second.goto(`${app.url}#/history?range=all`);

@@ -89,6 +89,7 @@ test("each limit has its pace, its chart and the sessions that spent the most", 
 
 test("the offer is made once, and the Limits screen still says how", async ({ app, folder }) => {
   folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
+  await app.install();
   await app.grant(folder.root);
   await app.button("Keep estimating").click();
   await app.page.reload();

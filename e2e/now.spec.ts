@@ -29,6 +29,7 @@ test("the meter follows a session, through appends and a compaction", async ({ a
 
 test("settings are checked, applied at once and reset", async ({ app, folder }) => {
   folder.save(liveSession({ model: "claude-sonnet-4-5" }).prompt("Go").reply("Done", { input: 69_411 }));
+  await app.install();
   await app.grant(folder.root);
   const enter = async (label, text) => {
     await app.goTo("#/settings");
@@ -185,6 +186,7 @@ test("what was stored in format 1 still holds, and a newer format is not written
     liveSession({ id: "pinned-one", model: "my-model" }).prompt("Go").reply("Done", { input: 100_000 }),
     liveSession().wait(9000).prompt("Later").reply("Done"),
   );
+  await app.install();
   await app.grant(folder.root);
   await expect(app.meter).toContainText("100k/500k · 20%");
   await expect(app.meter).toContainText("Warn 50k");

@@ -33,6 +33,7 @@ const conversationOf = (app) => app.page.getByRole("region", { name: "Conversati
 const chartOf = (app, name) => app.page.getByRole("slider", { name: `${name} chart`, exact: true });
 
 test("charts share a cursor and a zoom, and a click on a spike opens its turn", async ({ app, folder }) => {
+  await app.install();
   await open(app, folder, "charts", longSession());
   const { page } = app;
   await expect(page.getByRole("slider")).toHaveCount(6);

@@ -2,6 +2,7 @@
 // Keeps the app usable offline. Each release has a cache of its own: Workbox's precache drops the old files as soon as
 // one tab updates, which would break the screens that another tab has yet to load.
 import { hashText } from "../src/model/hash.ts";
+import { SECOND } from "../src/model/units.ts";
 
 declare const self: ServiceWorkerGlobalScope & { __WB_MANIFEST: { url: string; revision: string | null }[] };
 
@@ -36,8 +37,20 @@ async function answer(request: Request, path: string): Promise<Response> {
 self.addEventListener("install", (event) => event.waitUntil(storeRelease().then(() => void self.skipWaiting())));
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 
-// A page sends the address of one of its scripts, and learns whether it belongs to this release.
+const SLOWEST_RELOAD = 30 * SECOND;
+const heldHandles = new Set<FileSystemHandle[]>();
+
+/** A folder's permission lasts only while some handle to it is alive. */
+async function holdOverReload(handles: FileSystemHandle[]): Promise<void> {
+  heldHandles.add(handles);
+  await new Promise((resolve) => setTimeout(resolve, SLOWEST_RELOAD));
+  heldHandles.delete(handles);
+}
+
 self.addEventListener("message", (event) => {
+  // Not under `waitUntil`, which would hold up a new release. An idle worker lives about this long anyway.
+  if (event.data.handles) return void holdOverReload(event.data.handles);
+  // A page sends the address of one of its scripts, and learns whether it belongs to this release.
   const isCurrent = OWN_PATHS.has(pathOf(event.data.script));
   event.ports[0]?.postMessage(isCurrent);
   if (isCurrent) event.waitUntil(dropOtherReleases((event.source as Client).id));

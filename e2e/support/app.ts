@@ -45,7 +45,10 @@ export class App {
     await this.page.goto(this.url);
   }
 
-  /** An installed app keeps its folders across restarts. Install before granting. */
+  /**
+   * An installed app keeps its folders across restarts, and across a reload that comes before the service worker is
+   * ready. So a test that does either installs first, before granting.
+   */
   async install() {
     const { manifest } = await this.cdp.send("Page.getAppManifest");
     await this.cdp.send("PWA.install", { manifestId: manifest.id, installUrlOrBundleUrl: this.url });

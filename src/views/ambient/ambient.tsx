@@ -1,5 +1,6 @@
 import { type JSX, Show } from "solid-js";
 import { watchForAlerts } from "../../state/attention/alerts.ts";
+import { keepGrantsOverReload } from "../../state/page/keep-grants.ts";
 import { isDemo } from "../../state/page/mode.ts";
 import { watchForUpdates } from "../../state/page/update.ts";
 import { Notice } from "../ui/notice.tsx";
@@ -14,6 +15,7 @@ import { UpdatePrompt } from "./update-prompt.tsx";
 if (isDemo) void import("../../state/demo.ts").then(({ startDemo }) => startDemo());
 else watchForAlerts();
 void watchForUpdates();
+keepGrantsOverReload();
 showTabSigns();
 addEventListener("keydown", runKey);
 
