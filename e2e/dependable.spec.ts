@@ -100,7 +100,7 @@ test("a folder that is renamed or removed is said to be gone, and is picked up w
   const session = started(folder);
   await app.grant(folder.root);
   renameSync(folder.root, `${folder.root}-away`);
-  await expect(app.page.getByText("The folder is gone")).toBeVisible();
+  await expect(app.page.getByRole("alert")).toContainText("The folder is gone");
   await expect(app.meter).toContainText("Not live");
 
   renameSync(`${folder.root}-away`, folder.root);

@@ -96,6 +96,15 @@ test("a long table holds few rows, and scrolls, sorts, filters and links", async
   await expect(entry).toContainText("output of 77.");
 });
 
+test("the keyboard can pass a long table", async ({ app, folder }) => {
+  await open(app, folder, "tools", longSession());
+  await app.button("Skip tool calls").press("Enter");
+  await app.page.keyboard.press("Tab");
+  const focused = app.page.locator(":focus");
+  await expect(focused.getByRole("table")).toHaveAccessibleName(/by tool/i);
+  await expect(focused).toBeInViewport();
+});
+
 test("a request costs what the user's own prices say", async ({ app, folder }) => {
   const rates = { input: 1000, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
   folder.write("loadline/config.json", { prices: { "claude-opus-5": rates } });

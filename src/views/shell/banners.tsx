@@ -83,6 +83,7 @@ export function Banners(props: { isWelcome: boolean }): JSX.Element {
         {({ id, source }) => (
           <Notice
             tone="warn"
+            alert
             actions={
               <>
                 <button type="button" class="button primary" onClick={reconnect}>

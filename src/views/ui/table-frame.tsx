@@ -2,6 +2,7 @@ import { range, sum } from "d3-array";
 import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from "solid-js";
 import { formatCount } from "../../display/format.ts";
 import type { TableSort } from "../../display/table-order.ts";
+import { Skippable } from "./skippable.tsx";
 import "./data-table.css";
 
 /** Up to this many rows are all in the page, where the browser's own search finds them. */
@@ -150,83 +151,87 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
           </span>
         </div>
       </Show>
-      <div
-        ref={frame}
-        class="data-table"
-        classList={{ long: isLong() }}
-        role="group"
-        aria-label="Scrolling table"
-        tabIndex={0}
-        style={{
-          "--row-height": `${ROW_HEIGHT}px`,
-          "--rows-in-view": ROWS_IN_VIEW,
-          "--rows-above": from(),
-          "--rows-below": props.count - to(),
-          "--least-width": leastWidthOf(props.columns.map(widthOf)),
-          "--least-medium-width": leastWidthOf(props.columns.map(mediumWidthOf)),
-          "--least-narrow-width": leastWidthOf(props.columns.map(narrowWidthOf)),
-        }}
-        onScroll={() => setScrolled(frame.scrollTop)}
-      >
-        <table aria-label={props.label} aria-rowcount={isLong() ? props.count + 1 : undefined}>
-          <thead>
-            <tr aria-rowindex={isLong() ? 1 : undefined}>
-              <For each={props.columns}>
-                {(column) => (
-                  <th
-                    scope="col"
-                    classList={classesOf(column)}
-                    style={{ "--width": inEm(widthOf(column)), "--narrow-width": inEm(narrowWidthOf(column)) }}
-                    aria-sort={orderOf(column)}
-                    title={column.hint}
-                  >
-                    <Show when={props.isSortable(column)} fallback={<span>{column.label}</span>}>
-                      <button type="button" onClick={() => sortBy(column)}>
-                        {column.label}
-                      </button>
-                    </Show>
-                  </th>
-                )}
-              </For>
-            </tr>
-          </thead>
-          <tbody>
-            <For each={range(from(), to())}>
-              {(position) => {
-                // Boxed, since a row may be the number 0.
-                const found = createMemo(
-                  () => {
-                    const row = props.rowAt(position);
-                    return row === undefined ? undefined : { row };
-                  },
-                  undefined,
-                  { equals: (a, b) => a?.row === b?.row },
-                );
-                return (
-                  <tr
-                    aria-rowindex={isLong() ? position + 2 : undefined}
-                    aria-current={position === props.selectedAt ? "true" : undefined}
-                    {...(found() && props.rowAttributes?.(found()!.row))}
-                  >
-                    <Show when={found()} fallback={<td aria-busy="true" />}>
-                      {(known) => (
-                        <For each={props.columns}>{(column) => <Cell column={column} row={known().row} />}</For>
-                      )}
-                    </Show>
-                  </tr>
-                );
-              }}
-            </For>
-          </tbody>
-          <Show when={props.count > 0 && props.columns.some((column) => column.footer)}>
-            <tfoot>
-              <tr>
-                <For each={props.columns}>{(column) => <td classList={classesOf(column)}>{column.footer?.()}</td>}</For>
+      <Skippable name={props.label.toLowerCase()} when={isLong()}>
+        <div
+          ref={frame}
+          class="data-table"
+          classList={{ long: isLong() }}
+          role="group"
+          aria-label="Scrolling table"
+          tabIndex={0}
+          style={{
+            "--row-height": `${ROW_HEIGHT}px`,
+            "--rows-in-view": ROWS_IN_VIEW,
+            "--rows-above": from(),
+            "--rows-below": props.count - to(),
+            "--least-width": leastWidthOf(props.columns.map(widthOf)),
+            "--least-medium-width": leastWidthOf(props.columns.map(mediumWidthOf)),
+            "--least-narrow-width": leastWidthOf(props.columns.map(narrowWidthOf)),
+          }}
+          onScroll={() => setScrolled(frame.scrollTop)}
+        >
+          <table aria-label={props.label} aria-rowcount={isLong() ? props.count + 1 : undefined}>
+            <thead>
+              <tr aria-rowindex={isLong() ? 1 : undefined}>
+                <For each={props.columns}>
+                  {(column) => (
+                    <th
+                      scope="col"
+                      classList={classesOf(column)}
+                      style={{ "--width": inEm(widthOf(column)), "--narrow-width": inEm(narrowWidthOf(column)) }}
+                      aria-sort={orderOf(column)}
+                      title={column.hint}
+                    >
+                      <Show when={props.isSortable(column)} fallback={<span>{column.label}</span>}>
+                        <button type="button" onClick={() => sortBy(column)}>
+                          {column.label}
+                        </button>
+                      </Show>
+                    </th>
+                  )}
+                </For>
               </tr>
-            </tfoot>
-          </Show>
-        </table>
-      </div>
+            </thead>
+            <tbody>
+              <For each={range(from(), to())}>
+                {(position) => {
+                  // Boxed, since a row may be the number 0.
+                  const found = createMemo(
+                    () => {
+                      const row = props.rowAt(position);
+                      return row === undefined ? undefined : { row };
+                    },
+                    undefined,
+                    { equals: (a, b) => a?.row === b?.row },
+                  );
+                  return (
+                    <tr
+                      aria-rowindex={isLong() ? position + 2 : undefined}
+                      aria-current={position === props.selectedAt ? "true" : undefined}
+                      {...(found() && props.rowAttributes?.(found()!.row))}
+                    >
+                      <Show when={found()} fallback={<td aria-busy="true" />}>
+                        {(known) => (
+                          <For each={props.columns}>{(column) => <Cell column={column} row={known().row} />}</For>
+                        )}
+                      </Show>
+                    </tr>
+                  );
+                }}
+              </For>
+            </tbody>
+            <Show when={props.count > 0 && props.columns.some((column) => column.footer)}>
+              <tfoot>
+                <tr>
+                  <For each={props.columns}>
+                    {(column) => <td classList={classesOf(column)}>{column.footer?.()}</td>}
+                  </For>
+                </tr>
+              </tfoot>
+            </Show>
+          </table>
+        </div>
+      </Skippable>
       <Show when={props.count === 0}>
         <div class="empty">{props.total > 0 ? "Nothing matches. Change or clear the filter." : props.empty}</div>
       </Show>
