@@ -85,8 +85,12 @@ test("a page that isn't installed keeps its folder over a slow reload", async ({
   await app.grant(folder.root);
   // Long enough for the old page's handles to go before the new page has read its own.
   await app.page.addInitScript(() => {
-    const until = Date.now() + 4000;
-    while (Date.now() < until);
+    const open = indexedDB.open.bind(indexedDB);
+    indexedDB.open = (...given) => {
+      const request = open(...given);
+      const set = (handler) => request.addEventListener("success", () => setTimeout(handler, 4000));
+      return Object.defineProperty(request, "onsuccess", { set });
+    };
   });
   await app.page.reload();
   folder.save(session.reply("More", { input: 12_000 }));
