@@ -2,9 +2,12 @@ import { sum } from "d3-array";
 import { canonicalModelId } from "../catalog/models.ts";
 import type { Diagnostics } from "../model/folder.ts";
 
+/** One word and a version, in either order. */
+const ANTHROPIC_ID = /^claude-(?:[a-z]{1,20}(?:-\d{1,2}|-preview){1,3}|(?:\d-){1,2}[a-z]{1,20})$/;
+
 /** A gateway's model name or an ARN can name a company or an account, so only names of Anthropic's own shape are given. */
 const publicModel = (model: string): string =>
-  /^claude-[a-z\d.-]{1,40}$/.test(canonicalModelId(model)) ? canonicalModelId(model) : "(another provider's name)";
+  ANTHROPIC_ID.test(canonicalModelId(model)) ? canonicalModelId(model) : "(another provider's name)";
 const publicWord = (word: string): string => (/^[\w.-]{1,40}$/.test(word) ? word : "(unusual)");
 const listed = (words: string[]): string => [...new Set(words)].join(", ") || "none";
 

@@ -8,7 +8,12 @@ it("keeps private text out of a bug report", () => {
   const report = bugReportOf(
     {
       folders: { home: { files: 1, bytes: 9, problems, unknownLineTypes: ["hologram", "acme's plans"] } },
-      unpricedModels: [{ model: "acme/private" }, { model: "arn:aws:bedrock:acme/claude-opus-9" }],
+      unpricedModels: [
+        "acme/private",
+        "claude-acme",
+        "claude-sonnet-5-acme-prod",
+        "arn:aws:bedrock:acme/claude-opus-9",
+      ].map((model) => ({ model })),
       clientVersions: ["2.1.358"],
     },
     "Loadline",
