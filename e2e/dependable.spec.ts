@@ -260,19 +260,27 @@ test("two tabs both stay live, and store each request once", async ({ app, folde
   expect(await requestsIn(app)).toBe(4);
 });
 
+const storedGrants = (app) =>
+  app.page.evaluate(async () => {
+    const done = (request) =>
+      new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
+    const database = await done(indexedDB.open("loadline-folders"));
+    return done(database.transaction("folders").objectStore("folders").count());
+  });
+
 test("a full quota is reported, and nothing is lost once there is room", async ({ app, folder }) => {
   const requests = crowd(folder, 50);
   const origin = new URL(app.url).origin;
   await app.install();
   await app.page.evaluate(() => navigator.serviceWorker.ready);
-  const { usage } = await app.cdp.send("Storage.getUsageAndQuota", { origin });
-  await app.cdp.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: usage + 20_000 });
+  await app.cdp.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 1 });
   await app.drop(folder.root);
   await expect(app.page.getByRole("alert")).toContainText("History can't be saved");
   await expect(app.index).toHaveText("Not saved");
 
   await app.cdp.send("Storage.overrideQuotaForOrigin", { origin });
   await app.upToDate();
+  await expect.poll(() => storedGrants(app)).toBe(1);
   await app.restart(() => rmSync(folder.pathOf("projects/-home-dev-shop"), { recursive: true }));
   await app.upToDate();
   expect(await requestsIn(app)).toBe(requests);

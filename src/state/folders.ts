@@ -2,9 +2,11 @@ import { type Accessor, createEffect, createRoot, createSignal, on } from "solid
 import * as v from "valibot";
 import { messageOf } from "../display/format.ts";
 import { WRONG_FOLDER } from "../engine/locate.ts";
+import { type Milliseconds, SECOND } from "../model/units.ts";
 import { droppedTree, type FileTree, shareTree } from "../sources/file-tree.ts";
 import type { SourceRef } from "../sources/source-ref.ts";
 import {
+  clearGrantedFolders,
   deleteGrantedFolder,
   type GrantedFolder,
   loadGrantedFolders,
@@ -16,6 +18,7 @@ import { createStored } from "./settings/stored.ts";
 
 const NO_PICKER = "This browser has no folder picker. Drag the .claude folder onto this page, or run the helper.";
 const IN_DEMO = "Leave the demo first, so that its made-up sessions stay apart from yours.";
+const RETRY_AFTER: Milliseconds = SECOND;
 const READ = { mode: "read" } as const;
 
 const [granted, setGranted] = createSignal<GrantedFolder[]>();
@@ -41,6 +44,12 @@ const restored = (isDemo ? Promise.resolve([]) : loadGrantedFolders().catch(() =
   );
 });
 
+/** A full store is reported when history fails to save too. The grant must be there once there is room again. */
+async function keepGrant(folder: GrantedFolder): Promise<void> {
+  if (!granted()?.includes(folder)) return;
+  await saveGrantedFolder(folder).catch(() => setTimeout(() => void keepGrant(folder), RETRY_AFTER));
+}
+
 /** Starts reading a folder, and keeps the grant if it can outlive the tab. */
 export async function addFolder(folder: GrantedFolder): Promise<void> {
   await restored;
@@ -52,12 +61,17 @@ export async function addFolder(folder: GrantedFolder): Promise<void> {
   const isTaken = others.some(({ id }) => labels[id] === folder.name);
   if (!labels[folder.id])
     setFolderLabels({ ...labels, [folder.id]: isTaken ? `${folder.name} (${others.length + 1})` : folder.name });
-  if (folder.source.kind !== "tree") await saveGrantedFolder(folder);
+  if (folder.source.kind !== "tree") await keepGrant(folder);
 }
 
 export async function removeFolder(id: string): Promise<void> {
   setGranted((granted() ?? []).filter((folder) => folder.id !== id));
   await Promise.all([engine().removeFolder(id), deleteGrantedFolder(id)]);
+}
+
+export function removeEveryGrant(): Promise<void> {
+  setGranted([]);
+  return clearGrantedFolders();
 }
 
 /** The granted folders that this one is or holds, and whether a readable one holds it in turn. */

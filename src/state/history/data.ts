@@ -2,7 +2,7 @@
 import * as v from "valibot";
 import type { HistoryApi, Restored } from "../../../workers/history-api.ts";
 import type { StoredSettings } from "../../history/backup/format.ts";
-import { clearGrantedFolders } from "../../store/granted-folders.ts";
+import { removeEveryGrant } from "../folders.ts";
 import { forgetInHelper } from "../helper/forget.ts";
 import { createStored, setStorageFailed, STORED_PREFIX } from "../settings/stored.ts";
 import { historyApi } from "./api.ts";
@@ -57,7 +57,7 @@ export const forget = (what: Parameters<HistoryApi["forget"]>[0]): Promise<strin
 export async function forgetEverything(): Promise<void> {
   await withOtherTabsStopped(async () => {
     await (await historyApi()).erase();
-    await clearGrantedFolders();
+    await removeEveryGrant();
     const left = await forgetInHelper("everything");
     // The page is about to go, and a notice with it.
     if (left) alert(`This browser's history is gone. ${left}`);
