@@ -1,11 +1,12 @@
 // The time and memory that a digest of one large generated session takes, in Node and then in the built page.
 // Usage: tsx bench/digest-speed.ts [MB ...]
 import { execFileSync } from "node:child_process";
-import { median, sum } from "d3-array";
+import { median } from "d3-array";
 import { App } from "../e2e/support/app.ts";
 import { nodeSource } from "../helper/engine/node-source.ts";
 import { buildDigest } from "../src/handoff/digest.ts";
 import { emptyFacts } from "../src/model/session.ts";
+import { cpuSecondsOf } from "./support/browser.ts";
 import { writeFolder } from "./support/folders.ts";
 import { timed } from "./support/measure.ts";
 
@@ -55,8 +56,7 @@ async function measurePage(megabytes) {
   try {
     await app.grant(root);
     const browser = await app.context.browser().newBrowserCDPSession();
-    const cpuMs = async () =>
-      1000 * sum((await browser.send("SystemInfo.getProcessInfo")).processInfo, (each) => each.cpuTime);
+    const cpuMs = async () => 1000 * (await cpuSecondsOf(browser));
     const runs = [];
     while (runs.length < RUNS) {
       await app.goTo(`#/session/${sessions[0].id}`);

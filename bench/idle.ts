@@ -3,10 +3,10 @@
 import { spawn } from "node:child_process";
 import { on, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { sum } from "d3-array";
 import { WebSocket } from "ws";
 import { App } from "../e2e/support/app.ts";
 import { CHROMIUM_FLAGS, chromiumPath } from "../e2e/support/chromium.ts";
+import { cpuSecondsOf } from "./support/browser.ts";
 import { writeFolder } from "./support/folders.ts";
 import { printFigure, printHeading } from "./support/measure.ts";
 
@@ -36,12 +36,11 @@ async function launch(profile, url) {
   return { send, close: () => Promise.all([once(browser, "exit"), send("Browser.close")]) };
 }
 
-async function shareOfCore({ send }) {
-  const cpuSeconds = async () => sum((await send("SystemInfo.getProcessInfo")).processInfo, ({ cpuTime }) => cpuTime);
+async function shareOfCore(browser) {
   await sleep(SETTLING);
-  const before = await cpuSeconds();
+  const before = await cpuSecondsOf(browser);
   await sleep(SECONDS * 1000);
-  return (100 * ((await cpuSeconds()) - before)) / SECONDS;
+  return (100 * ((await cpuSecondsOf(browser)) - before)) / SECONDS;
 }
 
 async function expectState({ send }, url, wanted) {

@@ -61,3 +61,7 @@ export async function bareReopening(app) {
     return performance.now();
   })()`);
 }
+
+/** Of all the browser's processes so far. `cdp` is a session with the browser itself. */
+export const cpuSecondsOf = async (cdp) =>
+  (await cdp.send("SystemInfo.getProcessInfo")).processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);

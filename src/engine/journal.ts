@@ -193,6 +193,7 @@ export class Journal {
         const head = this.#head;
         [this.#wanted, this.#isAsked] = ["nothing", false];
         await (everything ? this.#writeEverything() : this.#writeChanges());
+        // A full head was set aside: that is a big read, whose last save must not wait.
         if (this.#isAsked && head === this.#head) await pause(BUSY_GAP);
       } while (this.#isAsked && this.#wanted !== "nothing" && !this.#readOnly);
       this.problem = "";

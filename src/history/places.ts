@@ -28,17 +28,13 @@ function agentTypeOf({ kind, agent }: CallLabel, session: LedgerSession): string
   return agent === "" ? MAIN : session.agents.get(agent)?.type || NONE;
 }
 
-const modelIds = new Map<string, string>();
-
 export function placeOf(label: CallLabel, session: LedgerSession, project: string): Place {
-  let model = modelIds.get(label.model);
-  if (!model) modelIds.set(label.model, (model = canonicalModelId(label.model) || NONE));
   const branch = label.branch || NONE;
   return {
     project,
     branch,
     projectBranch: `${project}\0${branch}`,
-    model,
+    model: canonicalModelId(label.model) || NONE,
     machine: label.folder,
     agent: agentTypeOf(label, session),
   };

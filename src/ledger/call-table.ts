@@ -163,3 +163,11 @@ export function packCalls(calls: Iterable<Call>, count: number): PackedCalls {
   for (const call of calls) table.push(call);
   return table.packed();
 }
+
+/** These rows as they are, with only their own labels. */
+export function packRows(from: PackedCalls, rows: number[]): PackedCalls {
+  const table = new CallTable(rows.length);
+  const copy = table.copierOf(from);
+  for (const row of rows) copy(row);
+  return table.packed();
+}

@@ -1,6 +1,15 @@
 import { type Call, isFuller, tokensOf } from "../model/call.ts";
 import type { AgentFacts, SessionFacts } from "../model/session.ts";
-import { CallTable, COLUMN, labelOfRow, type PackedCalls, rowCountOf, unpackCall, wideOf } from "./call-table.ts";
+import {
+  CallTable,
+  COLUMN,
+  labelOfRow,
+  type PackedCalls,
+  packRows,
+  rowCountOf,
+  unpackCall,
+  wideOf,
+} from "./call-table.ts";
 import { KeyIndex } from "./key-index.ts";
 import { addsToAgent, mergeAgentFacts, mergeSessionFacts, type Segment } from "./segment.ts";
 
@@ -95,13 +104,10 @@ export class Ledger {
   /** The given changes as a segment, or all of history. */
   toSegment(changes?: LedgerChanges): Segment {
     const sessions = changes ? [...changes.sessions].map((id) => this.#session(id)) : [...this.sessions.values()];
-    const calls = new CallTable(changes?.rows.length ?? this.table.length);
-    const copy = calls.copierOf(this.table);
-    (changes?.rows ?? [...this.#billed.keys()]).forEach((row) => copy(row));
     return {
       sessions: sessions.flatMap(({ facts }) => facts ?? []),
       agents: changes ? [...changes.agents] : sessions.flatMap(({ agents }) => [...agents.values()]),
-      calls: calls.packed(),
+      calls: packRows(this.table, changes?.rows ?? [...this.#billed.keys()]),
     };
   }
 

@@ -2,7 +2,7 @@
 import { proxy, type Remote, wrap } from "comlink";
 import { type Accessor, batch, createSignal } from "solid-js";
 import type { EngineApi } from "../../workers/engine.worker.ts";
-import type { EngineUpdate, IndexStatus } from "../model/folder.ts";
+import { type EngineUpdate, type IndexStatus, isBeingRead } from "../model/folder.ts";
 import type { SessionSummary } from "../model/session.ts";
 import { type FolderSignals, noSignals } from "../model/signals.ts";
 import { type EpochMs, MINUTE } from "../model/units.ts";
@@ -65,6 +65,8 @@ const [remote, setRemote] = createSignal({ api: start() });
 export const engine = (): Remote<EngineApi> => remote().api;
 export const engineFailed: Accessor<boolean> = failed;
 export const indexStatus: Accessor<IndexStatus> = status;
+/** Whether a folder is still being read for the first time, so that history may be incomplete. */
+export const isReading = (): boolean => Object.values(indexStatus().folders).some(isBeingRead);
 export const signalsByFolder: Accessor<Record<string, FolderSignals>> = signals;
 export const signalsOf = (folder: string): FolderSignals => signals()[folder] ?? NO_SIGNALS;
 

@@ -1,6 +1,5 @@
-import { COLUMN, type PackedCalls, ROW_WORDS } from "../../ledger/call-table.ts";
+import { packRows } from "../../ledger/call-table.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import type { CallLabel } from "../../model/call.ts";
 import type { AgentFacts, SessionFacts } from "../../model/session.ts";
 import type { EpochMs } from "../../model/units.ts";
 import { BACKUP_FORMAT, BACKUP_LIMITS, BACKUP_VERSION, checkSize, type StoredSettings } from "./format.ts";
@@ -39,20 +38,6 @@ function* partsOf(ledger: Ledger): Iterable<ReturnType<typeof emptyPart>> {
   yield part;
 }
 
-/** These rows as they are stored, with only their own labels. */
-function callsAt({ labels, words }: PackedCalls, rows: number[]): { labels: CallLabel[]; words: number[] } {
-  const numbers = new Map<number, number>();
-  const copied: number[] = [];
-  for (const row of rows) {
-    const base = row * ROW_WORDS;
-    for (let column = 0; column < ROW_WORDS; column += 1) copied.push(words[base + column]!);
-    const label = words[base + COLUMN.label]!;
-    if (!numbers.has(label)) numbers.set(label, numbers.size);
-    copied[copied.length - ROW_WORDS + COLUMN.label] = numbers.get(label)!;
-  }
-  return { labels: Array.from(numbers.keys(), (label) => labels[label]!), words: copied };
-}
-
 /** The lines of a backup, before compression. Every record goes in, forks' copies included. */
 export function* backupLines(
   ledger: Ledger,
@@ -71,7 +56,9 @@ export function* backupLines(
   };
   yield line({ format: BACKUP_FORMAT, version: BACKUP_VERSION, ...header });
   for (const [name, setting] of settings) yield line({ type: "setting", name, ...setting });
-  for (const { sessions, agents, rows } of partsOf(ledger))
-    yield line({ type: "history", sessions, agents, calls: callsAt(ledger.table, rows) });
+  for (const { sessions, agents, rows } of partsOf(ledger)) {
+    const { labels, words } = packRows(ledger.table, rows);
+    yield line({ type: "history", sessions, agents, calls: { labels, words: Array.from(words) } });
+  }
   yield line({ type: "end", lines });
 }

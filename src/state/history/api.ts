@@ -1,5 +1,4 @@
 import type { Remote } from "comlink";
-import { isBeingRead } from "../../model/folder.ts";
 import { type Accessor, createEffect, createMemo, createSignal, on, onCleanup } from "solid-js";
 import type { HistoryApi, PageTerms } from "../../../workers/history-api.ts";
 import { BUDGET_FIELDS } from "../../history/budget.ts";
@@ -24,9 +23,6 @@ export function historyApi(): Promise<Remote<HistoryApi>> {
   known.catch(() => proxies.delete(current));
   return known;
 }
-
-/** Whether a folder is still being read for the first time, so that history may be incomplete. */
-export const isReading = (): boolean => Object.values(indexStatus().folders).some(isBeingRead);
 
 export function pageTerms(): PageTerms {
   const { pollSeconds: _poll, listDays: _days, listCount: _count, ...used } = settings();

@@ -1,9 +1,9 @@
 import { projectNameOf } from "../../model/project.ts";
-import { titleOf } from "../../model/session.ts";
+import { emptyFacts, titleOf } from "../../model/session.ts";
 import { sessionById } from "../../state/engine.ts";
 
 /** A session's title and project, or the start of its id if history doesn't hold it. */
 export function sessionNameOf(id: string): string {
   const session = sessionById(id);
-  return session ? `${titleOf(session)} · ${projectNameOf(session.cwd)}` : `Session ${id.slice(0, 8)}`;
+  return session ? `${titleOf(session)} · ${projectNameOf(session.cwd)}` : titleOf(emptyFacts(id, "", ""));
 }

@@ -1,8 +1,7 @@
 import { type Component, createMemo, For, type JSX, Show } from "solid-js";
-import { isBeingRead } from "../../model/folder.ts";
 import { Dynamic } from "solid-js/web";
 import type { SessionSummary } from "../../model/session.ts";
-import { indexStatus, sessionById } from "../../state/engine.ts";
+import { indexStatus, isReading, sessionById } from "../../state/engine.ts";
 import { route, sessionHref } from "../../state/page/route.ts";
 import { Advice } from "../advice/advice.tsx";
 import { Empty } from "../ui/card.tsx";
@@ -37,11 +36,11 @@ const TABS: { path: string; label: string; view: Component<{ session: SessionSum
 ];
 
 function Missing(): JSX.Element {
-  const isReading = (): boolean => !indexStatus().loaded || Object.values(indexStatus().folders).some(isBeingRead);
+  const isLooking = (): boolean => !indexStatus().loaded || isReading();
   return (
     <div class="card">
       <h1 class="visually-hidden">Session</h1>
-      <Empty title={isReading() ? "Looking for this session…" : "No session has this id"}>
+      <Empty title={isLooking() ? "Looking for this session…" : "No session has this id"}>
         <a href="#/">See all sessions</a>
       </Empty>
     </div>

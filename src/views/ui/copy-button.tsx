@@ -6,7 +6,6 @@ import { SECOND } from "../../model/units.ts";
 export function CopyButton(props: {
   text: string;
   class?: string;
-
   onCopy?(): void;
   children: JSX.Element;
 }): JSX.Element {

@@ -12,7 +12,6 @@ export function IconButton(props: {
     <button
       type="button"
       class="button quiet icon"
-
       aria-label={props.label}
       aria-disabled={props.disabled}
       title={props.label}
