@@ -131,6 +131,7 @@ test("advice comes once per level, and a snooze or a mute survives a restart", a
 
   folder.save(session.reply("More", { input: 310_000 }));
   await expect(app.page.getByText("Time to start afresh")).toBeVisible();
+  await expect(app.page.getByRole("alert")).toHaveText("Time to start afresh.");
   await app.button("Mute").click();
   await app.restart();
   await app.upToDate();

@@ -48,7 +48,8 @@ export function Advice(props: { session: SessionSummary; named?: boolean }): JSX
         }
       >
         <p>
-          <strong>{adviceAt(reading().level)}.</strong>{" "}
+          {/* Only the verdict is announced, since the figures after it change with every request. */}
+          <strong role="alert">{adviceAt(reading().level)}.</strong>{" "}
           <Show when={props.named} fallback="This session">
             <a href={sessionHref(props.session.id)}>{titleOf(props.session)}</a>
           </Show>{" "}
