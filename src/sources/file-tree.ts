@@ -10,9 +10,17 @@ export interface FileTree {
 }
 
 /** Returns the name of the channel that `sharedTree` takes. */
-export function shareTree(tree: FileTree): string {
+export async function shareTree(tree: FileTree): Promise<string> {
   const channel = `loadline-tree-${crypto.randomUUID()}`;
-  expose(tree, new BroadcastChannel(channel));
+  const [line, echo] = [new BroadcastChannel(channel), new BroadcastChannel(channel)];
+  // Chromium opens a channel a moment later, and loses what a worker sends before that. This thread's own message is
+  // handled in order, so it shows that the line is open.
+  await new Promise((resolve) => {
+    line.addEventListener("message", resolve, { once: true });
+    echo.postMessage(null);
+  });
+  echo.close();
+  expose(tree, line);
   return channel;
 }
 

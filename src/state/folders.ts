@@ -101,7 +101,7 @@ async function grantHandle(handle: FileSystemDirectoryHandle): Promise<void> {
 
 /** Reads a folder for as long as this tab lives. */
 export async function grantTree(name: string, tree: FileTree): Promise<void> {
-  const channel = shareTree(tree);
+  const channel = await shareTree(tree);
   const mount = await engine().locate({ kind: "tree", channel, mount: "" }, name);
   if (mount === null) throw new Error(WRONG_FOLDER);
   await addFolder({ id: `dropped:${name}`, name, source: { kind: "tree", channel, mount } });
