@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { savedSession } from "../test/support/helper-client.ts";
 import { expect, helperTest as test } from "./support/test.ts";
 
 function indexText({ configDir }) {
@@ -30,11 +31,27 @@ test("a session that the page forgets leaves the helper's index too", async ({ a
   await expect.poll(() => indexText(machine) ?? title).not.toContain(title);
 });
 
-test("with the helper stopped, the page says beforehand what stays", async ({ app, server }) => {
+test("a helper that was stopped forgets everything before the page reads through it again", async ({
+  app,
+  machine,
+  server,
+  session,
+}) => {
+  const title = "Fix the cart total";
+  await expect.poll(() => indexText(machine) ?? "").toContain(title);
   await server.stop();
+  rmSync(join(machine.configDir, session.path));
   await app.button("Everything").click();
   await app.button("Forget everything").click();
-  await expect(app.page.getByRole("dialog")).toContainText("The helper is not connected. It keeps its own history");
+  await app.page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
+  await expect(app.page.getByRole("link", { name: "Try the demo" })).toBeVisible();
+
+  savedSession(machine, { id: "later", prompt: "Later work" });
+  await app.page.goto((await machine.serve({ port: server.port })).link);
+  await app.readThroughHelper();
+  expect((await app.totals()).requests).toBe(1);
+  await expect(app.page.getByRole("main")).not.toContainText(title);
+  await expect.poll(() => indexText(machine) ?? title).not.toContain(title);
 });
 
 test("forgetting everything empties the helper's index, and disconnects the page", async ({

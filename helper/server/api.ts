@@ -92,8 +92,8 @@ export function createHandlers(
     },
     sessions: () => sessionsIn(source),
     forget: (record) => forget(configDir, shared, record).then(() => null),
-    forgetProject: ({ project }) => forgetProject(configDir, shared, project).then(() => null),
-    forgetEverything: () => forgetEverything(configDir, shared).then(() => null),
+    forgetProject: (input) => forgetProject(configDir, shared, input).then(() => null),
+    forgetEverything: ({ age }) => forgetEverything(configDir, shared, age).then(() => null),
 
     gitStatus: async ({ session }) => gitStatusOf(await sessionOf(session)),
     writeHandoff: ({ session, ...order }) =>

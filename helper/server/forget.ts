@@ -1,10 +1,18 @@
 // The helper's half of forgetting. Settings, the secret, the probe and the backups of settings.json are not history.
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { max } from "d3-array";
+import { hashText } from "../../src/basics/hash.ts";
+import type { SampledWindow } from "../../src/basics/limits.ts";
+import type { EpochMs } from "../../src/basics/units.ts";
 import type { Engine } from "../../src/engine/engine.ts";
-import { Forgotten, type ForgottenRecord } from "../../src/engine/ledger/forgotten.ts";
-import { sessionsOfProject } from "../../src/history/dimensions.ts";
-import { sessionOfHelperCall } from "../../src/transcript/notes/helper-calls.ts";
+import type { ForgetAge, InputOf } from "../../src/engine/helper-api.ts";
+import { Forgotten, type ForgottenRecord, sessionKeyOf } from "../../src/engine/ledger/forgotten.ts";
+import { type Ledger, LedgerChanges, type LedgerSession } from "../../src/engine/ledger/ledger.ts";
+import type { Segment } from "../../src/engine/ledger/segment.ts";
+import { sessionsIn } from "../../src/engine/locate.ts";
+import { projectOf } from "../../src/history/dimensions.ts";
+import { sessionOfHelperCall, timeOfHelperCall } from "../../src/transcript/notes/helper-calls.ts";
 import {
   NOTES_FOLDER,
   sentNotePath,
@@ -12,8 +20,10 @@ import {
   WARM_FOLDER,
   warmNotePath,
 } from "../../src/transcript/notes/helper-files.ts";
-import { HELPER_CALLS, HELPER_FILES, HELPER_LOGS } from "../../src/transcript/paths.ts";
-import { attempt } from "../files/best-effort.ts";
+import { windowsInNote } from "../../src/transcript/notes/limit-log.ts";
+import { HELPER_CALLS, HELPER_FILES, LIMIT_LOG } from "../../src/transcript/paths.ts";
+import { nodeSource } from "../engine/node-source.ts";
+import { attempt, changedAt } from "../files/best-effort.ts";
 import { replaceFile } from "../files/replace-file.ts";
 import { Failure } from "../terminal.ts";
 import { WarmFiles } from "../warm/files.ts";
@@ -32,16 +42,16 @@ function removeNotes(configDir: string, isForgotten: (session: string) => boolea
   }
 }
 
-function removeCalls(configDir: string, isForgotten: (session: string) => boolean): void {
-  const path = join(configDir, HELPER_CALLS);
-  const lines = attempt(() => readFileSync(path, "utf8").split("\n")) ?? [];
-  const kept = lines.filter((line) => !isForgotten(sessionOfHelperCall(line)));
-  if (kept.length < lines.length) replaceFile(path, kept.join("\n"));
+function keepLines(path: string, isKept: (line: string) => boolean): void {
+  const lines = attempt(() => readFileSync(path, "utf8").split("\n").filter(Boolean)) ?? [];
+  const kept = lines.filter(isKept);
+  if (kept.length === 0) remove(path);
+  else if (kept.length < lines.length) replaceFile(path, `${kept.join("\n")}\n`);
 }
 
 function finish(configDir: string, engine: Engine, isForgotten: (session: string) => boolean): void {
   removeNotes(configDir, isForgotten);
-  removeCalls(configDir, isForgotten);
+  keepLines(join(configDir, HELPER_CALLS), (line) => !isForgotten(sessionOfHelperCall(line)));
   const { storeProblem } = engine.status();
   if (storeProblem) throw new Failure(storeProblem);
 }
@@ -57,18 +67,69 @@ export function forget(configDir: string, shared: SharedEngine, record: Forgotte
   });
 }
 
-/** The helper may hold sessions of the project whose transcripts were gone before the page first read the folder. */
-export function forgetProject(configDir: string, shared: SharedEngine, project: string): Promise<void> {
+/** Whether a moment lies after the forgetting. Undefined if a clock must be wrong. */
+const laterThan =
+  (age: ForgetAge, now = Date.now()) =>
+  (at: EpochMs): boolean | undefined =>
+    age === null || at > Date.now() ? undefined : at > now - age;
+
+/** Forgets the project's sessions that the page never saw. Only their times can tell them from later work. */
+export function forgetProject(
+  configDir: string,
+  shared: SharedEngine,
+  { project, age, keep }: InputOf<"forgetProject">,
+): Promise<void> {
+  const [isLater, kept] = [laterThan(age), new Set(keep)];
   return shared.useIndex(async (engine) => {
-    await engine.load();
-    const sessions = sessionsOfProject(engine.ledger, project);
+    await engine.refresh();
+    await engine.merge();
+    const onDisk = new Set(await sessionsIn(nodeSource(configDir)));
+    const { ledger } = engine;
+    // Without a clock, a session whose transcript has been deleted is taken to be old.
+    const stays = ({ id, rows, facts }: LedgerSession): boolean =>
+      kept.has(sessionKeyOf(id)) ||
+      (isLater(max(rows, (row) => ledger.callAt(row).at) ?? facts?.lastAt ?? 0) ?? onDisk.has(id));
+    const sessions = [...ledger.sessions.values()]
+      .filter((session) => hashText(projectOf(session)) === project && !stays(session))
+      .map(({ id }) => id);
     await engine.forget(sessions);
     finish(configDir, engine, (session) => sessions.includes(session));
   });
 }
 
-export async function forgetEverything(configDir: string, shared: SharedEngine): Promise<void> {
-  for (const folder of [WARM_FOLDER, NOTES_FOLDER]) remove(configDir, HELPER_FILES, folder);
-  for (const log of HELPER_LOGS) remove(configDir, log);
-  await shared.useIndex((engine) => engine.erase()).finally(() => shared.close());
+/** The calls that `isLater` picks, with their sessions and subagents. */
+function laterWork(ledger: Ledger, isLater: (at: EpochMs) => unknown): Segment {
+  const later = new LedgerChanges();
+  for (let row = 0; row < ledger.table.length; row += 1) {
+    const { at, label } = ledger.callAt(row);
+    if (!isLater(at)) continue;
+    later.rows.add(row);
+    later.sessions.add(label.session);
+    const agent = ledger.sessions.get(label.session)!.agents.get(label.agent);
+    if (agent) later.agents.set(`${agent.session}/${agent.id}`, agent);
+  }
+  return ledger.toSegment(later);
+}
+
+/** Leaves only what was done after the user asked. Transcripts that are still there are read again anyway. */
+export function forgetEverything(configDir: string, shared: SharedEngine, age: ForgetAge): Promise<void> {
+  const isLater = laterThan(age);
+  const hasLaterSample = ({ samples }: SampledWindow): boolean => samples.some(([at]) => isLater(at));
+  return shared.useIndex(async (engine) => {
+    for (const folder of [WARM_FOLDER, NOTES_FOLDER].map((name) => join(configDir, HELPER_FILES, name)))
+      for (const name of attempt(() => readdirSync(folder)) ?? [])
+        if (!isLater(changedAt(join(folder, name)))) remove(folder, name);
+    keepLines(join(configDir, HELPER_CALLS), (line) => isLater(timeOfHelperCall(line)) === true);
+    keepLines(join(configDir, LIMIT_LOG), (line) =>
+      windowsInNote(
+        attempt(() => JSON.parse(line)),
+        "",
+      ).some(hasLaterSample),
+    );
+    await engine.merge();
+    const { ledger } = engine;
+    const later = { ...laterWork(ledger, isLater), limits: ledger.limits.records().filter(hasLaterSample) };
+    const isEmpty = later.calls.words.length + later.limits.length === 0;
+    await engine.erase(isEmpty ? undefined : later).finally(() => shared.close());
+  });
 }

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { type Milliseconds, MINUTE, type Timer } from "../../src/basics/units.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { indexStore, openEngine } from "../engine/open-engine.ts";
@@ -8,6 +9,8 @@ const LINGER: Milliseconds = 2 * MINUTE;
 /** One engine for all requests. A page with a folder grant seldom needs it, so it runs only while it is used. */
 export class SharedEngine {
   readonly #configDir: string;
+  /** Changes to the index. An engine that opened during one could write back what it removes. */
+  readonly #changes = pLimit(1);
   #open: ReturnType<typeof openEngine> | null = null;
   #closing = new AbortController();
   #users = 0;
@@ -19,6 +22,11 @@ export class SharedEngine {
 
   /** `closed` tells work that goes on, such as a feed, that its engine is finished. */
   async use<T>(work: (engine: Engine, closed: AbortSignal) => T | Promise<T>): Promise<T> {
+    await this.#changes(() => undefined);
+    return this.#use(work);
+  }
+
+  async #use<T>(work: (engine: Engine, closed: AbortSignal) => T | Promise<T>): Promise<T> {
     clearTimeout(this.#timer);
     this.#users += 1;
     try {
@@ -35,10 +43,12 @@ export class SharedEngine {
   }
 
   /** For a change to the index alone. It starts no scan, which would put every title on disk in order to remove one. */
-  async useIndex(work: (engine: Engine) => Promise<void>): Promise<void> {
-    if (this.#open) return this.use(work);
-    const engine = new Engine(indexStore(this.#configDir));
-    await work(engine).finally(() => engine.stop());
+  useIndex(work: (engine: Engine) => Promise<void>): Promise<void> {
+    return this.#changes(() => {
+      if (this.#open) return this.#use(work);
+      const engine = new Engine(indexStore(this.#configDir));
+      return work(engine).finally(() => engine.stop());
+    });
   }
 
   close(): void {

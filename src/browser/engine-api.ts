@@ -1,8 +1,9 @@
 // What the page asks of the engine's worker.
 import { expose } from "comlink";
+import type { EpochMs } from "../basics/units.ts";
 import type { Engine } from "../engine/engine.ts";
 import { eventInFolder } from "../engine/feed.ts";
-import type { ForgottenRecord } from "../engine/ledger/forgotten.ts";
+import { type ForgottenRecord, sessionKeyOf } from "../engine/ledger/forgotten.ts";
 import { knownFolderOf } from "../engine/ledger/same-folder.ts";
 import { locate, sessionsIn } from "../engine/locate.ts";
 import type { UpdateListener } from "../engine/publisher.ts";
@@ -16,6 +17,7 @@ import { request } from "./helper-client.ts";
 import { HelperFeed } from "./helper-feed.ts";
 import type { HistoryApi } from "./history-api.ts";
 import { openSource, type SourceRef } from "./open-source.ts";
+import { sendPending } from "./pending-forgets.ts";
 
 export type EngineApi = ReturnType<typeof engineApi>;
 
@@ -24,6 +26,11 @@ export function engineApi(engine: Engine) {
   let history: Promise<HistoryApi> | undefined;
   const limitWindows = () => engine.load().then(() => import("../history/limit-windows.ts"));
   const sources = new Map<string, SourceRef>();
+  async function heldSessions(): Promise<number[]> {
+    await engine.refresh();
+    await engine.merge();
+    return [...engine.ledger.sessions.keys()].map(sessionKeyOf);
+  }
   return {
     subscribe: (listener: UpdateListener): void => void engine.subscribe((update) => listener(update)),
     locate: (ref: SourceRef, name: string): Promise<string | null> => locate(openSource(ref), name),
@@ -32,7 +39,12 @@ export function engineApi(engine: Engine) {
       if (ref.kind !== "helper") return engine.addFolder(id, openSource(ref));
       // A helper that hangs sends nothing that would set this off.
       void engine.load();
-      engine.addFeed(id, (emit, pace) => new HelperFeed(ref.secret, (event) => emit(eventInFolder(event, id)), pace));
+      const { secret } = ref;
+      const catchUp = () => sendPending(secret, (name, input) => request(secret, name, input), heldSessions);
+      engine.addFeed(
+        id,
+        (emit, pace) => new HelperFeed(secret, (event) => emit(eventInFolder(event, id)), pace, catchUp),
+      );
     },
     /** The id that history has for this folder, if any. */
     async recognise(ref: SourceRef): Promise<string | undefined> {
@@ -42,6 +54,12 @@ export function engineApi(engine: Engine) {
       return knownFolderOf(engine.ledger, await listing);
     },
     forgotten: (): Promise<ForgottenRecord> => engine.load().then(() => engine.ledger.forgotten.toRecord()),
+    heldSessions,
+    /** Null if history has work from later than that, so that a clock is wrong. */
+    trustedNow(): EpochMs | null {
+      const now = Date.now();
+      return [...engine.ledger.sessions.values()].some(({ facts }) => facts && facts.lastAt > now) ? null : now;
+    },
     merge: (): Promise<void> => engine.merge(),
     /** Resolves once nothing more will be written. */
     stop(): Promise<void> {

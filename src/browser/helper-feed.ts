@@ -16,6 +16,7 @@ const NO_FILES = { filesRead: 0, filesFound: 0, filesFailed: 0 };
 export class HelperFeed implements Feed {
   readonly #secret: string;
   readonly #emit: FolderListener;
+  readonly #prepare: () => Promise<void>;
   #pace: Pace;
   #line: AbortController | null = null;
   #socket: WebSocket | null = null;
@@ -23,8 +24,9 @@ export class HelperFeed implements Feed {
   #isCaughtUp = false;
   #isStopped = false;
 
-  constructor(secret: string, emit: FolderListener, pace: Pace) {
-    [this.#secret, this.#emit, this.#pace] = [secret, emit, pace];
+  /** `prepare` runs at each connection, before the helper sends its history. */
+  constructor(secret: string, emit: FolderListener, pace: Pace, prepare: () => Promise<void>) {
+    [this.#secret, this.#emit, this.#pace, this.#prepare] = [secret, emit, pace, prepare];
     void this.#connect();
   }
 
@@ -61,7 +63,9 @@ export class HelperFeed implements Feed {
     const { signal } = (this.#line = new AbortController());
     // A failed WebSocket gives no reason, and Firefox delays the next one by up to a minute: see
     // `kWSReconnectMaxDelay` in its netwerk/protocol/websocket/WebSocketChannel.cpp.
-    const problem = await greet(this.#secret).then(() => null, messageOf);
+    const problem = await greet(this.#secret)
+      .then(this.#prepare)
+      .then(() => null, messageOf);
     if (signal.aborted) return;
     if (problem !== null) return this.#fail(problem);
 

@@ -212,11 +212,11 @@ export class Engine implements EngineState {
     if (this.ledger.forgotten.newIn(forgotten).length > 0) await this.merge([{ ...emptySegment(), forgotten }]);
   }
 
-  /** Stops reading and empties the store. This engine is finished afterwards. */
-  async erase(): Promise<void> {
+  /** Stops reading and empties the store of all but `kept`. This engine is finished afterwards. */
+  async erase(kept?: Segment): Promise<void> {
     await this.load();
     this.stop();
-    await this.#history.erase();
+    await this.#history.erase(kept);
   }
 
   stop(): void {
@@ -226,6 +226,7 @@ export class Engine implements EngineState {
     this.#cancelSave();
     clearTimeout(this.#checkpointTimer);
     this.#history.stop();
+    for (const resolve of this.#waiting.splice(0)) resolve();
   }
 
   #isBulk(): boolean {

@@ -6,7 +6,7 @@ import type { ContentJob, ContentRecord } from "./ledger/content-record.ts";
 import type { ForgottenRecord } from "./ledger/forgotten.ts";
 
 /** An installed page can be older or newer than the helper. Raise this when either would misread the other. */
-export const API_VERSION = 3;
+export const API_VERSION = 4;
 /** The id of the config folder in the helper's engine. */
 export const HELPER_FOLDER = "helper";
 export const LOOPBACK = "127.0.0.1";
@@ -63,6 +63,9 @@ export type HandoffJob =
   | { state: "failed"; problem: string }
   | { state: "cancelled" };
 
+/** How long ago the user asked, which holds even if the two machines' clocks differ. Null if the page can't tell. */
+export type ForgetAge = Milliseconds | null;
+
 export interface HelperApi {
   hello(input: object): Hello;
   refresh(input: { thorough: boolean }): null;
@@ -74,8 +77,9 @@ export interface HelperApi {
   editConfig(input: { set: Record<string, unknown>; remove: string[] }): null;
   sessions(input: object): string[];
   forget(input: ForgottenRecord): null;
-  forgetProject(input: { project: string }): null;
-  forgetEverything(input: object): null;
+  /** `project` is a hash of its path, and `keep` the keys of the sessions that the page has. */
+  forgetProject(input: { project: number; age: ForgetAge; keep: number[] }): null;
+  forgetEverything(input: { age: ForgetAge }): null;
   gitStatus(input: { session: string }): string | null;
   /** Without a `project`, it is saved where the session works. */
   writeHandoff(input: {

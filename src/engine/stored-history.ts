@@ -154,10 +154,14 @@ export class StoredHistory {
     await this.save();
   }
 
-  /** Removes everything from the store, and writes no more. */
-  erase(): Promise<void> {
+  /** Removes everything but `kept` from the store, and writes no more. */
+  erase(kept?: Segment): Promise<void> {
     this.stop();
-    return this.#inTurn(async () => this.#store.remove(await this.#store.keys()));
+    return this.#inTurn(async () => {
+      const keys = await this.#store.keys();
+      if (kept) await this.#store.put(new OpenEntry().key, kept);
+      await this.#store.remove(keys);
+    });
   }
 
   /** Begins no more writes. */

@@ -3,13 +3,14 @@ import { type Accessor, createEffect, createMemo, createSignal, on } from "solid
 import * as v from "valibot";
 import { type Milliseconds, MINUTE, SECOND } from "../basics/units.ts";
 import type { HistoryApi, PageSettings, Restored } from "../browser/history-api.ts";
+import { addPendingEverything, addPendingProject, sendPending } from "../browser/pending-forgets.ts";
 import type { StoredSettings } from "../history/backup/format.ts";
 import { messageOf } from "../text/format.ts";
 import { forgetChoicesFor } from "./attention.ts";
 import { now } from "./clock.ts";
 import { forgetDraftsOf, forgetEveryDraft } from "./drafts.ts";
 import { askHistory, engine, indexStatus } from "./engine.ts";
-import { folderLabels, folders, removeEveryGrant } from "./folders.ts";
+import { folderLabels, folders, grantsLoaded, removeEveryGrant } from "./folders.ts";
 import { askHelper, helperSecret, helperState } from "./helper.ts";
 import { startOtherTabs, updateOtherTabs, withOtherTabsStopped } from "./other-tabs.ts";
 import { changeSettings, historySettings, settings } from "./settings.ts";
@@ -40,24 +41,25 @@ export function createHistoryRevision(gap: Milliseconds = SECOND): Accessor<unkn
 /** Keeps a request under the helper's limit. */
 const KEYS_AT_ONCE = 200_000;
 
-/** Sends the helper all that is forgotten. One that is stopped gets it when it next connects. */
-async function shareForgotten(): Promise<void> {
-  if (helperState() !== "connected") return;
-  const { counts, before } = await engine().forgotten();
-  try {
-    while (counts.length > 0) await askHelper("forget", { counts: counts.splice(0, KEYS_AT_ONCE), before });
-  } catch (error) {
+/** Rejects only if the helper is there and fails. One that is stopped is asked again when it next connects. */
+async function tryHelper(send: (secret: string) => Promise<void>): Promise<void> {
+  const secret = helperSecret();
+  if (!secret) return;
+  await send(secret).catch((error: unknown) => {
     if (helperState() === "connected")
       throw new Error(`The helper still has it. ${messageOf(error)}`, { cause: error });
-  }
+  });
 }
 
-/** Rejects with what is left, and what to do. */
-async function eraseHelperHistory(): Promise<void> {
-  if (!helperSecret()) return;
-  await askHelper("forgetEverything", {}).catch((error: unknown) => {
-    const cause = helperState() === "connected" ? messageOf(error) : "The helper is not connected.";
-    throw new Error(`${cause} To remove its history, stop it and delete loadline/index in your Claude Code folder.`);
+const sendPendingTo = (secret: string): Promise<void> =>
+  sendPending(secret, askHelper, () => grantsLoaded().then(() => engine().heldSessions()));
+
+async function shareForgotten(): Promise<void> {
+  if (helperState() !== "connected") return;
+  await tryHelper(async (secret) => {
+    await sendPendingTo(secret);
+    const { counts, before } = await engine().forgotten();
+    while (counts.length > 0) await askHelper("forget", { counts: counts.splice(0, KEYS_AT_ONCE), before });
   });
 }
 
@@ -73,7 +75,7 @@ export function startHistory(): void {
   setTimeout(keepContents, FIRST_CONTENTS);
   const hasFolder = createMemo(() => Boolean(folders()?.length));
   createEffect(() => hasFolder() && void askToPersist());
-  createEffect(() => helperState() === "connected" && void shareForgotten().catch(() => undefined));
+  createEffect(on([helperState, helperSecret], () => void shareForgotten().catch(() => undefined)));
 }
 
 /** Names this browser in its backups. It stays out of their settings, so that no other browser takes it on. */
@@ -108,21 +110,26 @@ async function forgetWindowsOf(sessions: string[]): Promise<void> {
 
 /** Rejects with what is not forgotten yet, and why. */
 export async function forget(what: Parameters<HistoryApi["forget"]>[0]): Promise<void> {
-  const sessions = await askHistory("forget", what);
+  const at = await engine().trustedNow();
+  const sessions = await askHistory("forget", what).finally(
+    () => "project" in what && addPendingProject(what.project, at),
+  );
   forgetChoicesFor(new Set(sessions));
   await Promise.all([forgetDraftsOf(sessions), forgetWindowsOf(sessions)]);
   updateOtherTabs();
   await shareForgotten();
-  if ("project" in what && helperState() === "connected") await askHelper("forgetProject", what);
 }
 
 /** Removes history, drafts, grants, settings and the helper's secret, and starts the page afresh. */
 export function forgetEverything(): Promise<void> {
   return withOtherTabsStopped(async () => {
     await askHistory("erase");
+    await addPendingEverything(helperSecret(), await engine().trustedNow());
     await Promise.all([removeEveryGrant(), forgetEveryDraft()]);
     // The page is about to go, and a notice with it.
-    await eraseHelperHistory().catch((error: unknown) => alert(`This browser's history is gone. ${messageOf(error)}`));
+    await tryHelper(sendPendingTo).catch((error: unknown) =>
+      alert(`This browser's history is gone. ${messageOf(error)}`),
+    );
     // Another app may share this origin.
     for (const key of Object.keys(localStorage)) if (/^loadline[:-]/.test(key)) localStorage.removeItem(key);
     location.replace(location.pathname);

@@ -4,17 +4,36 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
 import { fileStore } from "../../helper/engine/file-store.ts";
-import { DAY } from "../../src/basics/units.ts";
+import { nodeSource } from "../../helper/engine/node-source.ts";
+import { indexStore } from "../../helper/engine/open-engine.ts";
+import { forget as forgetInHelper, forgetEverything, forgetProject } from "../../helper/server/forget.ts";
+import { SharedEngine } from "../../helper/server/shared-engine.ts";
+import { hashText } from "../../src/basics/hash.ts";
+import { DAY, MINUTE } from "../../src/basics/units.ts";
+import { engineApi } from "../../src/browser/engine-api.ts";
 import { historyApi } from "../../src/browser/history-api.ts";
+import { addPendingEverything, addPendingProject, sendPending } from "../../src/browser/pending-forgets.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { HISTORY_VERSION } from "../../src/engine/ledger/segment.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { unpack } from "../../src/history/content/sums.ts";
 import { readAllContents } from "../support/contents.ts";
 import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { Machine } from "../support/machine.ts";
 import { MemorySource } from "../support/memory-source.ts";
 import { moreRuns } from "../support/runs.ts";
 import { filesOf, START, Transcript } from "../support/transcript.ts";
+
+const pending = vi.hoisted(() => new Map());
+vi.mock("idb-keyval", () => ({
+  createStore() {},
+  get: async (key) => pending.get(key),
+  set: async (key, value) => pending.set(key, value),
+  del: async (key) => pending.delete(key),
+  delMany: async (keys) => keys.forEach((key) => pending.delete(key)),
+  entries: async () => [...pending],
+}));
+vi.stubGlobal("navigator", { locks: { request: (_name, _options, hold) => hold() } });
 
 afterEach(() => vi.useRealTimers());
 
@@ -100,6 +119,107 @@ it("holds through any order of forget, append, fork, backup, restore, re-read an
       for (const each of tabs) each.stop();
     }),
     moreRuns(1),
+  );
+});
+
+it("has a stopped helper catch up through any order of work, forget, restore, reload and clock change", () => {
+  const verbs = ["work", "delete", "report", "grant", "reload", "back up", "restore", "clock", "connect"];
+  const step = fc.tuple(fc.constantFrom(...verbs, "work", "project", "project", "everything"), fc.nat(9));
+  return fc.assert(
+    fc.asyncProperty(fc.array(step, { maxLength: 12, size: "max" }), async (actions) => {
+      vi.useFakeTimers({ toFake: ["Date"], now: START });
+      pending.clear();
+      const machine = new Machine();
+      const { configDir } = machine;
+      const [source, shared, sessions, backups] = [nodeSource(configDir), new SharedEngine(configDir), [], []];
+      let [store, isGranted, isClockRight] = [new MemoryStore(), false, true];
+      let page = await indexed({}, store);
+      const has = (engine, { id }) => engine.ledger.sessions.has(id);
+      const ask = (name, input) =>
+        name === "forgetProject"
+          ? forgetProject(configDir, shared, input)
+          : forgetEverything(configDir, shared, input.age);
+      const reload = async () => {
+        page.stop();
+        page = await indexed(isGranted ? source : {}, store);
+      };
+      const report = async () => {
+        const engine = await indexed(source, indexStore(configDir));
+        for (const session of sessions) session.isIndexed ||= has(engine, session);
+        engine.stop();
+        return engine;
+      };
+      const act = {
+        report,
+        reload,
+        work(pick) {
+          const id = `secret-${sessions.length}`;
+          const one = new Transcript({ id, cwd: `/secret/${pick % 2}`, at: Date.now() }).prompt("Go").reply("Done");
+          // Once forgotten, it was "seen" by the page, "unseen" but in the index, or "unknown" to both. A restore makes it "undone".
+          sessions.push({ id, project: one.cwd, file: machine.write(one.path, one.text), forgotten: null });
+        },
+        delete(pick) {
+          const session = sessions[pick % sessions.length];
+          rmSync(session.file, { force: true });
+          session.isDeleted = true;
+        },
+        grant: () => ((isGranted = true), reload()),
+        clock(pick) {
+          vi.setSystemTime(Date.now() + (pick - 5) * DAY);
+          isClockRight = false;
+        },
+        "back up": async () => backups.push([await backUp(page), sessions.filter((one) => has(page, one))]),
+        async restore(pick) {
+          const [file, held = []] = backups[pick % backups.length] ?? [];
+          if (file) await restore(page, file);
+          for (const session of held) if (session.forgotten) session.forgotten = "undone";
+        },
+        async project(pick) {
+          const project = `/secret/${pick % 2}`;
+          const at = engineApi(page).trustedNow();
+          const seen = await historyApi(page).forget({ project });
+          await addPendingProject(project, at);
+          for (const session of sessions.filter((one) => one.project === project))
+            if (seen.includes(session.id)) session.forgotten = "seen";
+            else if (session.forgotten === "undone" || !session.forgotten)
+              session.forgotten = session.isIndexed ? "unseen" : "unknown";
+        },
+        async everything() {
+          await page.erase();
+          await addPendingEverything("key", engineApi(page).trustedNow());
+          for (const session of sessions) session.forgotten = session.isDeleted ? "unseen" : "unknown";
+          [store, isGranted] = [new MemoryStore(), false];
+          await reload();
+        },
+        async connect() {
+          expect(JSON.stringify([...pending])).not.toContain("secret");
+          const tab = () => sendPending("key", ask, engineApi(page).heldSessions);
+          await Promise.all([tab(), tab()]);
+          await forgetInHelper(configDir, shared, page.ledger.forgotten.toRecord());
+          const engine = await report();
+          const index = JSON.stringify(await indexStore(configDir).load());
+          for (const session of sessions) {
+            const { id, forgotten, isDeleted, isIndexed } = session;
+            const isGone = forgotten === "seen" || (forgotten === "unseen" && isClockRight && !has(page, session));
+            const isOnPage = has(page, session) && !isDeleted;
+            const counts =
+              forgotten === null && isClockRight ? isIndexed : isOnPage && [null, "undone"].includes(forgotten);
+            if (isGone) expect(index.includes(`"${id}"`), id).toBe(false);
+            if (counts) expect(has(engine, session), id).toBe(true);
+          }
+          expect(pending.size).toBe(0);
+        },
+      };
+      try {
+        for (const [verb, pick] of [["work", 0], ["work", 1], ["report"], ...actions, ["connect"]]) {
+          await act[verb](pick);
+          vi.setSystemTime(Date.now() + MINUTE);
+        }
+      } finally {
+        page.stop();
+        machine.dispose();
+      }
+    }),
   );
 });
 
@@ -224,4 +344,16 @@ it("clears a killed save's temporary file from an index that has nothing else", 
   writeFileSync(join(folder, "ledger-killed.v8.12345.tmp"), "A secret title");
   await new Engine(fileStore(folder)).mergeForgotten({ counts: [[1, 1]], before: [] });
   expect(readdirSync(folder)).not.toContain("ledger-killed.v8.12345.tmp");
+});
+
+it("sends the pending records of version 1", async () => {
+  vi.useFakeTimers({ toFake: ["Date"], now: 1_798_950_000_000 + DAY });
+  for (const [key, value] of JSON.parse(readFileSync("test/fixtures/pending-forgets-v1.json", "utf8")))
+    pending.set(key, value);
+  const ask = vi.fn();
+  await sendPending("key", ask, async () => [7]);
+  expect(ask.mock.calls).toEqual([
+    ["forgetEverything", { age: null }],
+    ["forgetProject", { project: hashText("/home/dev/attic"), age: DAY, keep: [7] }],
+  ]);
 });

@@ -1,12 +1,24 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { INPUTS } from "../../helper/server/inputs.ts";
 import { Keys } from "../../helper/server/keys.ts";
+import { hashText } from "../../src/basics/hash.ts";
+import { HOUR } from "../../src/basics/units.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { unpack } from "../../src/history/content/sums.ts";
+import { helperCallLine } from "../../src/transcript/notes/helper-calls.ts";
 import { ask, savedSession, send } from "../support/helper-client.ts";
 import { nodeSource } from "../../helper/engine/node-source.ts";
 import { indexed } from "../support/engine.ts";
@@ -304,7 +316,7 @@ describe("forgetting", () => {
     const old = savedSession(machine, { id: "old", prompt: "Attic work", cwd: "/home/dev/attic" });
     expect(await sessions()).toContain("old");
     rmSync(join(machine.configDir, old.path));
-    await ask(await machine.serve(), "forgetProject", { project: "/home/dev/attic" });
+    await ask(await machine.serve(), "forgetProject", { project: hashText("/home/dev/attic"), age: 0, keep: [] });
     expect([(await sessions()).toSorted(), isOnDisk("Attic work")]).toEqual([["gone", "kept"], false]);
   });
 
@@ -316,10 +328,31 @@ describe("forgetting", () => {
     const [, feed] = await once(get(`${server.origin}/api/feed`, { headers }), "upgrade");
     const hungUp = once(feed.resume(), "end");
     await ask(server, "listHandoffs");
-    expect((await ask(server, "forgetEverything")).status).toBe(200);
+    expect((await ask(server, "forgetEverything", { age: 0 })).status).toBe(200);
     await hungUp;
     expect(ownFiles().toSorted()).toEqual(["backups/settings.json", "config.json", "secret.json"]);
     await ask(server, "listHandoffs");
     expect(isOnDisk("Plain work")).toBe(true);
+  });
+
+  test("everything that was forgotten an hour ago goes, and later sessions, calls and notes stay", async () => {
+    const paths = [
+      savedSession(machine, { id: "old", prompt: "Attic work", age: 2 * HOUR }).path,
+      savedSession(machine, { id: "new" }).path,
+    ];
+    const call = (session, age) =>
+      helperCallLine({ purpose: "handoff", session, id: session, at: Date.now() - age, model: "m", usage: {} });
+    const later = call("new", 0);
+    machine.write("loadline/calls.jsonl", call("old", 2 * HOUR) + later);
+    utimesSync(machine.write("loadline/notes/sent-old.json", {}), 1, 1);
+    await sessions();
+    for (const path of paths) rmSync(join(machine.configDir, path));
+    await ask(await machine.serve(), "forgetEverything", { age: HOUR });
+    expect([isOnDisk("Attic work"), machine.read("loadline/calls.jsonl")]).toEqual([false, later]);
+    expect(ownFiles().filter((name) => name.includes("sent-"))).toEqual([
+      "notes/sent-gone.json",
+      "notes/sent-kept.json",
+    ]);
+    expect((await sessions()).toSorted()).toEqual(["gone", "kept", "new"]);
   });
 });

@@ -7,12 +7,21 @@ import { Handle, newBrowser, poll, until } from "./page.ts";
 
 /** A stand-in for the helper. `forgotten` is what it has been asked to forget. */
 function newHelper() {
-  const helper = { secret: "first", isUp: true, version: API_VERSION, failure: null, forgotten: [], sockets: [] };
+  const helper = {
+    secret: "first",
+    isUp: true,
+    version: API_VERSION,
+    failure: null,
+    forgotten: [],
+    sockets: [],
+    log: [],
+  };
   const fetch = async (url, { headers, body }) => {
     if (!helper.isUp) throw new TypeError("Failed to fetch");
     const answer = (text, status) => new Response(text, { status, headers: { "loadline-api": helper.version } });
     if (headers.authorization !== `Bearer ${helper.secret}`) return answer("", 401);
     const name = url.slice(API_PATH.length);
+    helper.log.push(name);
     if (name === "forget" && helper.failure) return answer(helper.failure, 500);
     if (name === "forget") helper.forgotten.push(...JSON.parse(body).counts);
     return answer(
@@ -23,6 +32,7 @@ function newHelper() {
     constructor() {
       super();
       helper.sockets.push(this);
+      helper.log.push("feed");
       const data = new Uint8Array(
         encodeEvents([{ kind: "status", status: { ...startingStatus(), phase: "current" } }]),
       );
@@ -128,6 +138,38 @@ it.each([
   helper.isUp = true;
   await occasion(rig);
   await poll(() => helper.forgotten).toEqual(counts);
+});
+
+it("has a stopped helper forget a project once, after a reload and before its feed opens", async () => {
+  const { browser, helper, page } = await linked();
+  await page.grant(withSession());
+  await page.readThroughHelper().then(page.upToDate);
+  helper.stop();
+  await until(() => page.unreachableFolders().length === 1);
+  await page.forget({ project: page.sessionById("a").cwd });
+  Object.assign(helper, { isUp: true, log: [] });
+  const asked = () => helper.log.filter((name) => ["forgetProject", "feed"].includes(name));
+  for (const first of ["forgetProject", "feed"]) {
+    helper.log = [];
+    await browser.open("", helper.globals);
+    await until(() => asked().includes("feed") && helper.log.includes("forget"));
+    expect(asked()[0]).toBe(first);
+  }
+});
+
+it("leaves another helper's history alone when everything was forgotten", async () => {
+  const { browser, helper, page } = await linked();
+  helper.stop();
+  Object.assign(location, { replace() {} });
+  navigator.locks.query = async () => ({});
+  await page.forgetEverything();
+  for (const secret of ["second", "first"]) {
+    Object.assign(helper, { isUp: true, secret });
+    const again = await browser.open(`#connect=${secret}`, helper.globals);
+    await poll(again.helperState).toBe("connected");
+    await again.forget({ session: "none" });
+    expect(helper.log.includes("forgetEverything")).toBe(secret === "first");
+  }
 });
 
 it("shows stored figures at once while the helper hangs, and never as live, also after Reconnect", async () => {

@@ -14,6 +14,7 @@ export interface HelperCall {
 }
 
 export const sessionOfHelperCall = (line: string): string => /"sessionId":"([^"]*)"/.exec(line)?.[1] ?? "";
+export const timeOfHelperCall = (line: string): EpochMs => Date.parse(/"timestamp":"([^"]*)"/.exec(line)?.[1] ?? "");
 
 /** A line for `loadline/calls.jsonl`. It has a transcript's shape, so the one scanner counts it. */
 export function helperCallLine({ purpose, session, id, at, model, usage, isCutShort }: HelperCall): string {

@@ -1,6 +1,5 @@
 import { createMemo, createSignal, createUniqueId, type JSX, Show } from "solid-js";
 import type { Inventory } from "../../../history/query/inventory.ts";
-import { helperSecret, helperState } from "../../../state/helper.ts";
 import { forget, forgetEverything } from "../../../state/history.ts";
 import { formatCounted } from "../../../text/format.ts";
 import { Card } from "../../ui/card.tsx";
@@ -18,8 +17,6 @@ interface Request {
   name: string;
   /** What goes. */
   loss: string;
-  /** What becomes of it in a helper that isn't connected. */
-  ifAway: string;
   run(): Promise<void>;
 }
 
@@ -29,21 +26,18 @@ type Project = Inventory["projects"][number];
 const forSession = (session: Session): Request => ({
   name: `“${session.title}”`,
   loss: `Its title, path and requests leave history, and every total falls by their cost. ${STAYS_OUT}`,
-  ifAway: "forgets it when it next connects",
   run: () => forget({ session: session.id }),
 });
 
 const forProject = (project: Project): Request => ({
   name: `the project “${project.name}”`,
   loss: `The titles, paths and requests of ${formatCounted(project.sessions, "session")} leave history. ${STAYS_OUT}`,
-  ifAway: "forgets these sessions when it next connects, but keeps any that only it has seen",
   run: () => forget({ project: project.key }),
 });
 
 const forEverything = (inventory: Inventory | undefined): Request => ({
   name: "everything",
   loss: `This browser loses all history${inventory ? ` (${formatCounted(inventory.requests, "request")})` : ""}, your settings, prices, budget and labels, its access to your folders, and its link to the helper. Only a backup brings back sessions whose transcripts are gone.`,
-  ifAway: "keeps its own history. To erase that too, start it first",
   run: forgetEverything,
 });
 
@@ -60,9 +54,6 @@ function Confirmation(props: { request: Request; onClose(isConfirmed: boolean): 
       <form method="dialog" class="stack">
         <h2 id={title}>Forget {props.request.name}?</h2>
         <p id={text}>{props.request.loss}</p>
-        <Show when={helperSecret() && helperState() !== "connected"}>
-          <p>The helper is not connected. It {props.request.ifAway}.</p>
-        </Show>
         <p class="muted small">Transcripts, saved handoffs and backups stay.</p>
         <div class="row">
           <button class="button">Cancel</button>

@@ -1,0 +1,57 @@
+// What the helper has yet to forget, of work that the page never saw and so can't name. It holds nothing readable.
+import { createStore, del, delMany, entries, get, set } from "idb-keyval";
+import * as v from "valibot";
+import { hashText } from "../basics/hash.ts";
+import type { EpochMs } from "../basics/units.ts";
+import type { InputOf } from "../engine/helper-api.ts";
+
+const NAME = "loadline-pending-forgets";
+const store = createStore(NAME, "forgets");
+
+const Pending = v.object({
+  version: v.literal(1),
+  /** A hash of the project's path, or null for everything. */
+  project: v.nullable(v.number()),
+  /** A hash of the secret of the one helper that it is meant for, or null for whichever connects. */
+  helper: v.nullable(v.number()),
+  /** Null if the clock was known to be wrong. */
+  at: v.nullable(v.number()),
+});
+type Pending = v.InferOutput<typeof Pending>;
+type Ask = <Name extends "forgetProject" | "forgetEverything">(name: Name, input: InputOf<Name>) => Promise<unknown>;
+
+async function allPending(): Promise<[key: string, Pending][]> {
+  const stored: [string, unknown][] = await entries<string, unknown>(store).catch(() => []);
+  return stored.filter((entry): entry is [string, Pending] => v.is(Pending, entry[1]));
+}
+
+const add = (pending: Omit<Pending, "version">): Promise<void> =>
+  set(crypto.randomUUID(), { version: 1, ...pending }, store);
+
+export const addPendingProject = (project: string, at: EpochMs | null): Promise<void> =>
+  add({ project: hashText(project), helper: null, at });
+
+/** Takes the place of the pending projects. `secret` is null if the page has no helper. */
+export async function addPendingEverything(secret: string | null, at: EpochMs | null): Promise<void> {
+  const replaced = (await allPending()).flatMap(([key, { project }]) => (project === null ? [] : key));
+  if (secret) await add({ project: null, helper: hashText(secret), at });
+  await delMany(replaced, store);
+}
+
+/** `heldSessions` gives the keys of the page's sessions. What it has of a forgotten project is new, or restored. */
+export async function sendPending(secret: string, ask: Ask, heldSessions: () => Promise<number[]>): Promise<void> {
+  const due = (await allPending()).filter(([, { helper }]) => helper === null || helper === hashText(secret));
+  if (due.length === 0) return;
+  const keep = due.some(([, { project }]) => project !== null) ? await heldSessions() : [];
+  // Everything goes first, since it also erases the helper's record of what is forgotten.
+  due.sort(([, a], [, b]) => (a.project ?? 0) - (b.project ?? 0));
+  await navigator.locks.request(NAME, {}, async () => {
+    for (const [key, { project, at }] of due) {
+      // Another tab may have sent it.
+      if (!(await get(key, store))) continue;
+      const age = at === null || at > Date.now() ? null : Date.now() - at;
+      await (project === null ? ask("forgetEverything", { age }) : ask("forgetProject", { project, age, keep }));
+      await del(key, store);
+    }
+  });
+}
