@@ -1,7 +1,6 @@
 // The session worker's memory for each request, and the waits in a session with 5,000 subagents, in the built app.
-// With a transcript of your own, it measures only the memory for that.
-// Usage: npx tsx bench/large-session.ts [DIST] [TRANSCRIPT]
-import { appendFileSync, copyFileSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+// Usage: npx tsx bench/large-session.ts [DIST]
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { median } from "d3-array";
 import { App } from "../e2e/support/app.ts";
@@ -18,9 +17,7 @@ const SHOWN = {
   requests: 'table[aria-label="Requests"] tbody tr:has(a[href*="transcript"])',
 };
 
-const own = process.argv[3];
-const folder = writeFolder({ requests: own ? 20 : 20_000 });
-if (own) copyFileSync(own, join(folder.root, "projects", readdirSync(join(folder.root, "projects"))[0], "own.jsonl"));
+const folder = writeFolder({ requests: 20_000 });
 const small = writeFolder({ requests: 20 }, { root: folder.root, seed: "other" }).sessions[0];
 const app = await App.open({ dist: process.argv[2] });
 const textIn = (tab) => app.page.evaluate((selector) => document.querySelector(selector)?.textContent, SHOWN[tab]);
@@ -43,7 +40,7 @@ async function leave() {
 const workerBytes = () => workerHeap(app, "session");
 
 async function measureMemory() {
-  const id = own ? "own" : folder.sessions[0].id;
+  const id = folder.sessions[0].id;
   await show(id, "requests");
   const requests = Number((await app.page.locator(".figures-nav strong").nth(1).textContent()).replaceAll(",", ""));
   await leave();
@@ -103,11 +100,11 @@ async function measureSubagents(main) {
 }
 
 try {
-  const crowded = !own && writeCrowdedSession();
+  const crowded = writeCrowdedSession();
   await app.drop(folder.root);
   await app.upToDate(240_000);
   await measureMemory();
-  if (crowded) await measureSubagents(crowded);
+  await measureSubagents(crowded);
 } finally {
   await app.close();
   folder.dispose();
