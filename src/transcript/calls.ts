@@ -163,7 +163,7 @@ export const placeOf = ({ cwd, gitBranch, version, entrypoint }: Fields): Place 
   headless: typeof entrypoint === "string" ? entrypoint.startsWith("sdk-") : null,
 });
 
-export function settingOf(line: Fields, { folder, file }: LineOrigin): Setting {
+function settingOf(line: Fields, { folder, file }: LineOrigin): Setting {
   const { cwd, branch, clientVersion, headless } = placeOf(line);
   const session = sessionOf(line, file);
   const payer = textOf(line.requestSessionId) || textOf(fieldsOf(line.forkedFrom).sessionId) || textOf(line.sessionId);
@@ -187,19 +187,20 @@ export function settingOf(line: Fields, { folder, file }: LineOrigin): Setting {
   };
 }
 
-export function responseLineOf(line: Fields, setting: Setting, outcome: Outcome, content: () => unknown): ResponseLine {
-  const messageId = textOf(fieldsOf(line.message).id);
-  const requestId = textOf(line.requestId);
-  const uuid = textOf(line.uuid);
-  const callId = messageId || uuid || requestId || textOf(line.timestamp);
-  const at = timeOf(line.timestamp);
-  return { messageId, callId, requestId, uuid, parent: line.parentUuid, at, setting, outcome, content };
-}
-
 export function readResponseLine(line: Fields, origin: LineOrigin): ResponseLine {
   const message = fieldsOf(line.message);
-  const { content } = message;
-  return responseLineOf(line, settingOf(line, origin), outcomeOf(message), () => content);
+  const [messageId, requestId, uuid] = [textOf(message.id), textOf(line.requestId), textOf(line.uuid)];
+  return {
+    messageId,
+    callId: messageId || uuid || requestId || textOf(line.timestamp),
+    requestId,
+    uuid,
+    parent: line.parentUuid,
+    at: timeOf(line.timestamp),
+    setting: settingOf(line, origin),
+    outcome: outcomeOf(message),
+    content: () => message.content,
+  };
 }
 
 function callOf({ callId, requestId, at, setting, outcome }: ResponseLine, pass: Pass): Call {

@@ -33,7 +33,7 @@ export function timeOf(value: unknown): EpochMs {
   return typeof time === "number" && time > 0 && time <= LATEST_TIME ? Math.floor(time) : 0;
 }
 
-function parseText(text: string): Fields | null {
+export function parseText(text: string): Fields | null {
   try {
     const value: unknown = JSON.parse(text);
     return isFields(value) ? value : null;

@@ -18,6 +18,25 @@ const LARGEST_SPARE: Bytes = 4 * MIB;
 /** For a reader that now waits, and needn't hold the room of its longest line meanwhile. */
 export const dropSpareBuffers = (): void => void spareBuffers.splice(0);
 
+/** Node's buffers search with the system's memchr. A plain array looks at one byte at a time, and this at sixteen. */
+function nextLineFeed(chunk: Uint8Array, view: DataView, from: number): number {
+  if (chunk.constructor !== Uint8Array) return chunk.indexOf(LINE_FEED, from);
+  const { length } = chunk;
+  let at = from;
+  while (
+    at + 16 <= length &&
+    !((low(view, at) | low(view, at + 4) | low(view, at + 8) | low(view, at + 12)) & 0x80808080)
+  )
+    at += 16;
+  return chunk.indexOf(LINE_FEED, at);
+}
+
+/** Of four bytes, one has its top bit set if any is a line feed or below. */
+function low(view: DataView, at: number): number {
+  const word = view.getInt32(at, true);
+  return (word - 0x0b0b0b0b) & ~word;
+}
+
 /** Cuts a file's chunks into lines, on LF alone. */
 export class LineSplitter {
   /** Where the first line that has not ended yet begins. */
@@ -36,7 +55,8 @@ export class LineSplitter {
 
   push(chunk: Uint8Array): void {
     let start = 0;
-    for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
+    const view = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
+    for (let end; (end = nextLineFeed(chunk, view, start)) >= 0;) {
       const size = this.#heldSize + end - start;
       if (size > this.#maxLine) this.#sink.oversizedLine();
       else if (this.#heldSize === 0) this.#sink.line(chunk, start, end, this.offset);

@@ -3,18 +3,20 @@ import { maskSecrets } from "../text/secrets/masker.ts";
 import { textOf } from "./fields.ts";
 
 const LENGTH = 80;
-/** Masking looks this far, since a secret that is cut short no longer looks like one. */
-const MASKED_LENGTH = 2000;
+/** Masking looks this far, since a secret that is cut short, or cut off from its cue, no longer looks like one. */
+const MASKED = { length: 2000, words: /^(?:\s*\S+){0,64}/ };
 // oxlint-disable-next-line no-control-regex -- A terminal's colour codes open with the escape character.
 const COLOUR_CODES = /\u001b\[[\d;?]*[A-Za-z]/g;
 const PLAN_HEADING = /^Implement the following plan:\s*#* *(?:(?:Implementation )?Plan *[:—–-] *)?(.+)/i;
 const ADDRESS = /\bhttps?:\/\/([^\s?#]+)\S*/g;
 
-const masked = (text: string): string =>
-  maskSecrets(text.slice(0, MASKED_LENGTH).replace(COLOUR_CODES, "").replace(/.+/g, plainText));
+function masked(text: string): string {
+  const [start] = MASKED.words.exec(text.slice(0, MASKED.length))!;
+  return maskSecrets(start.replace(COLOUR_CODES, "").replace(/.+/g, plainText));
+}
 
 function cut(text: string): string {
-  const characters = Array.from(plainText(text));
+  const characters = Array.from(plainText(text).slice(0, 2 * LENGTH + 1));
   return characters.length > LENGTH ? `${characters.slice(0, LENGTH - 1).join("")}…` : characters.join("");
 }
 

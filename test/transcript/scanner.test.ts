@@ -4,20 +4,17 @@ import { emptyFacts } from "../../src/basics/session.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { LineSplitter } from "../../src/transcript/lines.ts";
 import { classifyPath } from "../../src/transcript/paths.ts";
-import { Layouts } from "../../src/transcript/scan/layouts.ts";
 import { freshScanState } from "../../src/transcript/scan/scan-state.ts";
 import { Scanner } from "../../src/transcript/scan/scanner.ts";
 import { anyLine, anySpelling, lineOfAnyShape } from "../support/any-line.ts";
 import { billOf, indexed, jsonl, storedBill } from "../support/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
 import { moreRuns } from "../support/runs.ts";
-import { Transcript } from "../support/transcript.ts";
 
 const PATH = "projects/-shop/s.jsonl";
 const encode = (text) => new TextEncoder().encode(text);
-const LESSONS = encode(jsonl(...fc.sample(anyLine, 12)));
 
-function scan(bytes, { cuts = [], thorough, layouts = new Layouts() }) {
+function scan(bytes, { cuts = [], thorough }) {
   const facts = emptyFacts("s", "home", PATH);
   const scanner = new Scanner({
     folder: "home",
@@ -25,7 +22,6 @@ function scan(bytes, { cuts = [], thorough, layouts = new Layouts() }) {
     state: freshScanState(),
     facts,
     thorough,
-    layouts,
   });
   const ends = [...cuts.map((cut) => cut % (bytes.length + 1)).toSorted((a, b) => a - b), bytes.length];
   for (const [index, end] of ends.entries()) {
@@ -38,11 +34,13 @@ function scan(bytes, { cuts = [], thorough, layouts = new Layouts() }) {
   return { ...found, response: state.response, offset: state.offset, unknownTypes: state.unknownTypes };
 }
 
-/** After reading other lines first, so that many of these have a known layout with other values in it. */
-function skimmed(bytes, cuts) {
-  const layouts = new Layouts();
-  for (const known of [LESSONS, bytes]) scan(known, { layouts });
-  return scan(bytes, { cuts, layouts });
+const skimmed = (bytes, cuts) => scan(bytes, { cuts });
+
+/** The same line with other ids, content and usage. Once it is read, the line itself can take the shortcut. */
+function twinOf(line) {
+  if (line.type !== "assistant" || !line.message?.usage) return { type: "mode" };
+  const message = { ...line.message, id: "twin", content: [], stop_reason: null, usage: { input_tokens: 77 } };
+  return { ...line, parentUuid: "p", uuid: "t", timestamp: "2001", message };
 }
 
 const plainly = (lines) => scan(encode(lines.map((line) => `${JSON.stringify(line)}\n`).join("")), { thorough: true });
@@ -51,10 +49,13 @@ const figuresOf = ({ calls, facts, agent, response }) => ({ calls, facts, agent,
 describe("the scanner's shortcuts", () => {
   it("give what a full parse gives, whatever the key order, spacing, escapes and look-alike content", () => {
     const spelled = anyLine.chain((line) => anySpelling(line).map((text) => ({ line, text })));
+    const withTwin = ({ line, text }) => `${JSON.stringify(twinOf(line))}\n${text}\n`;
     fc.assert(
       fc.property(fc.array(spelled, { maxLength: 12 }), fc.array(fc.nat(), { maxLength: 6 }), (lines, cuts) => {
-        const bytes = encode(lines.map(({ text }) => `${text}\n`).join(""));
-        expect(figuresOf(skimmed(bytes, cuts))).toEqual(figuresOf(plainly(lines.map(({ line }) => line))));
+        const bytes = encode(lines.map(withTwin).join(""));
+        expect(figuresOf(skimmed(bytes, cuts))).toEqual(
+          figuresOf(plainly(lines.flatMap(({ line }) => [twinOf(line), line]))),
+        );
       }),
       moreRuns(4),
     );
@@ -62,28 +63,35 @@ describe("the scanner's shortcuts", () => {
 
   it("give it with any JSON in any field", () =>
     fc.assert(
-      fc.property(fc.array(fc.oneof(anyLine, lineOfAnyShape), { maxLength: 8 }), (lines) => {
+      fc.property(fc.array(fc.oneof(anyLine, lineOfAnyShape), { maxLength: 8 }), (made) => {
+        const lines = made.flatMap((line) => [twinOf(line), line]);
         const bytes = encode(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
         expect(figuresOf(skimmed(bytes))).toEqual(figuresOf(plainly(lines)));
       }),
       moreRuns(4),
     ));
 
-  it("parse no response once they have seen one like it", () => {
-    const session = new Transcript().reply("One", { input: 5 });
-    const layouts = new Layouts();
-    scan(encode(session.takeNew().repeat(2)), { layouts });
+  it("parse a file's first response, and of the others only each one's usage", () => {
+    const blocks = [{ type: "text", text: "Hello" }];
+    const line = (id, input_tokens, uuid) => ({
+      parentUuid: null,
+      message: { id, content: blocks, stop_reason: "end_turn", usage: { input_tokens } },
+      type: "assistant",
+      uuid,
+      timestamp: "2027-01-02T08:00:00.000Z",
+    });
+    const bytes = encode(jsonl(line("a", 5, "1"), line("b", 56, "2"), line("b", 56, "3")));
     const parse = vi.spyOn(JSON, "parse");
-    const { calls } = scan(encode(session.reply("Two", { input: 56 }).takeNew()), { layouts });
+    const { calls } = skimmed(bytes);
     const parsed = parse.mock.calls.map(([text]) => text);
     parse.mockRestore();
-    expect(calls).toMatchObject([{ input: 56 }]);
-    expect(parsed).toEqual([]);
+    expect(calls).toMatchObject([{ input: 5 }, { input: 56 }]);
+    expect(parsed.slice(1)).toEqual(['{"stop_reason":"end_turn","usage":{"input_tokens":56}}']);
   });
 
   it("see that text with no stop reason ends the turn, wherever the bytes are cut", () => {
     const message = { id: "a", content: [{ type: "text" }], stop_reason: null, usage: { input_tokens: 1 } };
-    const reply = { type: "assistant", message };
+    const reply = { parentUuid: null, message, type: "assistant", uuid: "u", timestamp: "2027" };
     const bytes = encode(jsonl(reply, reply, { type: "progress", data: "x".repeat(60) }));
     for (let cut = 0; cut < bytes.length; cut += 1)
       expect(skimmed(bytes, [cut, bytes.length - 2]).facts.turnOpen).toBe(false);
@@ -91,19 +99,19 @@ describe("the scanner's shortcuts", () => {
 
   it("give the same when the bytes are cut at any one place", () => {
     const reply = { type: "assistant", message: { id: "sure", usage: { input_tokens: 1 } } };
-    const lines = [...fc.sample(anyLine, 8), reply];
+    const lines = [...fc.sample(anyLine, 6).flatMap((line) => [twinOf(line), line]), reply];
     const bytes = encode(lines.map((line) => JSON.stringify(line)).join("\n"));
     const whole = scan(bytes, { thorough: true });
     expect(whole.calls.length).toBeGreaterThan(0);
-    const layouts = new Layouts();
-    for (let cut = 0; cut <= bytes.length; cut += 1) expect(scan(bytes, { cuts: [cut], layouts })).toEqual(whole);
+    for (let cut = 0; cut <= bytes.length; cut += 1) expect(skimmed(bytes, [cut])).toEqual(whole);
   });
 
   it("give what a full parse gives for cut, spliced and zeroed lines", () => {
     const text = anyLine.map((line) => JSON.stringify(line));
     const damaged = fc.tuple(text, text, fc.nat(), fc.nat(), fc.nat(3)).map(([a, b, first, second, how]) => {
       const [head, rest] = [a.slice(0, first % a.length), b.slice(second % b.length)];
-      return [head, head + b, a + b, head + "\0".repeat(13) + rest][how];
+      const twin = JSON.stringify(twinOf(JSON.parse(a)));
+      return `${twin}\n${[head, head + b, a + b, head + "\0".repeat(13) + rest][how]}`;
     });
     fc.assert(
       fc.property(fc.array(fc.oneof(text, damaged), { maxLength: 8 }), (lines) => {
@@ -168,3 +176,12 @@ it("skips a line past the limit without holding it, and goes on", () => {
   for (const chunk of ["abc\n0123456", "789abcdef", "gh\nxy", "z\n"]) splitter.push(encode(chunk));
   expect(seen).toEqual([[0, 3], "oversized", [23, 3]]);
 });
+
+it("finds every line's end, whatever bytes stand around it", () =>
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(0, 9, 10, 11, 97, 97, 97, 128, 138, 255), { size: "large" }), (list) => {
+      const ends = [];
+      new LineSplitter(0, { line: (_, __, end) => ends.push(end) }).push(Uint8Array.from(list));
+      expect(ends).toEqual(list.flatMap((byte, place) => (byte === 10 ? place : [])));
+    }),
+  ));

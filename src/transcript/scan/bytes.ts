@@ -60,9 +60,13 @@ export function afterScalar(view: DataView, at: number, end: number): number {
   return -1;
 }
 
+export const textBetween = ({ buffer, byteOffset }: DataView, start: number, end: number): string =>
+  decoder.decode(new Uint8Array(buffer, byteOffset + start, end - start));
+
 const codesByLength = Array.from({ length: LONGEST_BY_HAND + 1 }, (_, length) => Array.from({ length }, () => 0));
 
-function plainText(view: DataView, start: number, end: number): string | undefined {
+/** A short text such as an id, if it is plain ASCII. Chromium's decoder takes a microsecond for any. */
+function shortText(view: DataView, start: number, end: number): string | undefined {
   const codes = codesByLength[end - start];
   if (!codes) return undefined;
   for (let place = 0; place < codes.length; place += 1) {
@@ -73,25 +77,12 @@ function plainText(view: DataView, start: number, end: number): string | undefin
   return String.fromCharCode.apply(null, codes);
 }
 
-function smallCount(view: DataView, start: number, end: number): number | undefined {
-  if (end === start || end - start > 9) return undefined;
-  let count = 0;
-  for (let place = start; place < end; place += 1) {
-    const digit = view.getUint8(place) - 48;
-    if (digit < 0 || digit > 9 || (count === 0 && place > start)) return undefined;
-    count = count * 10 + digit;
-  }
-  return count;
-}
-
 /** What `JSON.parse` makes of these bytes, which hold one value, or undefined if it throws. */
 export function valueBetween(view: DataView, start: number, end: number): unknown {
-  const usual = view.getUint8(start) === QUOTE ? plainText(view, start + 1, end - 1) : smallCount(view, start, end);
-  if (usual !== undefined) return usual;
+  const text = view.getUint8(start) === QUOTE ? shortText(view, start + 1, end - 1) : undefined;
+  if (text !== undefined) return text;
   try {
-    return JSON.parse(
-      plainText(view, start, end) ?? decoder.decode(new Uint8Array(view.buffer, view.byteOffset + start, end - start)),
-    );
+    return JSON.parse(textBetween(view, start, end));
   } catch {
     return undefined;
   }

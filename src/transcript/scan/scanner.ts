@@ -7,15 +7,13 @@ import { countOf, fieldsOf, isFields, listOf, nameOf, recordsOnLine, textOf, tim
 import { LineSplitter } from "../lines.ts";
 import { windowsInNote } from "../notes/limit-log.ts";
 import { holdsToolResults } from "../user-lines.ts";
-import { viewOf } from "./bytes.ts";
-import { Layouts } from "./layouts.ts";
+import { textBetween, viewOf } from "./bytes.ts";
+import { ResponseReader } from "./responses.ts";
 import { NOTHING, type ScanState } from "./scan-state.ts";
 import { SessionFactsReader } from "./session-facts.ts";
 import { IGNORED_LINE_TYPES, kindOfLine, skim, TOOL_CHANGES } from "./shortcut.ts";
 
 const MAX_UNKNOWN_TYPES = 20;
-/** Shared by all files, most of which are too short to learn their own. */
-const sharedLayouts = new Layouts();
 
 export interface ScanOptions extends LineOrigin {
   state: ScanState;
@@ -23,7 +21,6 @@ export interface ScanOptions extends LineOrigin {
   facts: SessionFacts | null;
   /** Parses every line. The figures are the same, but damage inside a line of no interest is found too. */
   thorough: boolean;
-  layouts?: Layouts;
 }
 
 export interface Scanned {
@@ -48,7 +45,7 @@ export class Scanner {
   readonly #origin: LineOrigin;
   readonly #state: ScanState;
   readonly #splitter: LineSplitter;
-  readonly #layouts: Layouts;
+  readonly #responseReader: ResponseReader;
   readonly #session: SessionFactsReader | null;
   readonly #calls: Call[] = [];
   readonly #limits: SampledWindow[] = [];
@@ -56,9 +53,9 @@ export class Scanner {
   #agent: AgentFacts | null = null;
   #chunk: Uint8Array | null = null;
 
-  constructor({ folder, file, state, facts, thorough, layouts = sharedLayouts }: ScanOptions) {
-    this.#layouts = layouts;
+  constructor({ folder, file, state, facts, thorough }: ScanOptions) {
     this.#origin = { folder, file };
+    this.#responseReader = new ResponseReader(this.#origin);
     this.#state = { ...state };
     this.#session = facts && new SessionFactsReader(facts, this.#state);
     const isThorough = thorough || file.role === "limit-log";
@@ -98,25 +95,24 @@ export class Scanner {
 
   #skimLine(bytes: Uint8Array, start: number, end: number): void {
     const view = viewOf(bytes);
+    const alike = this.#responseReader.readAlike(view, start, end);
+    if (alike) return this.#readResponse(alike);
     const kind = kindOfLine(view, start, end);
     if (kind === "response") {
-      const response = this.#layouts.read(view, start, end, this.#origin);
+      const response = this.#responseReader.parse(textBetween(view, start, end));
       if (response) return this.#readResponse(response);
     } else if (kind !== null) {
       const inputAt = skim(view, start, end, kind === "tool-result");
       if (inputAt) this.#state.inputAt = inputAt;
       if (inputAt !== null) return;
     }
-    this.#readLine(bytes.subarray(start, end), kind === "response");
+    this.#readLine(bytes.subarray(start, end));
   }
 
-  #readLine(bytes: Uint8Array, mayTeach = false): void {
+  #readLine(bytes: Uint8Array): void {
     const { records, isDamaged } = recordsOnLine(bytes);
     if (isDamaged) this.#state.damagedLines += 1;
-    for (const record of records) {
-      this.#read(record);
-      if (mayTeach && record.type === "assistant" && record.attachment === undefined) this.#layouts.learn(record);
-    }
+    for (const record of records) this.#read(record);
   }
 
   #read(line: Fields): void {
