@@ -57,7 +57,7 @@ export async function checkPlugin(settings: Fields, configDir: string): Promise<
     ...(isPluginCurrent(configDir)
       ? []
       : [problem(`Its files are not this release's, or its Node is gone. Run: ${turnOn}`)]),
-    ...obstacles.filter(Boolean).map(problem),
+    ...obstacles.filter((text) => text !== null).map(problem),
   ];
 }
 

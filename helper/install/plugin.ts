@@ -68,10 +68,10 @@ async function clientVersion(configDir: string): Promise<string> {
   return "";
 }
 
-/** "" if the client can run it. */
-export async function whyNoPlugin(configDir: string): Promise<string> {
+/** Null if the client can run it. */
+export async function whyNoPlugin(configDir: string): Promise<string | null> {
   const found = await clientVersion(configDir);
-  if (found && isAtLeast(found, OLDEST_CLIENT)) return "";
+  if (found && isAtLeast(found, OLDEST_CLIENT)) return null;
   const remedy = found ? `Yours is ${found}: run claude update.` : "None was found: check that claude --version works.";
   return `The plugin needs Claude Code ${OLDEST_CLIENT} or later. ${remedy}`;
 }

@@ -32,8 +32,8 @@ export interface LastSent extends Omit<PricedAs, "model"> {
 }
 
 export interface Jobs {
-  /** Files the notes. `told` is what the model has been told since the client started, if anything. */
-  measure(input: { told: SentNote | null; mayAdvise: boolean }): {
+  /** Files the notes. `sentNote` is what the model has been told since the client started, if anything. */
+  measure(input: { sentNote: SentNote | null; mayAdvise: boolean }): {
     last: LastSent | null;
     advice: string;
     settings: Settings;
@@ -58,7 +58,7 @@ export interface ModelReply {
   /** "" if there is none. */
   text: string;
   /** Why there is no text. */
-  problem: string;
+  problem: string | null;
   /** The one that answered, where the client says. */
   model: string;
   /** As the API spells it. */

@@ -29,7 +29,7 @@ export async function readJson($: Client, path: string): Promise<Fields | null> 
   }
 }
 
-/** Reads what a prompt goes by ahead of it, since each file would cost it milliseconds. */
+/** Reads the files that the prompt's hook needs beforehand, since each would delay a prompt by milliseconds. */
 export async function readAhead($: Client, memory: Memory): Promise<void> {
   const read = (path: string): Promise<Fields | null> => readJson($, helperPath($.plugin.root, path));
   const config = await read(CONFIG_FILE);
@@ -39,5 +39,5 @@ export async function readAhead($: Client, memory: Memory): Promise<void> {
   const paths = [sessionNotePath(memory.session), sentNotePath(memory.session), LIMITS_NOTE];
   const [note, sent, limits] = await Promise.all(paths.map(read));
   [memory.note, known.limits] = [readSessionNote(note), readLimitsNote(limits)];
-  memory.told ??= readSentNote(sent);
+  memory.sentNote ??= readSentNote(sent);
 }

@@ -11,7 +11,7 @@ const TRY_AGAIN: Milliseconds = 50;
 
 export const shown = (text: string): CommandAnswer => ({ text, isTextDisplayOnly: true });
 
-/** The client refuses under a turn or a dialog, and a command is a turn until a moment after its hook has returned. */
+/** The client refuses while a turn runs or a dialog is open. A command counts as a turn until just after its hook returns. */
 async function clear($: Client, mayClear: () => Promise<boolean>): Promise<boolean> {
   for (const deadline = Date.now() + LONGEST_WAIT; Date.now() < deadline && (await mayClear());) {
     const outcome = await $.session.load({ messages: [] }).catch(() => null);

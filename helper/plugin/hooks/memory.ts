@@ -1,3 +1,4 @@
+import pLimit, { type LimitFunction } from "p-limit";
 import type { ByLimit, LimitSeries } from "../../../src/basics/limits.ts";
 import type { EpochMs } from "../../../src/basics/units.ts";
 import { DEFAULT_SETTINGS } from "../../../src/settings/table.ts";
@@ -8,15 +9,15 @@ import type { LastSent } from "../protocol.ts";
 /** What the hooks keep of the session at hand, so that a prompt waits for no process. */
 export interface Memory {
   session: string;
-  /** Settles once every measurement so far is filed. They take turns, since they write the same files. */
-  measuring: Promise<void>;
+  /** Runs measurements one at a time, since they write the same files. */
+  inTurn: LimitFunction;
   checkedAt: EpochMs;
   /** As of the last tick or turn. */
   figures: PluginUsage | null;
   last: LastSent | null;
   /** These two are read only while notes to the model are on. */
   note: SessionNote | null;
-  told: SentNote | null;
+  sentNote: SentNote | null;
   /** How many were submitted, by anyone. */
   prompts: number;
   /** The prompt that was last held, and the expiry that it was held for. */
@@ -33,15 +34,14 @@ export const latestMemory = (): Memory => memory ?? memoryOf("");
 /** `/clear` and `/resume` bring another session into the same process. */
 export function memoryOf(session: string): Memory {
   if (memory?.session === session) return memory;
-  const measuring = Promise.resolve();
   return (memory = {
     session,
-    measuring,
+    inTurn: pLimit(1),
     checkedAt: Date.now(),
     figures: null,
     last: null,
     note: null,
-    told: null,
+    sentNote: null,
     prompts: 0,
     held: null,
     isSwitched: false,

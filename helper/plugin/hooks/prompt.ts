@@ -15,27 +15,27 @@ const USERS_ORIGINS = ["composer", "bridge", "sdk"];
 async function reasonToHold($: Client, text: string, memory: Memory, figures: PluginUsage): Promise<string> {
   if (!figures.context) return "";
   // Only a prompt given on the command line of a resume comes sooner than the first measurement.
-  if (!figures.cache && !memory.last) await memory.measuring;
+  if (!figures.cache && !memory.last) await memory.inTurn(() => undefined);
   const cache = figures.cache ?? memory.last?.cache;
   if (!cache || cache.expiresAt > Date.now() || cache.expiresAt === memory.held?.expiredAt) return "";
   const tokens = figures.context + (memory.last?.replyTokens ?? 0);
-  const terms = { fast: false, usGeo: false, ...memory.last, model: await $.session.model() };
-  const warning = coldSendWarning({ tokens, terms, cache, now: Date.now() }, known.settings, known.handoffCommand);
+  const pricedAs = { fast: false, usGeo: false, ...memory.last, model: await $.session.model() };
+  const warning = coldSendWarning({ tokens, pricedAs, cache, now: Date.now() }, known.settings, known.handoffCommand);
   if (warning) memory.held = { text, expiredAt: cache.expiresAt };
   return warning;
 }
 
 function notesFor(memory: Memory, { context }: PluginUsage): string {
-  const [{ session, note, told }, now] = [memory, Date.now()];
-  if (!known.settings.modelNotes || !told) return "";
+  const [{ session, note, sentNote }, now] = [memory, Date.now()];
+  if (!known.settings.modelNotes || !sentNote) return "";
   const [limits, window] = [limitsAt(known.limits, now), note && windowOfNote(session, note, known.settings)];
-  const { due, record } = noticesDue(told, {
+  const { due, record } = noticesDue(sentNote, {
     // Before its first response, a session is taken to be signed in like the others.
     limits: note?.context ? limitsBinding(note.limits, limits) : limits,
     context: window && { tokens: context ?? 0, window: window.tokens, assumed: window.assumed },
     now,
   });
-  memory.told = record;
+  memory.sentNote = record;
   return due.map(({ text }) => text).join("\n");
 }
 
@@ -64,7 +64,7 @@ export async function priceOfSwitch($: Client, change: ModelSwitch): Promise<str
   if (change.source === "sdk" || !change.prompt_cache_warm) return "";
   const { last, isSwitched } = memoryOf(await $.session.id());
   if (isSwitched || !readPluginUsage(await $.session.usage()).context) return "";
-  const terms = { fast: false, usGeo: false, ...last, model: await $.session.model() };
+  const pricedAs = { fast: false, usGeo: false, ...last, model: await $.session.model() };
   const { context_tokens: tokens, cache_ttl: lifetime, to_model: next } = change;
-  return modelSwitchWarning({ tokens, terms, lifetime, next }, new PriceList(known.settings.prices));
+  return modelSwitchWarning({ tokens, pricedAs, lifetime, next }, new PriceList(known.settings.prices));
 }

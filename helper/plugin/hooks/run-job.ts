@@ -55,7 +55,7 @@ async function askModel($: Client, call: ModelCall, signal: AbortSignal): Promis
       ? $.model.fork({ prompt }, { signal })
       : $.model.complete({ ...how, prompt, timeoutMs: call.timeout }, { signal }));
     const text = reply.text?.trim() ?? "";
-    return { text, problem: text ? "" : problemOf(reply), model: reply.model ?? "", usage: reply.usage };
+    return { text, problem: text ? null : problemOf(reply), model: reply.model ?? "", usage: reply.usage };
   } catch (error) {
     return { text: "", problem: messageOf(error), model: "", usage: null };
   }

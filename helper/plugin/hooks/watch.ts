@@ -18,13 +18,13 @@ let warming = { orderedAt: 0, checkedAt: 0, isChecking: false };
 export async function measure($: Client, { mayAdvise = false } = {}): Promise<void> {
   const memory = memoryOf(await $.session.id());
   memory.checkedAt = Date.now();
-  memory.measuring = memory.measuring
-    .then(async () => {
+  await memory
+    .inTurn(async () => {
       if ((await $.session.id()) !== memory.session) return;
       measuredUsage = JSON.stringify(await $.session.usage());
       const isWatched = (await $.session.surfaces()).length > 0;
       const { last, advice, settings } = await runJob($, "measure", {
-        told: memory.told,
+        sentNote: memory.sentNote,
         mayAdvise: mayAdvise && isWatched,
       });
       [memory.last, known.settings] = [last, settings];
@@ -32,7 +32,6 @@ export async function measure($: Client, { mayAdvise = false } = {}): Promise<vo
       await readAhead($, memory);
     })
     .catch(() => {});
-  return memory.measuring;
 }
 
 /** `loadline warm` and the page leave an order, since nothing else reaches a running client. */
@@ -47,7 +46,7 @@ async function followWarmOrder($: Client): Promise<void> {
   await runJob($, "warm", {}).finally(() => (warming.isChecking = false));
 }
 
-/** It takes no job, for which a client that is exiting may have no time. */
+/** Done without a job's process, since a client that is exiting may not wait for one. */
 export async function endWarmRun($: Client, session: string): Promise<void> {
   const [order, note] = [warmOrderPath(session), warmNotePath(session)].map((path) => helperPath($.plugin.root, path));
   const [ordered, run] = await Promise.all([readJson($, order!), readJson($, note!)]);

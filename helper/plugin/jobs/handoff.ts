@@ -30,7 +30,7 @@ async function narrate(
 ): Promise<{ text: string; credit: string }> {
   const settings = readSettings(context.configDir, "handoffModel", "handoffTimeoutSeconds", "prices");
   const [prices, timeout] = [new PriceList(settings.prices), settings.handoffTimeoutSeconds * SECOND];
-  let [costUsd, problem]: [Usd | null, string] = [0, ""];
+  let [costUsd, problem]: [Usd | null, string | null] = [0, null];
 
   // The client sends a completion at the standard speed, which has a cache of its own.
   const isWarm = isSafelyWarm(context.prefix, Date.now()) && !facts.lastRequest?.fast;

@@ -42,8 +42,8 @@ async function adviceFor(context: JobContext, note: SessionNote, settings: Setti
 
 export async function measure(context: JobContext, input: JobInput<"measure">): Promise<JobResult<"measure">> {
   const { note } = observe(context.configDir, context.status, { now: Date.now(), withGit: false });
-  const { told, mayAdvise } = input;
-  if (told) changeSentNote(context, () => ({ spent: told.spent, sent: told.sent }));
+  const { sentNote, mayAdvise } = input;
+  if (sentNote) changeSentNote(context, () => ({ spent: sentNote.spent, sent: sentNote.sent }));
   const settings = settingsOrDefaults(context.configDir);
   const advice = mayAdvise ? await adviceFor(context, note, settings) : "";
   const facts = await factsAtEnd(context);

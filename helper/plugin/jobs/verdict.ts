@@ -15,8 +15,8 @@ import type { JobContext } from "../protocol.ts";
 
 /** Several times what `freshStartOf` samples, since it goes by their starts and leaves out headless runs. */
 const MOST_NEIGHBOURS = 60;
-/** It holds a first request, with the prompt and tools that are logged before it. */
-const HEAD: Bytes = 512 * KIB;
+/** Enough of a transcript's start to hold the first request, with the prompt and tools that are logged before it. */
+const START_LENGTH: Bytes = 512 * KIB;
 
 /** How the project's latest sessions began, those in its worktrees included. */
 async function neighboursOf(configDir: string, { cwd }: SessionFacts): Promise<SessionFacts[]> {
@@ -24,7 +24,7 @@ async function neighboursOf(configDir: string, { cwd }: SessionFacts): Promise<S
   const latest = await latestTranscripts(configDir, (folder) => `${folder}--`.startsWith(`${own}--`));
   const found: SessionFacts[] = [];
   for (const { file, job } of latest.slice(0, MOST_NEIGHBOURS))
-    found.push((await scanFile({ ...file, size: Math.min(file.size, HEAD) }, job)).cursor.facts!);
+    found.push((await scanFile({ ...file, size: Math.min(file.size, START_LENGTH) }, job)).cursor.facts!);
   return found;
 }
 

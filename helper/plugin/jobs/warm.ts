@@ -22,7 +22,7 @@ async function ping(context: JobContext, { pings, spentUsd }: WarmNote): Promise
   // A reply that only asks for a tool has refreshed the cache all the same.
   if (isWarmHit(tokens!, usage.cacheRead)) return { ...sent, refreshedAt: sentAt };
   const missed = `A ping missed the cache: it read ${formatCount(usage.cacheRead)} of ${formatCount(tokens!)} tokens.`;
-  return { ...sent, failed: true, ended: usage.output > 0 ? missed : `A ping failed. ${reply.problem}` };
+  return { ...sent, failed: true, ended: usage.output > 0 ? missed : `A ping failed. ${reply.problem ?? ""}` };
 }
 
 /** One step of a run. The hooks ask again for as long as the order is there. */

@@ -11,17 +11,17 @@ import { assumedHandoffOf, carryingCostOf } from "../payoff.ts";
 interface Context {
   /** The last prompt and its reply. */
   tokens: Tokens;
-  terms: PricedAs;
+  pricedAs: PricedAs;
 }
 
 /** For a cache that has expired. "" if the rebuild costs less than the user minds, or has no price. */
 export function coldSendWarning(
-  { tokens, terms, cache, now }: Context & { cache: CacheState; now: EpochMs },
+  { tokens, pricedAs, cache, now }: Context & { cache: CacheState; now: EpochMs },
   settings: Settings,
   handoffCommand: string,
 ): string {
   const prices = new PriceList(settings.prices);
-  const usd = carryingCostOf(tokens, terms, cache.lifetime, prices)?.write;
+  const usd = carryingCostOf(tokens, pricedAs, cache.lifetime, prices)?.write;
   if (usd === undefined || usd < (settings.coldSendUsd ?? Infinity)) return "";
   const handoff = assumedHandoffOf(tokens, settings, prices).usd;
   return (
@@ -33,14 +33,14 @@ export function coldSendWarning(
 
 /** For a warm cache. "" if either model has no price. */
 export function modelSwitchWarning(
-  { tokens, terms, lifetime, next }: Context & { lifetime: CacheLifetime; next: string },
+  { tokens, pricedAs, lifetime, next }: Context & { lifetime: CacheLifetime; next: string },
   prices: PriceList,
 ): string {
-  const staying = carryingCostOf(tokens, terms, lifetime, prices);
-  const switching = carryingCostOf(tokens, { ...terms, model: next }, lifetime, prices);
+  const staying = carryingCostOf(tokens, pricedAs, lifetime, prices);
+  const switching = carryingCostOf(tokens, { ...pricedAs, model: next }, lifetime, prices);
   if (!staying || !switching) return "";
   return (
     `${modelName(next)} starts a cache of its own: ${formatEstimate(switching.write)} for these ${formatTokens(tokens)} tokens, ` +
-    `against ${formatEstimate(staying.read)} to go on with ${modelName(terms.model)}.`
+    `against ${formatEstimate(staying.read)} to go on with ${modelName(pricedAs.model)}.`
   );
 }
