@@ -12,7 +12,7 @@ function on(configDir: string): Switched {
     ...(backup ? [`Your settings were backed up to ${backup}`] : []),
   ];
   const warnings = obstaclesTo("statusLine", settings, configDir);
-  // The probe that was just replaced also answered that hook.
+  // The old probe also ran the first release's notes hook, which the new one doesn't.
   if (OLD_NOTES_HOOK.commandIn(settings)) warnings.push(oldHookRemedy(configDir));
   return { changed, lines, warnings };
 }

@@ -13,7 +13,7 @@ const ifMissing =
   (error: NodeJS.ErrnoException): T | Promise<never> =>
     error.code === "ENOENT" ? instead() : Promise.reject(error);
 
-/** It follows the value, where Node ignores it. The first release wrote none. */
+/** The checksum follows the value, where `deserialize` ignores it. The first release wrote none. */
 const checksumOf = (bytes: Buffer): string => `${crc32(bytes).toString(16).padStart(8, "0")}${CHECKED}`;
 
 function bytesOf(value: unknown): Buffer {

@@ -26,7 +26,7 @@ export function openEngine(
   const runner = threadPool({
     // Reads block, so a helper that stays up keeps its own thread free to answer.
     threads: Math.min(MOST_THREADS, availableParallelism()) - (keepWatching ? 0 : 1),
-    // The threads get their runs before this one blocks, and their answers are heard between its own.
+    // Yields first, so that the other threads get their batches and their answers are read before this one blocks.
     here: keepWatching ? undefined : (files, jobs) => setImmediate().then(() => scanPaths(files, jobs)),
     start(onCrash) {
       const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onCrash);

@@ -117,7 +117,7 @@ export function withEdits(file: JsonFile, edits: JsonEdit[]): JsonFile & { bytes
   return { path: file.path, bytes: encoding === "utf-16be" ? bytes.swap16() : bytes, fields };
 }
 
-/** Replacing a file by renaming would get past both of these. */
+/** Checked here, since replacing a file by renaming would not fail on either. */
 export function checkWritable(path: string): void {
   if (!lstatSync(path, { throwIfNoEntry: false })) return;
   if (!existsSync(path))

@@ -2,7 +2,7 @@ import type { HandoffJob, WrittenHandoff } from "../../src/engine/helper-api.ts"
 import { messageOf } from "../../src/text/format.ts";
 import { Refusal } from "../server/guards.ts";
 
-/** Each holds one of the browser's six connections, and a cancellation needs one too. */
+/** Each running handoff holds one of the browser's six connections, and a cancellation needs one too. */
 const MOST_AT_ONCE = 3;
 const MOST_KEPT = 20;
 

@@ -13,7 +13,7 @@ import { withLock } from "../files/lock.ts";
 export const MOST_NOTES_OF_A_KIND = 200;
 const LONGEST_WAIT: Milliseconds = 500;
 
-/** The files under `loadline/`, by the paths of protocol/helper-files.ts. No method throws. */
+/** The files under `loadline/`, by the paths of src/transcript/notes/helper-files.ts. No method throws. */
 export class NoteFiles {
   readonly #root: string;
 
@@ -53,7 +53,7 @@ export class NoteFiles {
     return isFiled ?? false;
   }
 
-  /** Files the limits, after logging the windows that they replace. It belongs in `lockLimits`. */
+  /** Files the limits, after logging the windows that they replace. Call it inside `lockLimits`. */
   writeLimits(limits: ByLimit<LimitSeries>, replaced: Fields | null): void {
     const line = limitLogLine(readLimitsNote(replaced), limits);
     if (line) attempt(() => appendFileSync(join(dirname(this.#root), LIMIT_LOG), line, { mode: 0o600 }));

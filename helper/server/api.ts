@@ -57,7 +57,7 @@ export function createHandlers(
   const handoffs = new HandoffJobs();
   /** The folders that this run has saved a handoff in. The user may have chosen one where no session has run. */
   const savedIn = new Set<string>();
-  const noted = <Place extends HandoffLocation>(place: Place): Place => {
+  const noted = <T extends HandoffLocation>(place: T): T => {
     if (place.fileName) savedIn.add(place.project);
     return place;
   };
@@ -69,7 +69,7 @@ export function createHandlers(
       if (session) return session;
       throw new Refusal(404, `This session is not in the helper's folder, ${configDir}. Start it with --config-dir.`);
     });
-  const known = <Place extends HandoffLocation>(place: Place): Promise<Place> =>
+  const known = <T extends HandoffLocation>(place: T): Promise<T> =>
     shared.useSettled((engine) => {
       if (savedIn.has(place.project) || projectsOf(engine).has(place.project)) return place;
       throw new Refusal(403, "No session has run in that folder.");

@@ -35,7 +35,7 @@ const remove = (...path: string[]): void => rmSync(join(...path), { recursive: t
 function removeNotes(configDir: string, isForgotten: (session: string) => boolean): void {
   const names = attempt(() => readdirSync(join(configDir, HELPER_FILES, NOTES_FOLDER))) ?? [];
   for (const session of names.flatMap((name) => /^\w+-(.+)\.json$/.exec(name)?.[1] ?? []).filter(isForgotten)) {
-    // No screen would be left to show its spending, or to stop it.
+    // Ends its keep-warm, since no screen would be left to show the spending or to stop it.
     new WarmFiles(configDir, session).removeOrder();
     for (const pathOf of [sessionNotePath, sentNotePath, warmNotePath])
       remove(configDir, HELPER_FILES, pathOf(session));

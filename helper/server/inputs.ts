@@ -32,7 +32,7 @@ export const INPUTS: { [Name in RequestName]: v.GenericSchema<unknown, InputOf<N
     jobs: v.array(v.strictObject({ paths: v.array(Path), from: Offset, firstCall: Offset })),
   }),
   contents: v.strictObject({
-    head: v.omit(ContentRecord, ["packed", "unpackedSize"]),
+    coverage: v.omit(ContentRecord, ["packed", "unpackedSize"]),
     folder: v.string(),
     cwd: v.string(),
     paths: v.array(Path),

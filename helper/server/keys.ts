@@ -30,7 +30,7 @@ function createSecret(path: string): string {
   return secret;
 }
 
-/** It lasts, so that an installed app stays connected. The file is not on the allow-list, so no page reads it. */
+/** The secret is stored, so that an installed app stays connected. The file is not on the allow-list, so no page reads it. */
 export function loadSecret(configDir: string): string {
   const path = join(configDir, HELPER_FILES, "secret.json");
   if (!existsSync(path)) return createSecret(path);

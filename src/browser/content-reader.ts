@@ -42,7 +42,7 @@ export class ContentReader {
     });
   }
 
-  /** Reads these sessions, then the others. Returns how soon there may be more to tell of these, or null. */
+  /** Reads these sessions, then the others. Returns how soon more of these may have been read, or null. */
   hurry(wanted: LedgerSession[]): Milliseconds | null {
     if (this.#engine.status().paused) return null;
     const { backlog } = this;

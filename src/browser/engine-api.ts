@@ -37,7 +37,7 @@ export function engineApi(engine: Engine) {
     addFolder(id: string, ref: SourceRef): void {
       sources.set(id, ref);
       if (ref.kind !== "helper") return engine.addFolder(id, openSource(ref));
-      // A helper that hangs sends nothing that would set this off.
+      // Stored history must show even if the helper hangs and sends no event.
       void engine.load();
       const { secret } = ref;
       const catchUp = () => sendPending(secret, (name, input) => request(secret, name, input), heldSessions);

@@ -31,7 +31,7 @@ export class HelperFeed implements Feed {
   }
 
   async refresh(thorough: boolean): Promise<void> {
-    // The line itself reports a helper that is gone.
+    // A failure is ignored here, since the socket reports a helper that is gone.
     await request(this.#secret, "refresh", { thorough }).catch(() => null);
     if (!this.#line) await this.#connect();
   }
@@ -108,7 +108,7 @@ export class HelperFeed implements Feed {
     if (!this.#pace.paused) this.#timer = setTimeout(() => void this.#connect(), RETRY_AFTER);
   }
 
-  /** A read that has begun is finished first. Each new line starts with all that the helper knows, so none is missed. */
+  /** A read that has begun is finished first. Each new connection starts with all that the helper knows, so none is missed. */
   #hangUpIfPaused(): void {
     if (this.#pace.paused && this.#isCaughtUp) this.#hangUp();
   }

@@ -6,7 +6,7 @@ import type { Bytes } from "../basics/units.ts";
 import { scanInTurn, type ScanJob, type ScanResult } from "../engine/scan-file.ts";
 import { chunksOf, type PortableBlob, snapshotOf } from "./blob-snapshot.ts";
 
-/** Snapshots whose first whole read, if they are read in order, comes from `chunks`. Any other is their own. */
+/** Snapshots that share the stream `chunks` while each is read whole and in order. Any other read goes to the file. */
 export function fedFrom(chunks: AsyncIterator<Uint8Array, void>, files: FileSnapshot[]): FileSnapshot[] {
   let unread: Uint8Array = new Uint8Array();
   let position: Bytes = 0;

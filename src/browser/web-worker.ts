@@ -34,7 +34,7 @@ export function webWorker<Api>(create: () => Worker): StartWorker<Remote<Api>> {
   return (onCrash) => {
     const worker = create();
     worker.addEventListener("error", (event) => {
-      // Unanswered, it would count as a crash of whoever started the worker too.
+      // Without `preventDefault`, the error would count as a crash of whoever started the worker too.
       event.preventDefault();
       onCrash();
     });

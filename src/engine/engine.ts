@@ -110,7 +110,7 @@ export class Engine implements EngineState {
     return this.#publisher.show(ids);
   }
 
-  /** Gives `listener` all history and a folder's present, then its events: what another engine's feed needs. Call `load` first. */
+  /** Sends `listener` all history and the folder's state, then its events, for another engine to follow. Call `load` first. */
   mirror(id: string, listener: FolderListener): () => void {
     const folder = this.folders.get(id) ?? newFolderState();
     listener({ kind: "liveState", liveState: folder.liveState });
@@ -286,7 +286,7 @@ export class Engine implements EngineState {
     this.#saveTimer = undefined;
   }
 
-  /** Returns whether someone may be watching for this. */
+  /** Returns whether the event concerns a live session, and so must be sent to the page at once. */
   #apply(folder: FolderState, event: FolderEvent): boolean {
     switch (event.kind) {
       case "history": {

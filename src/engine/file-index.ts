@@ -119,7 +119,7 @@ export class FileIndex {
     const known = classifyPath(path);
     if (!known) return;
     let failure: string | null = null;
-    // A snapshot goes stale when its file is written. An attempt that got further is free, so a busy file gets read.
+    // A snapshot goes stale when its file is written. An attempt that made progress doesn't count as a retry, so a busy file gets read.
     for (let attempt = 0, first = true; attempt < (this.failures.has(path) ? 1 : ATTEMPTS); first = false) {
       const before = this.cursors.get(path)?.offset ?? 0;
       failure = await this.#read(path, known, first ? opened : undefined, thorough && first).catch(messageOf);

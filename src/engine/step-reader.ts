@@ -13,7 +13,7 @@ const [FIRST_REACH, LONGEST_REACH] = [64 * KIB, 4 * MIB];
 const LARGEST_APPEND: Bytes = MIB;
 
 interface Followed {
-  /** The index's own, as of this reading. */
+  /** The index's cursor when this was read. */
   cursor: Cursor;
   finder: StepFinder;
 }

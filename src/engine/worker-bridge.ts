@@ -58,7 +58,7 @@ export class WorkerBridge<Api> {
     this.#worker?.end();
     this.#worker = undefined;
     for (const [call, reject] of this.#calls) {
-      // A call whose answer nobody waits for has not failed anyone.
+      // Keeps a call that nobody awaits from being reported as an unhandled rejection.
       call.catch(() => undefined);
       reject(new WorkerStopped(this.#options.message));
     }

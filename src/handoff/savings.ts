@@ -51,9 +51,9 @@ export function savingsOf(
   for (; index < series.length; index += 1) {
     const context = series.context[index]!;
     if (index > 0 && (context + shed > ceiling || series.at[index]! > compactedAt)) break;
-    const terms = { ...facts.lastRequest, model: modelAt(series, index) };
+    const pricedAs = { ...facts.lastRequest, model: modelAt(series, index) };
     const carrying = (tokens: Tokens, how: "read" | "write"): Usd =>
-      carryingCostOf(tokens, terms, lifetime, prices)?.[how] ?? Number.NaN;
+      carryingCostOf(tokens, pricedAs, lifetime, prices)?.[how] ?? Number.NaN;
     // The first request wrote whatever it didn't find in the cache.
     const found = index === 0 ? series.cacheRead[0]! / context : 1;
     const paid = found * carrying(context, "read") + (1 - found) * carrying(context, "write");

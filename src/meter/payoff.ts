@@ -9,9 +9,9 @@ import type { Settings } from "../settings/table.ts";
 import { cacheExpiryOf, writeRateOf } from "./cache/expiry.ts";
 
 /** The longest narrative that the model is asked for, 1,200 words. */
-export const NARRATIVE_TOKENS: Tokens = 2000;
+const NARRATIVE_TOKENS: Tokens = 2000;
 /** What is saved after the narrative: about the median of the public sessions that were measured. */
-export const FACT_SHEET_TOKENS: Tokens = 2200;
+const FACT_SHEET_TOKENS: Tokens = 2200;
 /** The system prompt, and what the client adds to it. */
 const CALL_OVERHEAD: Tokens = 750;
 const SESSIONS_SAMPLED = 15;
@@ -73,11 +73,11 @@ export const lifetimeInUse = (session: SessionFacts): CacheLifetime | null =>
 /** What one request pays for a context that it reads from the cache, or writes to it. Null for an unpriced model. */
 export function carryingCostOf(
   context: Tokens,
-  terms: PricedAs,
+  pricedAs: PricedAs,
   lifetime: CacheLifetime | null,
   prices: PriceList,
 ): { read: Usd; write: Usd } | null {
-  const rates = prices.ratesFor(terms, context);
+  const rates = prices.ratesFor(pricedAs, context);
   if (!rates) return null;
   const [read, write] = lifetime ? [rates.cacheRead, writeRateOf(rates, lifetime)] : [rates.input, rates.input];
   return { read: (context * read) / TOKENS_PER_RATE, write: (context * write) / TOKENS_PER_RATE };

@@ -184,9 +184,9 @@ function findingsOf(heaviest: CategoryTotal, items: ContextItem[], cwd: string):
   };
   const others = [repeats, unused("mcp"), unused("tools")].filter(({ carry }) => isWorthAdvice(carry));
   const advice = REMEDIES[heaviest.name] ?? REMEDIES[heaviest.category];
-  const isNews = advice && isWorthAdvice(heaviest.carry) && others.every((other) => other.advice !== advice);
+  const isWorthSaying = advice && isWorthAdvice(heaviest.carry) && others.every((other) => other.advice !== advice);
   return [
-    ...(isNews ? [{ advice, text: "", carry: heaviest.carry }] : []),
+    ...(isWorthSaying ? [{ advice, text: "", carry: heaviest.carry }] : []),
     ...others.toSorted((a, b) => b.carry.costUsd - a.carry.costUsd),
   ];
 }

@@ -55,7 +55,7 @@ export interface Content {
   /** A tool call is in the context twice: as the model's call, and as its result. */
   isResult: boolean;
   /** The system prompt and tools open every prompt, so they are the first to be found in the cache. */
-  isHead: boolean;
+  isSetup: boolean;
   tokens: Tokens;
   /** Its tokens, summed over every request that sent them. */
   carriedTokens: Tokens;
@@ -76,8 +76,8 @@ function lossGroupOf(share: Share): (typeof LOSS_ORDER)[number] {
 export class ContextSplit {
   tokens: Tokens = 0;
   elapsed = NOT_BEGUN;
-  #headElapsed = NOT_BEGUN;
-  #headTokens: Tokens = 0;
+  #setupElapsed = NOT_BEGUN;
+  #setupTokens: Tokens = 0;
   #listener: CarryListener<unknown> | null = null;
   #period: unknown;
   readonly #thread: Thread;
@@ -112,7 +112,7 @@ export class ContextSplit {
   }
 
   /** Walks the whole thread once, in tokens alone. */
-  static tell<Period>(thread: Thread, listener: CarryListener<Period>): void {
+  static replay<Period>(thread: Thread, listener: CarryListener<Period>): void {
     const live = new Set(lineageOf(thread.lastRequest?.section ?? null));
     const split = new ContextSplit(thread, densityOf(thread, live));
     split.#listener = listener;
@@ -206,18 +206,18 @@ export class ContextSplit {
 
   #add(share: Share): Content {
     const [{ source, isResult, tokens }, group] = [share, lossGroupOf(share)];
-    const isHead = group === "setup";
-    const now = isHead ? this.#headElapsed : this.elapsed;
-    const content = { source, isResult, isHead, tokens, carriedTokens: 0, carryUsd: 0, addedAt: now, countedTo: now };
+    const isSetup = group === "setup";
+    const now = isSetup ? this.#setupElapsed : this.elapsed;
+    const content = { source, isResult, isSetup, tokens, carriedTokens: 0, carryUsd: 0, addedAt: now, countedTo: now };
     this.tokens += tokens;
-    if (isHead) this.#headTokens += tokens;
+    if (isSetup) this.#setupTokens += tokens;
     this.#groups.get(group)!.contents.push(content);
     return content;
   }
 
   /** Counts its cost so far, then takes that many of its tokens out of the context. */
   #release(content: Content, tokens: Tokens = content.tokens): void {
-    const [then, now] = [content.countedTo, content.isHead ? this.#headElapsed : this.elapsed];
+    const [then, now] = [content.countedTo, content.isSetup ? this.#setupElapsed : this.elapsed];
     const sent = content.tokens * (now.requests - then.requests);
     content.carriedTokens += sent;
     content.carryUsd += content.tokens * (now.usdPerToken - then.usdPerToken);
@@ -225,7 +225,7 @@ export class ContextSplit {
     content.countedTo = now;
     content.tokens -= tokens;
     this.tokens -= tokens;
-    if (content.isHead) this.#headTokens -= tokens;
+    if (content.isSetup) this.#setupTokens -= tokens;
   }
 
   #shrinkTo(size: Tokens): void {
@@ -237,7 +237,7 @@ export class ContextSplit {
       }
   }
 
-  /** Charges a request to what it sent. The cache holds the start of a prompt: the head, then the old, then the new. */
+  /** Charges a request to what it sent. The cache holds the start of a prompt: the setup, then the old, then the new. */
   #charge(call: Call, rates: Rates | null, added: Content[]): void {
     const period = this.#listener?.periodOf(call);
     if (period !== this.#period) this.contents();
@@ -250,10 +250,10 @@ export class ContextSplit {
     const read = call.cacheRead - (promptSizeOf(call) - call.context);
     const missedOf = (from: Tokens, to: Tokens): number =>
       to > from ? Math.max(0, Math.min(1, (to - read) / (to - from))) : 0;
-    const fresh = added.filter(({ isHead }) => !isHead);
+    const fresh = added.filter(({ isSetup }) => !isSetup);
     const oldEnd = call.context - tokensIn(fresh);
-    const headEnd = Math.min(this.#headTokens, oldEnd);
-    const [oldMissed, freshMissed] = [missedOf(headEnd, oldEnd), missedOf(oldEnd, call.context)];
+    const setupEnd = Math.min(this.#setupTokens, oldEnd);
+    const [oldMissed, freshMissed] = [missedOf(setupEnd, oldEnd), missedOf(oldEnd, call.context)];
 
     for (const content of fresh) {
       const missed = content.tokens * (freshMissed - oldMissed);
@@ -266,7 +266,7 @@ export class ContextSplit {
       usdPerToken: usdPerToken + readRate + (unreadRate - readRate) * missed,
       misses: misses + missed,
     });
-    this.#headElapsed = after(this.#headElapsed, missedOf(0, headEnd));
+    this.#setupElapsed = after(this.#setupElapsed, missedOf(0, setupEnd));
     this.elapsed = after(this.elapsed, oldMissed);
   }
 }

@@ -16,7 +16,7 @@ const SPARSEST = 5;
 const FRAME: Tokens = 12;
 const LARGEST_FRAME: Tokens = 50;
 /** Smaller additions say more about their frames than about their text. */
-const TELLING_SIZE = 1500;
+const SMALLEST_SAMPLE = 1500;
 /** After either, the density is settled, so that a new request no longer changes the shares of old ones. */
 const DENSITY_LIMITS = { samples: 100, logItems: 5000 };
 
@@ -136,8 +136,8 @@ export function densityOf({ log }: Thread, live: Set<Section>): number {
   for (const item of log.slice(0, DENSITY_LIMITS.logItems)) {
     if (!live.has(item.section)) continue;
     if (item.kind === "request") {
-      const isTelling = item.growth !== null && size >= TELLING_SIZE;
-      if (isTelling && seen.push(size / (item.growth! - output)) === DENSITY_LIMITS.samples) break;
+      const isLargeEnough = item.growth !== null && size >= SMALLEST_SAMPLE;
+      if (isLargeEnough && seen.push(size / (item.growth! - output)) === DENSITY_LIMITS.samples) break;
       [output, size] = [item.call.output, 0];
     } else if (item.kind === "tool" ? item.result : !("request" in item && item.request)) {
       const part = partOf(item, true);

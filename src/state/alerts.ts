@@ -40,14 +40,14 @@ const readPermission = (): Permission =>
   "Notification" in window && navigator.locks ? Notification.permission : "unsupported";
 const [permission, setPermission] = createSignal<Permission>("unsupported");
 const [missed, setMissed] = createSignal<AlertKind>();
-const [untold, setUntold] = createSignal("");
+const [blocked, setBlocked] = createSignal("");
 
 export const notificationPermission: Accessor<Permission> = permission;
-/** The kind of the first alert that went untold for want of permission: the moment to ask for it. */
+/** The kind of the first alert that could not be shown without permission: the moment to ask for it. */
 export const missedAlert: Accessor<AlertKind | undefined> = missed;
 
 /** The latest such alert, for a screen reader. */
-export const untoldAlert: Accessor<string> = untold;
+export const blockedAlert: Accessor<string> = blocked;
 
 /** Needs a click. */
 export async function askToNotify(): Promise<void> {
@@ -83,7 +83,7 @@ function showInTurn(alert: Alert): void {
 function notify(alert: Alert): void {
   if (!settings()[SWITCH_OF[alert.kind]]) return;
   if (setPermission(readPermission()) !== "granted") {
-    setUntold(alert.title);
+    setBlocked(alert.title);
     return void setMissed((first) => first ?? alert.kind);
   }
   // The first tab to get here holds the event's lock until no other tab would still show it.
@@ -107,7 +107,7 @@ function withdrawAllBut(alerts: Alert[]): void {
 const reported = new Set<string>();
 const watched = new Set<string>();
 
-/** An older session may come into view with its first response. It was heavy before, which is no news. */
+/** An older session may come into view with its first response. It was heavy before, so no alert is due. */
 function crossingOf(session: SessionSummary): Alert | null {
   const isResumed = !watched.has(session.id) && session.startedAt < performance.timeOrigin;
   watched.add(session.id);

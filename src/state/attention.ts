@@ -50,11 +50,11 @@ export const isHandedOff = (session: SessionSummary): boolean =>
   );
 
 /** Why a session's advice is not given, or "". */
-export const hushOf = (session: SessionSummary): "Muted" | "Snoozed" | "Handed off" | "" =>
+export const whyNoAdvice = (session: SessionSummary): "Muted" | "Snoozed" | "Handed off" | "" =>
   isMuted(session) ? "Muted" : isHandedOff(session) ? "Handed off" : isSnoozed(session) ? "Snoozed" : "";
 
 export const hasAdvice = (session: SessionSummary): boolean =>
-  !session.headless && isLiveNow(session) && readingOf(session).level !== "ok" && !hushOf(session);
+  !session.headless && isLiveNow(session) && readingOf(session).level !== "ok" && !whyNoAdvice(session);
 
 /** `unmute` ends a snooze too. */
 export function answerAdvice(session: SessionSummary, choice: "snooze" | "mute" | "unmute"): void {

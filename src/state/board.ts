@@ -21,8 +21,8 @@ const isSameJson = (a: unknown, b: unknown): boolean => JSON.stringify(a) === JS
 export const headingOf = (session: SessionSummary): Heading =>
   isWatched(session) ? standingNow(session).group : "unwatched";
 
-/** Who has waited longest comes first, and what finished last. The rest would swap places with every step. */
-function placeOf(session: SessionSummary): number {
+/** The longest wait and the latest finish come first. Working sessions aren't sorted by activity, or they would keep swapping. */
+function rankOf(session: SessionSummary): number {
   const heading = headingOf(session);
   if (heading === "needs") return standingNow(session).since;
   return heading === "done" ? -standingNow(session).since : session.startedAt;
@@ -31,7 +31,7 @@ function placeOf(session: SessionSummary): number {
 export const boardGroups = sharedMemo((): BoardGroup[] => {
   const sessions = heldSessions()
     .filter((session) => !session.headless && seemsLive(session))
-    .toSorted((a, b) => placeOf(a) - placeOf(b));
+    .toSorted((a, b) => rankOf(a) - rankOf(b));
   return Object.entries(HEADINGS)
     .map(([name, heading]) => ({ heading, ids: sessions.filter((one) => headingOf(one) === name).map(({ id }) => id) }))
     .filter(({ ids }) => ids.length > 0);

@@ -16,10 +16,10 @@ type Name = keyof SessionQuestions;
 type ArgumentOf<N extends Name> = Parameters<SessionQuestions[N]>[1];
 type AnswerTo<N extends Name> = Awaited<ReturnType<SessionQuestions[N]>>;
 
-/** Without one, the answers come from history alone. */
+/** Null if the folder is out of reach. The answers then come from history alone. */
 const sourceFor = (session: SessionSummary) => (isInReach(session) && sourceOf(session.folder)) || null;
 
-/** A change in these takes a new answer, and in the first two a new worker. Reactive. */
+/** A change in any of these asks again, and in the first two it also starts a new worker. Reactive. */
 const causesOf = (of: SessionSummary): unknown[] => [of.id, sourceFor(of), of, prices()];
 const areSame = (a: unknown[], b: unknown[]): boolean => a.length === b.length && a.every((each, at) => each === b[at]);
 

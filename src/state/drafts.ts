@@ -9,8 +9,8 @@ import { setStorageFailed } from "./stored.ts";
 
 const VERSION = 1;
 const LIFETIME: Milliseconds = 3 * DAY;
-const Entry = v.object({ version: v.number(), session: v.string(), changedAt: v.number(), value: v.unknown() });
-type Entry = v.InferOutput<typeof Entry>;
+const StoredDraft = v.object({ version: v.number(), session: v.string(), changedAt: v.number(), value: v.unknown() });
+type StoredDraft = v.InferOutput<typeof StoredDraft>;
 
 export interface Draft<T> {
   /** Null if there is none, and undefined until the store has answered. */
@@ -25,10 +25,10 @@ const store = createStore("loadline-drafts", "drafts");
 const opened = new Map<string, { draft: Draft<unknown>; reread(): Promise<void> }>();
 let channel: BroadcastChannel | undefined;
 
-const isCurrent = (entry: unknown): entry is Entry =>
-  v.is(Entry, entry) && Math.abs(Date.now() - entry.changedAt) < LIFETIME;
+const isCurrent = (entry: unknown): entry is StoredDraft =>
+  v.is(StoredDraft, entry) && Math.abs(Date.now() - entry.changedAt) < LIFETIME;
 const reread = (keys: string[]): void => keys.forEach((key) => void opened.get(key)?.reread());
-const tellOtherTabs = (keys: string[]): void => channel?.postMessage(keys);
+const notifyOtherTabs = (keys: string[]): void => channel?.postMessage(keys);
 
 function open<T>(key: string, schema: v.GenericSchema<unknown, T>): { draft: Draft<T>; reread(): Promise<void> } {
   const [value, setValue] = createSignal<T | null | undefined>(isDemo ? null : undefined);
@@ -38,7 +38,7 @@ function open<T>(key: string, schema: v.GenericSchema<unknown, T>): { draft: Dra
     setValue(() => next);
     if (!isDemo && !isNewer)
       put().then(
-        () => tellOtherTabs([key]),
+        () => notifyOtherTabs([key]),
         () => setStorageFailed(true),
       );
   };
@@ -68,13 +68,13 @@ export function draftAt<T>(key: string, schema: v.GenericSchema<unknown, T>): Dr
   return opened.get(key)!.draft as Draft<T>;
 }
 
-async function removeDrafts(isGone: (entry: Entry) => boolean): Promise<void> {
+async function removeDrafts(isGone: (entry: StoredDraft) => boolean): Promise<void> {
   const all = await entries<string, unknown>(store);
   const keys = all.filter(([, entry]) => !isCurrent(entry) || isGone(entry)).map(([key]) => key);
   if (keys.length === 0) return;
   await delMany(keys, store);
   reread(keys);
-  tellOtherTabs(keys);
+  notifyOtherTabs(keys);
 }
 
 export const forgetDraftsOf = (sessions: string[]): Promise<void> =>

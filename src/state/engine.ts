@@ -88,7 +88,7 @@ function fetchSessions(ids: string[]): void {
     await engine().showSessions(sent);
     setAnswered((known) => new Set([...known, ...sent]));
   };
-  // A new engine is asked again.
+  // A failure is ignored, since a restarted engine is asked again.
   if (unsent.length === 0 && ids.length > 0) queueMicrotask(() => void send().catch(() => undefined));
   for (const id of ids) asked.add(id);
   unsent.push(...ids);

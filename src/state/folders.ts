@@ -179,7 +179,7 @@ export function startDemo(): void {
       () => new Worker(new URL("../../workers/demo.worker.ts", import.meta.url), { type: "module" }),
     ),
     message: DEMO_STOPPED,
-    // Another worker would make up another folder.
+    // A restarted worker would generate a different folder.
     restartsAMinute: 0,
     onCrash: () => setGrantProblem(DEMO_STOPPED),
   });

@@ -49,9 +49,9 @@ export function watchHandoffJob(session: string): void {
     if (awaited.has(session) || (helperState() !== "connected" && known?.state !== "running")) return;
     const found = await askHelper("handoffJob", { session }).catch(() => null);
     if (awaited.has(session) || handoffJobOf(session) !== known) return;
-    // An old failure is no news, but a handoff that was paid for is.
-    const isNews = found?.state === "running" || (found?.state === "written" && !known);
-    if (isNews || known?.state === "running") setJob(session, found ?? CUT_OFF);
+    // An old failure is not shown again, but a handoff that was paid for is.
+    const isWorthShowing = found?.state === "running" || (found?.state === "written" && !known);
+    if (isWorthShowing || known?.state === "running") setJob(session, found ?? CUT_OFF);
   }
   createEffect(() => helperState() === "connected" && void queueMicrotask(look));
   const timer = setInterval(() => document.hidden || void look(), SECOND);

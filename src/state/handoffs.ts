@@ -7,7 +7,7 @@ import { messageOf } from "../text/format.ts";
 import { hrefOf, navigate } from "./route.ts";
 
 /** A page can't learn where a dropped file lies. It has no `project`, and a hash tells it from others of its name. */
-export interface Place extends HandoffLocation {
+export interface HandoffAddress extends HandoffLocation {
   hash?: string;
 }
 
@@ -18,10 +18,10 @@ export const [openProblem, setOpenProblem] = createSignal<string | null>(null);
 
 export const droppedHandoff = (hash: string): string | undefined => dropped().get(hash);
 
-export const reviewHref = ({ project, fileName, hash }: Place): string =>
+export const reviewHref = ({ project, fileName, hash }: HandoffAddress): string =>
   hrefOf(["handoffs"], { project, file: fileName, hash });
 
-export function reviewHandoff(place: Place, how: { replace?: boolean } = {}): void {
+export function reviewHandoff(place: HandoffAddress, how: { replace?: boolean } = {}): void {
   setOpenProblem(null);
   navigate(reviewHref(place), how);
 }

@@ -126,7 +126,7 @@ export function forgetEverything(): Promise<void> {
     await askHistory("erase");
     await addPendingEverything(helperSecret(), await engine().trustedNow());
     await Promise.all([removeEveryGrant(), forgetEveryDraft()]);
-    // The page is about to go, and a notice with it.
+    // An alert, since the reload below would take a notice away.
     await tryHelper(sendPendingTo).catch((error: unknown) =>
       alert(`This browser's history is gone. ${messageOf(error)}`),
     );

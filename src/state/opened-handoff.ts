@@ -6,7 +6,7 @@ import { editSaved, readableText } from "../handoff/edits/saved.ts";
 import { maskSecrets } from "../text/secrets/masker.ts";
 import { draftAt } from "./drafts.ts";
 import { createEditing, type Editing } from "./editing.ts";
-import { droppedHandoff, type Place, reviewHandoff } from "./handoffs.ts";
+import { droppedHandoff, type HandoffAddress, reviewHandoff } from "./handoffs.ts";
 import { askHelper, helperState } from "./helper.ts";
 import { createLatest } from "./reactive.ts";
 import { settings } from "./settings.ts";
@@ -34,7 +34,7 @@ const masked = (file: File): File => ({
   text: file.text.replace(/^(?!<!-- loadline-handoff ).+(?:\n(?!<!-- loadline-handoff ).*)*/gm, maskSecrets),
 });
 
-export function createOpenedHandoff({ project, fileName, hash = "" }: Place): OpenedHandoff {
+export function createOpenedHandoff({ project, fileName, hash = "" }: HandoffAddress): OpenedHandoff {
   const kept = draftAt(`file:${project || hash}/${fileName}`, File);
   const [saved, setSaved] = createSignal<File>();
   const hasHelper = createMemo(() => helperState() === "connected");

@@ -45,7 +45,7 @@ export function formatCost({ requests, costUsd, unpricedRequests }: Cost): strin
 /** Unknown where no request is on record. */
 export const formatKnownCost = (cost: Cost | null): string => (cost?.requests ? formatCost(cost) : UNKNOWN);
 
-export const isPartlyPriced = ({ requests, unpricedRequests }: Cost): boolean =>
+const isPartlyPriced = ({ requests, unpricedRequests }: Cost): boolean =>
   unpricedRequests > 0 && unpricedRequests < requests;
 
 /** `~$4.20+` where some requests have no price: a cell would cut the words, and the figure with them. */

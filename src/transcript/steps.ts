@@ -71,7 +71,7 @@ export class StepFinder {
     if (event) this.#take(event);
   }
 
-  /** Undefined until a line has told. Calls are run, and permitted, in order. */
+  /** Undefined until a line settles it. Calls are run, and permitted, in order. */
   step(): Step | undefined {
     const [first] = this.#calls;
     if (!first) return this.#latest?.();

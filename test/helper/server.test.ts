@@ -130,7 +130,7 @@ describe("guards", () => {
 
   test("contents are read only from the folder's own transcripts", async () => {
     machine.write("../copy.jsonl", session.text);
-    const job = { head: { session: session.id }, folder: "", cwd: "", mixes: [], earlier: null };
+    const job = { coverage: { session: session.id }, folder: "", cwd: "", mixes: [], earlier: null };
     const kindsIn = async (path) => unpack((await ask(server, "contents", { ...job, paths: [path] })).json).kinds;
     expect(await kindsIn(session.path)).toContain("startup");
     expect(await kindsIn("projects/../../copy.jsonl")).toEqual([]);

@@ -77,7 +77,7 @@ describe("advice", () => {
     const { page, folder } = await pageWith(session);
     const next = new Transcript({ id: "next", at: Date.now() - MINUTE });
     folder.save(next.prompt("Read .loadline/handoffs/2026-12-01-task-a.md").reply("Read"));
-    await poll(() => page.hushOf(page.sessionById("a"))).toBe("Handed off");
+    await poll(() => page.whyNoAdvice(page.sessionById("a"))).toBe("Handed off");
     folder.save(session.wait(4.5 * MINUTE).prompt("One more thing"));
     await poll(() => advised(page)).toEqual(["a"]);
   });
@@ -114,7 +114,7 @@ it("stores no forgotten session's id, and keeps what was chosen for the others",
   await page.changeSettings({ windowBySession: { "secret-work": 300_000, other: 500_000 } });
   await page.forget({ session: "secret-work" });
   expect(JSON.stringify(browser.storage)).not.toContain("secret-work");
-  expect([page.hushOf(page.sessionById("other")), page.settings().windowBySession]).toEqual([
+  expect([page.whyNoAdvice(page.sessionById("other")), page.settings().windowBySession]).toEqual([
     "Muted",
     { other: 500_000 },
   ]);

@@ -11,7 +11,7 @@ export interface Checkpoint {
   build: string;
   /** The rows of each call that has more than one, the billed row first. */
   copies: number[][];
-  /** The sessions that have sums, each with the place in `sums` where its own end. */
+  /** The sessions that have sums, each with the index in `sums` at which its sums end. */
   summed: [session: string, end: number][];
   sums: Float64Array;
 }

@@ -20,7 +20,7 @@ export type ContentRecord = v.InferOutput<typeof ContentRecord>;
 
 /** All that reading a session takes, as JSON. */
 export interface ContentJob {
-  head: Omit<ContentRecord, "packed" | "unpackedSize">;
+  coverage: Omit<ContentRecord, "packed" | "unpackedSize">;
   folder: string;
   cwd: string;
   paths: string[];

@@ -63,7 +63,7 @@ export class Ledger {
   readonly table = new CallTable();
   readonly sessions = new Map<string, LedgerSession>();
   readonly limits = new LimitLog();
-  /** To forget more, make a new ledger. */
+  /** Fixed for the ledger's life. Forgetting more builds a new ledger. */
   readonly forgotten: Forgotten;
   /** Whether `add` has left out something that is forgotten. */
   hasLeftOut = false;
@@ -310,7 +310,7 @@ export class Ledger {
   #bill(copies: Copies, candidate: number, touched: Set<string>): void {
     const winner = this.#better(copies.billed, candidate);
     touched.add(labelOfRow(this.table, winner === candidate ? copies.billed : candidate).session);
-    // A row that has just been added is news anyway.
+    // A row that has just been added needs no revision: readers get it as a new row.
     if (winner !== copies.billed || candidate < this.table.length - 1) this.#revise([copies.billed, candidate]);
     copies.billed = winner;
   }

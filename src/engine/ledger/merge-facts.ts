@@ -31,7 +31,7 @@ function combine(newer: SessionFacts, older: SessionFacts): SessionFacts {
 export function mergeSessionFacts(known: SessionFacts, incoming: SessionFacts, isFresh: boolean): SessionFacts {
   const { rewrites, rewrittenFrom } = known;
   const rival = isFresh ? { ...incoming, rewrites, rewrittenFrom } : incoming;
-  // A file that was rewritten to an earlier state is still the truth about itself. Between two, the later work wins.
+  // A fresh reading of the same file wins, even if it was rewritten to an earlier state. Of two files, the later work wins.
   const wins = isFresh ? isSameFile(rival, known) || rival.lastAt >= known.lastAt : isAhead(rival, known);
   const merged = wins ? combine(rival, known) : combine(known, rival);
   if (isSameFacts(merged, known)) return known;

@@ -89,7 +89,7 @@ export function billedCallsIn(ledger: Ledger, from: EpochMs, to: EpochMs): Call[
 const LIST_PRICES = new PriceList();
 /** The first client that is known to start its total afresh at `/clear` and `/branch`. */
 export const RESTARTS_TOTAL_FROM = "2.1.358";
-/** Less is rounding. */
+/** A smaller difference is rounding. */
 const LEAST: Usd = 1e-6;
 
 /** What the client's total has beyond the calls that it covers and their search fees, and the last of those calls. */

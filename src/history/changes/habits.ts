@@ -1,4 +1,4 @@
-// The changes that the requests alone speak for. rollup/savings.ts has the sums.
+// The changes that can be suggested from the requests alone. rollup/savings.ts has the sums.
 import { modelName } from "../../basics/models.ts";
 import type { Usd } from "../../basics/units.ts";
 import { formatCount, formatCounted, formatEstimate, formatTokens } from "../../text/format.ts";

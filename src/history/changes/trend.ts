@@ -81,7 +81,7 @@ export async function timelineOf(
   await inSteps(ordered.slice(Math.max(0, first - 2 * COMPARED)), pause, (rollup) => {
     const setup = setupOf(ledger, rollup);
     if (setup) sessions.push(setup);
-    // A plugin is told by its skills where it has any, since its server may fail to connect.
+    // A plugin is recognised by its skills where it has any, since its server may fail to connect.
     for (const [unit, { item }] of setup?.loads ?? []) if (units.get(unit)?.kind !== "skill") units.set(unit, item);
   });
   sessions.sort((a, b) => a.at - b.at);
@@ -157,7 +157,7 @@ const subjectOf = (shift: Shift): string => (shift.of === "load" ? (shift.before
 function savedSince(snapshot: Snapshot, shifts: Shift[], timeline: Timeline): Mark["saved"] {
   const [saving, sessions] = [new Set<Shift>(), new Set<Setup>()];
   let usd = 0;
-  // What was added at the same time takes back its part.
+  // What was added at the same time is deducted from the saving.
   const removed = sum(shifts, (shift) => Math.max(0, -growthBy(shift)));
   const netShare = removed > 0 ? -sum(shifts, growthBy) / removed : 0;
   for (const shift of shifts) {

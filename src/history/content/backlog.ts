@@ -22,7 +22,7 @@ export class ContentBacklog {
   /** The next one last. */
   #waiting: string[] = [];
   #deadline: EpochMs = 0;
-  /** Why the last reading that failed did. */
+  /** The error of the latest reading that failed. */
   problem: unknown = null;
 
   constructor(engine: Engine, read: ContentReading) {
@@ -34,7 +34,7 @@ export class ContentBacklog {
     return this.#running !== null;
   }
 
-  /** Whether its transcript has more to tell. */
+  /** Whether its transcript has work that its stored contents lack. */
   isBehind(session: LedgerSession): boolean {
     const isRead = session.contents && compareReach(this.#reachOf(session), session.contents) <= 0;
     return !isRead && session.rows.length > 0 && this.#engine.filesOf(session.id) !== null;
@@ -93,7 +93,7 @@ export class ContentBacklog {
     const [calls, project] = [callsOfSession(this.#engine.ledger, session), projectOf(session)];
     const paid = calls.filter(({ billed }) => billed);
     return {
-      head: { session: session.id, firstCall: (paid[0] ?? calls[0])!.inputKey, ...this.#reachOf(session) },
+      coverage: { session: session.id, firstCall: (paid[0] ?? calls[0])!.inputKey, ...this.#reachOf(session) },
       folder,
       cwd: session.facts?.cwd ?? "",
       paths,

@@ -152,7 +152,7 @@ export function contentsOf(ledger: Ledger, rollup: Rollup): Contents {
 export interface Scope {
   isHere(place: DimensionValues): boolean;
   isNow(slot: Cell["slot"]): boolean;
-  /** Whether the session's transcript has more to tell. */
+  /** Whether the session's transcript has work that its stored contents lack. */
   isBehind: boolean;
 }
 

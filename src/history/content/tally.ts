@@ -58,7 +58,7 @@ class Tally {
 
   addThread(thread: Thread): void {
     const members = new Map<Content, [Item, share: number][]>();
-    ContextSplit.tell(thread, {
+    ContextSplit.replay(thread, {
       periodOf: (call) => this.#count(call),
       onCarried: (mix, content, sent, missed) => {
         if (!members.has(content)) members.set(content, this.#meet(content, thread));
@@ -178,5 +178,5 @@ export async function readContents(source: FileSource, job: ContentJob): Promise
   for (const thread of table.threads.values()) tally.addThread(thread);
   const earlier = job.earlier && unpack(job.earlier);
   if (earlier) tally.keepFuller(earlier);
-  return { ...job.head, ...pack(tally.toSums()) };
+  return { ...job.coverage, ...pack(tally.toSums()) };
 }

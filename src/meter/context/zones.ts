@@ -3,8 +3,8 @@ import { DEFAULT_SETTINGS, type SettingsIn } from "../../settings/table.ts";
 import type { Level } from "./level.ts";
 import type { ContextWindow } from "./window.ts";
 
-export const MI_GREEN_ABOVE = 0.7;
-export const MI_RED_BELOW = 0.4;
+const MI_GREEN_ABOVE = 0.7;
+const MI_RED_BELOW = 0.4;
 
 /** The exponent for a model. `own` is the user's `miBeta`, which holds for every model. */
 export function betaOf(model: string, own: number | null = null): number {

@@ -1,7 +1,7 @@
 import BellOff from "lucide-solid/icons/bell-off";
 import { createMemo, type JSX, Show } from "solid-js";
 import type { SessionSummary } from "../../basics/session.ts";
-import { answerAdvice, hasAdvice, hushOf, isMuted, isSnoozed, SNOOZE } from "../../state/attention.ts";
+import { answerAdvice, hasAdvice, whyNoAdvice, isMuted, isSnoozed, SNOOZE } from "../../state/attention.ts";
 import { navigate, route, sessionHref } from "../../state/route.ts";
 import { isLiveNow } from "../../state/session.ts";
 import { verdictNow } from "../../state/verdict.ts";
@@ -9,7 +9,7 @@ import { formatDuration } from "../../text/format.ts";
 import { once } from "../ui/once.ts";
 import "./advice.css";
 
-/** Each undoes itself, so that neither goes from under the pointer or the focus. */
+/** Each button toggles, so that neither disappears from under the pointer or the focus. */
 export function AdviceButtons(props: { session: SessionSummary }): JSX.Element {
   const [snoozed, muted] = [() => isSnoozed(props.session), () => isMuted(props.session)];
   return (
@@ -51,10 +51,10 @@ export function HandOffButton(props: { session: SessionSummary }): JSX.Element {
 
 export function Hush(props: { session: SessionSummary }): JSX.Element {
   return (
-    <Show when={hushOf(props.session)}>
+    <Show when={whyNoAdvice(props.session)}>
       <span class="hush">
         <BellOff aria-hidden="true" />
-        {hushOf(props.session)}
+        {whyNoAdvice(props.session)}
       </span>
     </Show>
   );
@@ -65,12 +65,12 @@ export function VerdictText(props: { session: SessionSummary }): JSX.Element {
   const verdict = createMemo(() => verdictNow(props.session));
   return (
     <p class="verdict">
-      <Show when={!hushOf(props.session)} fallback={<Hush session={props.session} />}>
+      <Show when={!whyNoAdvice(props.session)} fallback={<Hush session={props.session} />}>
         <strong role={hasAdvice(props.session) ? "alert" : undefined}>{verdict().headline}.</strong>
       </Show>{" "}
       <span class="muted">
-        {hushOf(props.session) && "· "}
-        {verdict().briefReason} {hushOf(props.session) ? "" : verdict().detail}
+        {whyNoAdvice(props.session) && "· "}
+        {verdict().briefReason} {whyNoAdvice(props.session) ? "" : verdict().detail}
       </span>
     </p>
   );

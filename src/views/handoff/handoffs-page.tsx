@@ -1,6 +1,6 @@
 import { createMemo, For, type JSX, onCleanup, Show } from "solid-js";
 import { followedSession } from "../../state/attention.ts";
-import { openProblem, type Place, setOpenProblem } from "../../state/handoffs.ts";
+import { openProblem, type HandoffAddress, setOpenProblem } from "../../state/handoffs.ts";
 import { isDemo, route } from "../../state/route.ts";
 import { handoffLinks } from "../../state/session-links.ts";
 import SavedHandoffs from "../helper/saved-handoffs.tsx";
@@ -61,7 +61,7 @@ function Lists(): JSX.Element {
 }
 
 export default function HandoffsPage(): JSX.Element {
-  const place = createMemo((): Place | null => {
+  const place = createMemo((): HandoffAddress | null => {
     const [project, fileName, hash] = ["project", "file", "hash"].map((key) => route().query.get(key) ?? "");
     return fileName ? { project: project!, fileName, hash } : null;
   });

@@ -14,7 +14,7 @@ import "./handoff.css";
 function savingsText({ usd, requests, isFinal }: Savings): string {
   if (usd === null) return "What it has saved is not known, since a model has no price.";
   const [amount, count] = [formatEstimate(Math.abs(usd)), formatCounted(requests, "request")];
-  // What the new session spends on reading files again can't be told from its work, so a saving is an upper figure.
+  // What the new session spends on reading files again can't be separated from its work, so a saving is an upper figure.
   const saved = `up to ${amount}`;
   if (isFinal) return `It ${usd < 0 ? `cost ${amount}` : `saved ${saved}`} over ${count}, until a compaction was due.`;
   return usd < 0
@@ -33,8 +33,8 @@ function Outcome(props: { source: SessionSummary; next: SessionSummary }): JSX.E
     const before = contextBefore(source, props.next);
     if (before === null) return `It began at ${formatTokens(after)} tokens. The context before is not known.`;
     const { window } = readingOf(props.source);
-    const terms = { handoffUsd: assumedHandoff(before).usd, ceiling: window.compactsAt ?? window.tokens };
-    const savings = savingsOf(source, { facts: props.next, series: fresh.series }, terms, prices());
+    const assumed = { handoffUsd: assumedHandoff(before).usd, ceiling: window.compactsAt ?? window.tokens };
+    const savings = savingsOf(source, { facts: props.next, series: fresh.series }, assumed, prices());
     const change = `Context went from ${formatTokens(before)} to ${formatTokens(after)} tokens.`;
     if (after >= before) return `${change} It shed nothing, so it saves nothing on further requests.`;
     return savings ? `${change} ${savingsText(savings)}` : change;

@@ -5,7 +5,7 @@ import type { SavedHandoff } from "../../handoff/document.ts";
 import { documentOf } from "../../handoff/edits/saved.ts";
 import { sessionById } from "../../state/engine.ts";
 import { handoffJobOf } from "../../state/handoff-job.ts";
-import type { Place } from "../../state/handoffs.ts";
+import type { HandoffAddress } from "../../state/handoffs.ts";
 import { helperProblem, watchHelper } from "../../state/helper.ts";
 import { createOpenedHandoff, type OpenedHandoff } from "../../state/opened-handoff.ts";
 import { isDemo, sessionHref } from "../../state/route.ts";
@@ -39,7 +39,7 @@ function SaveEdits(props: { opened: OpenedHandoff }): JSX.Element {
   );
 }
 
-function NextStep(props: { place: Place; opened: OpenedHandoff; handoff: SavedHandoff }): JSX.Element {
+function NextStep(props: { place: HandoffAddress; opened: OpenedHandoff; handoff: SavedHandoff }): JSX.Element {
   const [moved, moveTo] = createSignal<string>();
   const [isVouchedFor, vouch] = createSignal(isDemo);
   const project = (): string => moved() ?? (props.place.project || props.handoff.source.project);
@@ -92,7 +92,7 @@ function NextStep(props: { place: Place; opened: OpenedHandoff; handoff: SavedHa
 }
 
 /** A finished handoff, and the way to continue from it. */
-export function HandoffReview(props: { place: Place }): JSX.Element {
+export function HandoffReview(props: { place: HandoffAddress }): JSX.Element {
   const opened = createOpenedHandoff(props.place);
   // What opened it may lie far down the page, or on another screen.
   const reveal = (review: HTMLElement): void =>

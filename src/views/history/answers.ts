@@ -35,9 +35,9 @@ export function createAnswers(): Answers {
   const [round, setRound] = createSignal(0);
 
   const first = createLatest(
-    createMemo(() => ({ filter: filter(), look: look(), terms: pageSettings(), causes: [revision(), hour()] })),
+    createMemo(() => ({ filter: filter(), look: look(), inputs: pageSettings(), causes: [revision(), hour()] })),
     async (asked) => {
-      const sent = await askHistory("view", asked.filter, asked.look, asked.terms);
+      const sent = await askHistory("view", asked.filter, asked.look, asked.inputs);
       return { ...asked, view: { ...sent, sessions: rowsOf(sent.sessions) } };
     },
   );
@@ -45,10 +45,10 @@ export function createAnswers(): Answers {
     createMemo(() => ({
       filter: filter(),
       look: contentLook(),
-      terms: pageSettings(),
+      inputs: pageSettings(),
       causes: [slowRevision(), hour(), mayRead(), round()],
     })),
-    async (asked) => ({ ...asked, contents: await askHistory("contents", asked.filter, asked.look, asked.terms) }),
+    async (asked) => ({ ...asked, contents: await askHistory("contents", asked.filter, asked.look, asked.inputs) }),
   );
   createEffect(() => {
     const wait = second.value()?.contents.askAgainIn;

@@ -12,11 +12,11 @@ import "./data/data.css";
 
 export default function DataSettings(): JSX.Element {
   const revision = createHistoryRevision();
-  const terms = createMemo(() => {
+  const inputs = createMemo(() => {
     revision();
     return pageSettings();
   });
-  const inventory = createLatest(terms, (current) => askHistory("inventory", current));
+  const inventory = createLatest(inputs, (current) => askHistory("inventory", current));
   return (
     <>
       <Show when={inventory.problem()}>

@@ -16,7 +16,7 @@ import { createAnswers } from "./answers.ts";
 import { BreakdownCard } from "./breakdown-card.tsx";
 import { ChangesCard } from "./changes-card.tsx";
 import { clearFilters, Filters, isNarrowed } from "./filters.tsx";
-import { keepPlace } from "./place.ts";
+import { keepScrollPosition } from "./place.ts";
 import { SpendCard } from "./spend-card.tsx";
 import { TotalsCard } from "./totals-card.tsx";
 import { TrendCard } from "./trend-card.tsx";
@@ -29,8 +29,8 @@ const EXPORTS: [ExportFormat, string][] = [
 ];
 
 async function save(format: ExportFormat): Promise<void> {
-  const [filter, terms] = [{ ...currentFilter(), q: currentSearch() }, pageSettings()];
-  download(`loadline-history-${dateOf(Date.now())}.${format}`, await askHistory("exportAs", format, filter, terms));
+  const [filter, inputs] = [{ ...currentFilter(), q: currentSearch() }, pageSettings()];
+  download(`loadline-history-${dateOf(Date.now())}.${format}`, await askHistory("exportAs", format, filter, inputs));
 }
 
 function NoRequests(props: { view: HistoryView }): JSX.Element {
@@ -93,7 +93,7 @@ function Figures(props: { view: HistoryView; contents: ContentView | undefined }
 
 export default function HistoryPage(): JSX.Element {
   const answers = createAnswers();
-  keepPlace(answers.areCurrent);
+  keepScrollPosition(answers.areCurrent);
   const exporting = createTask();
   return (
     <>

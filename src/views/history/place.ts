@@ -2,7 +2,7 @@
 import { type Accessor, createEffect, createSignal, on, onCleanup } from "solid-js";
 import { route } from "../../state/route.ts";
 
-interface Place {
+interface ScrollPosition {
   top: number;
   tableTop: number;
 }
@@ -18,9 +18,9 @@ export const setFold = (id: string, isOpen: boolean): void =>
  * After Back or a reload, scrolls to where the user was. After a figure's link, scrolls to the table.
  * `isDrawn` says whether the screen has all the answers for its address.
  */
-export function keepPlace(isDrawn: Accessor<boolean>): void {
+export function keepScrollPosition(isDrawn: Accessor<boolean>): void {
   const table = (): Element | null => document.querySelector(".history-breakdown .data-table");
-  let wanted: Place | "table" | undefined;
+  let wanted: ScrollPosition | "table" | undefined;
   const go = (): void => {
     if (!wanted || !isDrawn()) return;
     const breakdown = document.querySelector<HTMLElement>(".history-breakdown");

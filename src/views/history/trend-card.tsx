@@ -49,13 +49,13 @@ function textOf({ valueOf, format }: Series, figures: Figures): string {
   return value === null ? UNKNOWN : format(value);
 }
 
-function Chart(props: { series: Series; trend: Trend; told: Mark[] }): JSX.Element {
+function Chart(props: { series: Series; trend: Trend; featured: Mark[] }): JSX.Element {
   const points = createMemo(() => props.trend.points.filter((point) => props.series.valueOf(point) !== null));
   const byPoint = createMemo(() =>
     group(props.trend.marks, (mark) => props.trend.points.findLast(({ at }) => at <= mark.at)?.at ?? mark.at),
   );
   const labelOf = (marks: Mark[]): string =>
-    props.told.flatMap((mark, place) => (marks.includes(mark) ? place + 1 : [])).join();
+    props.featured.flatMap((mark, place) => (marks.includes(mark) ? place + 1 : [])).join();
   const markAt = (index: number): ChartMark => {
     const point = points()[index]!;
     const changes =
@@ -126,11 +126,11 @@ function MarkItem(props: { mark: Mark; number: number }): JSX.Element {
 
 export function TrendCard(props: { trend: Trend; projects: ContentView["trendProjects"] }): JSX.Element {
   // The changes that moved start-up the most, in time order.
-  const told = createMemo(() => {
-    const telling = sort(props.trend.marks, (mark) => -weightOf(mark));
-    return sort(telling.slice(0, SHOWN_AT_FIRST), ({ at }) => at);
+  const featured = createMemo(() => {
+    const byWeight = sort(props.trend.marks, (mark) => -weightOf(mark));
+    return sort(byWeight.slice(0, SHOWN_AT_FIRST), ({ at }) => at);
   });
-  const shown = (): Mark[] => (isUnfolded("marks") ? props.trend.marks : told());
+  const shown = (): Mark[] => (isUnfolded("marks") ? props.trend.marks : featured());
   return (
     <Card
       title="Did it help?"
@@ -148,14 +148,14 @@ export function TrendCard(props: { trend: Trend; projects: ContentView["trendPro
     >
       <FoldedOnPhone id="trend" label="Trends and changes">
         <div class="history-trends">
-          <For each={SERIES}>{(series) => <Chart series={series} trend={props.trend} told={told()} />}</For>
+          <For each={SERIES}>{(series) => <Chart series={series} trend={props.trend} featured={featured()} />}</For>
         </div>
         <Show
           when={shown().length > 0}
           fallback={<p class="muted">No memory file, server, model or client changed in this range.</p>}
         >
           <ol class="history-marks" aria-label="Changes to the setup">
-            <Index each={shown()}>{(mark) => <MarkItem mark={mark()} number={told().indexOf(mark()) + 1} />}</Index>
+            <Index each={shown()}>{(mark) => <MarkItem mark={mark()} number={featured().indexOf(mark()) + 1} />}</Index>
           </ol>
         </Show>
         <div class="row spread" hidden={shown().length === 0}>

@@ -66,5 +66,5 @@ export const unrecordedText = ({ unrecordedUsd }: SessionSummary): string =>
   unrecordedUsd < HALF_A_CENT ? "" : `+${formatEstimate(unrecordedUsd)} not in the transcript`;
 
 /** `shop · main` */
-export const placeOf = ({ cwd, branch }: SessionFacts): string =>
+export const projectAndBranchOf = ({ cwd, branch }: SessionFacts): string =>
   [projectNameOf(cwd), branch].filter(Boolean).map(isolated).join(" · ");

@@ -6,7 +6,7 @@ import { sessionHref } from "../../state/route.ts";
 import { createSessionUsage, readingOf } from "../../state/session.ts";
 import { formatCounted, formatKnownCost } from "../../text/format.ts";
 import { HandOffButton, VerdictText } from "../advice/advice.tsx";
-import { placeOf, unrecordedText } from "../meter/meter-text.ts";
+import { projectAndBranchOf, unrecordedText } from "../meter/meter-text.ts";
 import { Meter } from "../meter/meter.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 
@@ -27,7 +27,7 @@ export function Followed(props: { session: SessionSummary }): JSX.Element {
     <section class="followed-session card stack" aria-label="Followed session">
       <div class="followed-head">
         <p class="group-heading truncate">
-          {isPinned() ? "Pinned" : "Last typed in"} · {placeOf(props.session)}
+          {isPinned() ? "Pinned" : "Last typed in"} · {projectAndBranchOf(props.session)}
         </p>
         <h2 class="truncate" dir="auto">
           <a href={sessionHref(props.session.id)}>{titleOf(props.session)}</a>

@@ -12,7 +12,7 @@ import { continueChoiceFor } from "../../state/handoff-choices.ts";
 import { readingOf } from "../../state/session.ts";
 import { settings } from "../../state/settings.ts";
 import { HandOffButton } from "../advice/advice.tsx";
-import { placeOf } from "../meter/meter-text.ts";
+import { projectAndBranchOf } from "../meter/meter-text.ts";
 import { Meter } from "../meter/meter.tsx";
 import { CacheStake } from "../now/cache-stake.tsx";
 import { Doing } from "../now/doing.tsx";
@@ -39,7 +39,7 @@ export function SessionHeader(props: { session: SessionSummary }): JSX.Element {
           </h1>
           <p class="muted small">
             <span class="truncate" title={plainText(folder())}>
-              {placeOf(props.session)}
+              {projectAndBranchOf(props.session)}
             </span>
             <Show when={!props.session.transcriptGone} fallback={<span class="badge">Transcript deleted</span>}>
               <Doing session={props.session} />

@@ -22,7 +22,7 @@ const ChooseButton = (): JSX.Element => (
   </button>
 );
 
-/** Damaged pieces stay in the store, so it speaks again only when there are more. Diagnostics always says it. */
+/** Damaged entries stay in the store, so the banner returns only when there are more. Diagnostics always shows them. */
 function DamageBanner(): JSX.Element {
   const name = (): string => `damage-${indexStatus().damagedSegments}`;
   return (

@@ -13,7 +13,7 @@ function take(item: DataTransferItem): void {
 /** A folder dropped anywhere is granted, and a handoff is opened. A view that takes a drop itself calls `preventDefault` on it first. */
 export function DropTarget(): JSX.Element {
   const [isOver, setOver] = createSignal(false);
-  // Unanswered, this cancels the drop whenever the page shifts under the pointer.
+  // Without `preventDefault`, this cancels the drop whenever the page shifts under the pointer.
   addEventListener("dragenter", (event) => holdsFiles(event) && event.preventDefault());
   addEventListener("dragover", (event) => {
     if (!holdsFiles(event)) return;

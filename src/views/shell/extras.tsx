@@ -1,5 +1,5 @@
 import { type JSX, Show } from "solid-js";
-import { untoldAlert } from "../../state/alerts.ts";
+import { blockedAlert } from "../../state/alerts.ts";
 import { miniBlocked, setMiniBlocked } from "../mini-meter/mini-window.ts";
 import { DismissButton, Notice } from "../ui/notice.tsx";
 import { paletteScope, runKey } from "./commands.ts";
@@ -18,7 +18,7 @@ export default function Extras(): JSX.Element {
     <>
       <UpdatePrompt />
       <p class="visually-hidden" aria-live="polite">
-        {untoldAlert()}
+        {blockedAlert()}
       </p>
       <Show when={miniBlocked()}>
         <Notice tone="warn" alert actions={<DismissButton onClick={() => setMiniBlocked(false)} />}>

@@ -5,14 +5,14 @@ import { hrefOf, navigate, sessionHref } from "../../state/route.ts";
 import { settings } from "../../state/settings.ts";
 import { formatAge } from "../../text/format.ts";
 import { filterRows } from "../../text/tables.ts";
-import { placeOf } from "../meter/meter-text.ts";
+import { projectAndBranchOf } from "../meter/meter-text.ts";
 import { type Command, commands, paletteScope, setPaletteScope } from "./commands.ts";
 import "./palette.css";
 
 const MOST_SESSIONS = 40;
 
 function openingOf(session: SessionSummary): Command {
-  const facts = [placeOf(session), formatAge(Date.now() - session.activeAt)];
+  const facts = [projectAndBranchOf(session), formatAge(Date.now() - session.activeAt)];
   return {
     label: titleOf(session),
     note: facts.filter(Boolean).join(" · "),
