@@ -74,7 +74,7 @@ describe("the scanner's shortcuts", () => {
   it("parse a file's first response, and of the others only each one's usage", () => {
     const blocks = [{ type: "text", text: "Hello" }];
     const line = (id, input_tokens, uuid) => ({
-      parentUuid: null,
+      parentUuid: "0",
       message: { id, content: blocks, stop_reason: "end_turn", usage: { input_tokens } },
       type: "assistant",
       uuid,
