@@ -8,6 +8,8 @@ import { folderFor, machineReading } from "./support/given-folder.ts";
 import { formatMegabytes, formatMs, printFigure, printHeading } from "./support/measure.ts";
 
 const ROUNDS = 3;
+/** A word that is nowhere, a phrase of common words, and a word of the transcript's own format. */
+const QUERIES = ["quokka", "the error", "tool_use"];
 const [given, word = "test"] = process.argv.slice(2);
 const folder = given ? folderFor(given) : writeFolder({ sessions: 1200, requests: 45, days: 150 });
 
@@ -30,14 +32,13 @@ async function search(app, query) {
 }
 
 async function timeSearches(app, bare) {
-  const rounds = [];
-  for (let round = 0; round < ROUNDS; round += 1)
-    rounds.push([await search(app, word), await search(app, "quokka"), await search(app, "tool_use")]);
-  const middle = (place, time) => median(rounds, (round) => round[place][time]);
-  const against = (ms) => `${(ms / bare).toFixed(2)}x the bare read of ${formatMs(bare)}; goal 1.5x`;
-  printFigure(`the first result for "${word}"`, middle(0, "first"), "goal 300 ms");
-  printFigure("every file, for a word that is nowhere", middle(1, "all"), against(middle(1, "all")));
-  printFigure("the same, for a word on most lines as JSON", middle(2, "all"), against(middle(2, "all")));
+  for (const query of [word, ...QUERIES]) {
+    const rounds = [];
+    while (rounds.length < ROUNDS) rounds.push(await search(app, query));
+    const [first, all] = [median(rounds, (round) => round.first), median(rounds, (round) => round.all)];
+    if (query === word) printFigure(`the first result for "${word}"`, first, "goal 300 ms");
+    printFigure(`"${query}"`, all, `${(all / bare).toFixed(2)}x the bare read of ${formatMs(bare)}; goal 1.5x`);
+  }
 }
 
 /** A second tab searches, since the meter is not on the search screen. */

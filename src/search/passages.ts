@@ -1,9 +1,9 @@
 // What is searched: what people and models said, and what tools were pointed at. Not tools' output, or thinking.
 import type { ResponseBlock, TranscriptEvent } from "../basics/events.ts";
 import { messageOf } from "../transcript/readable.ts";
+import { ANSWER_MARKS } from "../transcript/speech.ts";
 import { kindOfTool, searchedPathOf, targetOf } from "../transcript/tools/tool-calls.ts";
 import { answersOf, planOf } from "../transcript/tools/tool-replies.ts";
-import { ANSWER_MARKS } from "../transcript/scan/shortcut.ts";
 import { refusalReasonOf } from "../transcript/user-lines.ts";
 
 export interface Passage {
@@ -22,7 +22,7 @@ const SPEAKERS = new Map([
 
 const said = (speaker: string, text: string): Passage => ({ speaker, text, isCode: false });
 
-function passagesOfBlock(block: ResponseBlock, speaker: string): Passage[] {
+export function passagesOfBlock(block: ResponseBlock, speaker = ""): Passage[] {
   if (block.type !== "tool-call") return block.type === "text" ? [said(speaker, block.text)] : [];
   const kind = kindOfTool(block.name);
   if (kind === "plan") return [said("Plan", planOf(block))];

@@ -11,10 +11,10 @@ import { isCompactionAgent, type LineOrigin } from "../transcript/calls.ts";
 import { eventOf } from "../transcript/events.ts";
 import { recordsOnLine } from "../transcript/fields.ts";
 import { classifyPath } from "../transcript/paths.ts";
-import { mayHoldSpeech } from "../transcript/scan/shortcut.ts";
+import { speechOnLine } from "../transcript/speech.ts";
 import { eachLine, LARGEST_JOINED } from "./each-line.ts";
 import { Opening } from "./opening.ts";
-import { type Passage, passagesOf } from "./passages.ts";
+import { type Passage, passagesOf, passagesOfBlock } from "./passages.ts";
 import { gistOf, snippetOf } from "./snippet.ts";
 import { learnSecrets, suspectsIn } from "./suspects.ts";
 
@@ -51,8 +51,9 @@ class SessionSearch {
     const opening = isOwnFile && this.#job.from > 0 ? new Opening(this.#job) : null;
     // What the opening matched may yet be dropped.
     const isDone = (): boolean => this.hasEnough && !opening?.isOpen;
+    const isWanted = (bytes: Uint8Array, start: number, end: number): boolean =>
+      opening?.isOpen === true || this.#mayMatch(bytes, start, end);
     const take = (bytes: Uint8Array): void => {
-      if (!opening?.isOpen && !this.#phrase.mayBeInJsonValue(decoder.decode(bytes))) return;
       for (const record of recordsOnLine(bytes).records) {
         const event = eventOf(record, origin);
         if (!event || (!isOwnFile && event.at < this.#job.from)) continue;
@@ -61,7 +62,7 @@ class SessionSearch {
         if (whose !== "other") this.#check(event);
       }
     };
-    await eachLine(file, take, { isWanted: mayHoldSpeech, isDone });
+    await eachLine(file, take, { isWanted, isDone });
   }
 
   /** Reads the files again if a snippet shows what might be a secret, since any other line may give it away. */
@@ -72,12 +73,19 @@ class SessionSearch {
         const [speaker, { isCode }] = [plainText(passage.speaker), passage];
         return Object.assign(snippetOf(passage, this.#phrase, masker), { line: uuid, agent, at, speaker, isCode });
       });
-    const suspects = [...new Set(hitsOf().flatMap(({ text }) => suspectsIn(text)))];
+    const hits = hitsOf();
+    const suspects = [...new Set(hits.flatMap(({ text }) => suspectsIn(text)))];
     for (const path of suspects.length > 0 ? this.#job.paths.filter(originOf) : [])
       await withFreshSnapshot(source, path, (file) => learnSecrets(file, originOf(path)!, suspects, masker)).catch(
         (error: unknown) => (this.problem = messageOf(error)),
       );
-    return { hits: hitsOf(), hasMore: this.hasEnough, problem: this.problem };
+    return { hits: masker.knownCount > 0 ? hitsOf() : hits, hasMore: this.hasEnough, problem: this.problem };
+  }
+
+  #mayMatch(bytes: Uint8Array, start: number, end: number): boolean {
+    const blocks = speechOnLine(bytes, start, end, this.#phrase.mayBeInBytes);
+    if (!blocks) return this.#phrase.mayBeInJson(decoder.decode(bytes.subarray(start, end)));
+    return blocks.some((block) => passagesOfBlock(block).some(({ text }) => this.#phrase.isIn(text)));
   }
 
   #check(event: TranscriptEvent): void {

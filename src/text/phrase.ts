@@ -1,5 +1,6 @@
 // Finds a phrase as it reads on screen: in any case, with or without accents, and across Markdown's marks.
 import { escapeRegExp } from "./tables.ts";
+import { type Sieve, sieveOf } from "./word-sieve.ts";
 
 /** Where a match starts and ends in the text that was searched. */
 export type TextRange = [from: number, to: number];
@@ -10,8 +11,8 @@ export interface Phrase {
   isIn(text: string): boolean;
   /** False if a line of JSON can't hold the phrase, and so needn't be parsed. */
   mayBeInJson(line: string): boolean;
-  /** The same where keys don't count. */
-  mayBeInJsonValue(line: string): boolean;
+  /** The same for bytes. It is much quicker, but takes any character outside ASCII for the one that is wanted. */
+  mayBeInBytes: Sieve;
 }
 
 const ACCENTS = /[\u0300-\u036f]/g;
@@ -62,16 +63,17 @@ export function phraseOf(query: string): Phrase | null {
   const words = plain.split(/\s+/).filter(Boolean);
   if (words.length === 0) return null;
   const pattern = patternOf(words, "giu");
-  // JSON writes letters and digits as they are, unless it escapes them by number.
-  const longest = (plain.match(/[\p{L}\p{N}]+/gu) ?? []).toSorted((a, b) => b.length - a.length);
+  // JSON writes these as they are, unless it escapes them by number.
+  const longest = (plain.match(/[\p{L}\p{N}_.-]+/gu) ?? []).toSorted((a, b) => b.length - a.length);
   // One word alone may be on every line, as "version" is.
   const quick = longest.slice(0, 3).map((word) => patternOf([word], "iu"));
-  const inValue = quick.map(({ source }) => new RegExp(String.raw`${source}(?!\w{0,${LONGEST_GAP}}":)`, "iu"));
-  const mayHold = (parts: RegExp[]) => (line: string) => parts.every((part) => part.test(line)) || line.includes("\\u");
   return {
     rangesIn: (text) => [...text.matchAll(pattern)].map(({ index, 0: found }) => [index, index + found.length]),
     isIn: (text) => text.search(pattern) >= 0,
-    mayBeInJson: mayHold(quick),
-    mayBeInJsonValue: mayHold(inValue),
+    mayBeInJson: (line) => quick.every((word) => word.test(line)) || line.includes("\\u"),
+    mayBeInBytes: sieveOf(
+      longest.map((word) => [...word].map((letter) => new RegExp(formsOf(letter), "iu"))),
+      new RegExp(INLINE_MARK, "u"),
+    ),
   };
 }

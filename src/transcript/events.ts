@@ -12,7 +12,7 @@ import {
   textOfContent,
 } from "./user-lines.ts";
 
-function blocksOf(content: unknown): ResponseBlock[] {
+export function blocksOf(content: unknown): ResponseBlock[] {
   if (typeof content === "string") return [{ type: "text", text: content }];
   const blocks: ResponseBlock[] = [];
   for (const block of listOf(content).map(fieldsOf)) {

@@ -24,6 +24,13 @@ const WRITERS = {
   reply: (session, text) => session.reply(text),
   command: (session, text) => session.tool("Bash", { command: text }),
   path: (session, text) => session.tool("Read", { file_path: text }),
+  "searched folder": (session, text) => session.tool("Grep", { pattern: "}]", path: text }),
+  "first argument": (session, text) => session.tool("mcp__shop__find", { filter: [{ type: "text" }], type: text }),
+  "later block"(session, text) {
+    const { content } = session.reply(text).lines.at(-1).message;
+    content.unshift({ type: "thinking", thinking: '"}]\\' }, { text: "So", type: "text" });
+    return session;
+  },
   plan: (session, text) => session.tool("ExitPlanMode", { plan: text }),
   queued: (session, text) => session.attachment({ type: "queued_command", prompt: text }),
   refusal: (session, text) => session.tool("Bash", {}, { result: refused(text), failed: true }),
@@ -103,6 +110,9 @@ describe("what is found", () => {
       "[",
       "](u)",
       "1.",
+      "-",
+      "}",
+      "abcdefghijklmnop",
       "\u001b[1m",
     ];
     const words = fc.array(fc.constantFrom(...pieces), { minLength: 1, maxLength: 12 });
@@ -111,6 +121,9 @@ describe("what is found", () => {
       (json) => json.replace(/[^ -~\n]|[<>&']/g, (one) => `\\u${one.charCodeAt(0).toString(16).padStart(4, "0")}`),
       (json) => json.replaceAll("/", "\\/"),
       (json) => json.replace("}\n{", "}{"),
+      (json) => json.replaceAll("}\n{", "}{"),
+      (json) => json.replace(/^(.{200}).*"assistant".*\n.*\n/, "$1"),
+      (json) => json.replaceAll('"role":"assistant",', ""),
       (json) => `\uFEFF${json.replaceAll("\n", "\r\n").trimEnd()}`,
     );
     let found = 0;
@@ -168,6 +181,14 @@ describe("a snippet", () => {
     expect(shown(await hitsIn("cart", giveAway(session())))).toEqual([
       "Claude: The cart took [masked] at commit 3fa9c1d07b",
     ]);
+  });
+
+  it.each(["Tr0ub4d!", "Tr0ub4dor+7/7", "Tr0ub4dör77"])("masks %s, however little of it is plain", async (secret) => {
+    const session = new Transcript().prompt(`The password is ${secret}`).reply(`The cart took ${secret} today`);
+    for (const text of [session.text, session.text.replaceAll("/", "\\/").replaceAll("ö", "\\u00f6")])
+      expect(shown((await searchFiles("cart", { [session.path]: text })).hits)).toEqual([
+        "Claude: The cart took [masked] today",
+      ]);
   });
 
   it("keeps to the match's own line, without its marks", async () => {

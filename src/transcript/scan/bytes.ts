@@ -63,6 +63,17 @@ export function afterScalar(view: DataView, at: number, end: number): number {
 export const textBetween = ({ buffer, byteOffset }: DataView, start: number, end: number): string =>
   decoder.decode(new Uint8Array(buffer, byteOffset + start, end - start));
 
+/** The place after the object or list at `at`, or -1 if it doesn't end. */
+export function afterNested(view: DataView, at: number, end: number): number {
+  for (let place = at, depth = 0; place >= 0 && place < end;) {
+    const byte = view.getUint8(place);
+    place = byte === QUOTE ? afterScalar(view, place, end) : place + 1;
+    if (byte === OPEN_BRACE || byte === OPEN_BRACKET) depth += 1;
+    else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && --depth === 0) return place;
+  }
+  return -1;
+}
+
 const codesByLength = Array.from({ length: LONGEST_BY_HAND + 1 }, (_, length) => Array.from({ length }, () => 0));
 
 /** A short text such as an id, if it is plain ASCII. Chromium's decoder takes a microsecond for any. */

@@ -51,17 +51,6 @@ const FOR_INDEX = new Needles([
     (type) => `{"type":"${type}"`,
   ),
 ]);
-/** The result of a question to the user has one of these. */
-export const ANSWER_MARKS = ["user answered", "has answered your", "have been answered"];
-/** The user's words beside or within a result, or another record that ran into the line. */
-const FOR_SEARCH = new Needles([
-  '},{"type":"text"',
-  "the user said",
-  "reason for the rejection",
-  ...ANSWER_MARKS,
-  RECORD_START,
-  '{"type":"queue-operation"',
-]);
 
 function hasAny(view: DataView, at: number, end: number, patterns: Pattern[]): boolean {
   for (let index = 0; index < patterns.length; index += 1) if (has(view, at, end, patterns[index]!)) return true;
@@ -107,10 +96,3 @@ export function skim(view: DataView, start: number, end: number, wantsTime: bool
 /** The client's log of what it sent, which repeats the whole conversation and is no part of it. */
 export const isRequestLogLine = (bytes: Uint8Array, start: number, end: number): boolean =>
   has(viewOf(bytes), start, end, REQUEST_LOG) && skim(viewOf(bytes), start, end, false) !== null;
-
-/** False if the line holds no prompt, reply or tool call, as a tool's output doesn't. */
-export function mayHoldSpeech(bytes: Uint8Array, start: number, end: number): boolean {
-  const view = viewOf(bytes);
-  const kind = kindOfLine(view, start, end);
-  return kind === null || kind === "response" || FOR_SEARCH.find(view, start, end) !== null;
-}
