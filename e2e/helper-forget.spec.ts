@@ -43,6 +43,7 @@ test("a helper that was stopped forgets everything before the page reads through
   rmSync(join(machine.configDir, session.path));
   await app.button("Everything").click();
   await app.button("Forget everything").click();
+  await expect(app.page.getByRole("dialog")).toContainText("The helper is not connected. It keeps its copy");
   await app.page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
   await expect(app.page.getByRole("link", { name: "Try the demo" })).toBeVisible();
 

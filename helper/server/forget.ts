@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { max } from "d3-array";
 import { hashText } from "../../src/basics/hash.ts";
 import type { SampledWindow } from "../../src/basics/limits.ts";
-import type { EpochMs } from "../../src/basics/units.ts";
+import { type EpochMs, MINUTE } from "../../src/basics/units.ts";
 import type { Engine } from "../../src/engine/engine.ts";
 import type { ForgetAge, InputOf } from "../../src/engine/helper-api.ts";
 import { Forgotten, type ForgottenRecord, sessionKeyOf } from "../../src/engine/ledger/forgotten.ts";
@@ -67,13 +67,16 @@ export function forget(configDir: string, shared: SharedEngine, record: Forgotte
   });
 }
 
-/** Whether a moment lies after the forgetting. Undefined if a clock must be wrong. */
+/** Whether a moment lies after the forgetting. A moment in the future does not, since its clock was wrong. */
 const laterThan =
   (age: ForgetAge, now = Date.now()) =>
-  (at: EpochMs): boolean | undefined =>
-    age === null || at > Date.now() ? undefined : at > now - age;
+  (at: EpochMs): boolean =>
+    age !== null && at > now - age && at <= Date.now();
 
-/** Forgets the project's sessions that the page never saw. Only their times can tell them from later work. */
+/**
+ * Forgets the project's sessions that the page never saw. Only their times tell them from later work, and the clock
+ * may have been set back since. So unless the user has only just asked, a session that has its transcript stays.
+ */
 export function forgetProject(
   configDir: string,
   shared: SharedEngine,
@@ -83,12 +86,12 @@ export function forgetProject(
   return shared.useIndex(async (engine) => {
     await engine.refresh();
     await engine.merge();
-    const onDisk = new Set(await sessionsIn(nodeSource(configDir)));
+    const onDisk = new Set(age !== null && age < MINUTE ? [] : await sessionsIn(nodeSource(configDir)));
     const { ledger } = engine;
-    // Without a clock, a session whose transcript has been deleted is taken to be old.
     const stays = ({ id, rows, facts }: LedgerSession): boolean =>
       kept.has(sessionKeyOf(id)) ||
-      (isLater(max(rows, (row) => ledger.callAt(row).at) ?? facts?.lastAt ?? 0) ?? onDisk.has(id));
+      onDisk.has(id) ||
+      isLater(max(rows, (row) => ledger.callAt(row).at) ?? facts?.lastAt ?? 0);
     const sessions = [...ledger.sessions.values()]
       .filter((session) => hashText(projectOf(session)) === project && !stays(session))
       .map(({ id }) => id);
@@ -98,15 +101,19 @@ export function forgetProject(
 }
 
 /** The calls that `isLater` picks, with their sessions and subagents. */
-function laterWork(ledger: Ledger, isLater: (at: EpochMs) => unknown): Segment {
+function laterWork(ledger: Ledger, isLater: (at: EpochMs) => boolean): Segment {
   const later = new LedgerChanges();
-  for (let row = 0; row < ledger.table.length; row += 1) {
-    const { at, label } = ledger.callAt(row);
-    if (!isLater(at)) continue;
-    later.rows.add(row);
-    later.sessions.add(label.session);
-    const agent = ledger.sessions.get(label.session)!.agents.get(label.agent);
-    if (agent) later.agents.set(`${agent.session}/${agent.id}`, agent);
+  for (const { id, rows, agents } of ledger.sessions.values()) {
+    const laterRows = rows.filter((row) => isLater(ledger.callAt(row).at));
+    if (laterRows.length === 0) continue;
+    later.sessions.add(id);
+    // Contents cover a whole session, and name its files.
+    if (laterRows.length === rows.length) later.contents.add(id);
+    for (const row of laterRows) {
+      later.rows.add(row);
+      const agent = agents.get(ledger.callAt(row).label.agent);
+      if (agent) later.agents.set(`${id}/${agent.id}`, agent);
+    }
   }
   return ledger.toSegment(later);
 }
@@ -119,7 +126,7 @@ export function forgetEverything(configDir: string, shared: SharedEngine, age: F
     for (const folder of [WARM_FOLDER, NOTES_FOLDER].map((name) => join(configDir, HELPER_FILES, name)))
       for (const name of attempt(() => readdirSync(folder)) ?? [])
         if (!isLater(changedAt(join(folder, name)))) remove(folder, name);
-    keepLines(join(configDir, HELPER_CALLS), (line) => isLater(timeOfHelperCall(line)) === true);
+    keepLines(join(configDir, HELPER_CALLS), (line) => isLater(timeOfHelperCall(line)));
     keepLines(join(configDir, LIMIT_LOG), (line) =>
       windowsInNote(
         attempt(() => JSON.parse(line)),

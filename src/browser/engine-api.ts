@@ -1,6 +1,5 @@
 // What the page asks of the engine's worker.
 import { expose } from "comlink";
-import type { EpochMs } from "../basics/units.ts";
 import type { Engine } from "../engine/engine.ts";
 import { eventInFolder } from "../engine/feed.ts";
 import { type ForgottenRecord, sessionKeyOf } from "../engine/ledger/forgotten.ts";
@@ -55,11 +54,6 @@ export function engineApi(engine: Engine) {
     },
     forgotten: (): Promise<ForgottenRecord> => engine.load().then(() => engine.ledger.forgotten.toRecord()),
     heldSessions,
-    /** Null if history has work from later than that, so that a clock is wrong. */
-    trustedNow(): EpochMs | null {
-      const now = Date.now();
-      return [...engine.ledger.sessions.values()].some(({ facts }) => facts && facts.lastAt > now) ? null : now;
-    },
     merge: (): Promise<void> => engine.merge(),
     /** Resolves once nothing more will be written. */
     stop(): Promise<void> {

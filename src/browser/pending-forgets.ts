@@ -2,7 +2,6 @@
 import { createStore, del, delMany, entries, get, set } from "idb-keyval";
 import * as v from "valibot";
 import { hashText } from "../basics/hash.ts";
-import type { EpochMs } from "../basics/units.ts";
 import type { InputOf } from "../engine/helper-api.ts";
 
 const NAME = "loadline-pending-forgets";
@@ -14,7 +13,7 @@ const Pending = v.object({
   project: v.nullable(v.number()),
   /** A hash of the secret of the one helper that it is meant for, or null for whichever connects. */
   helper: v.nullable(v.number()),
-  /** Null if the clock was known to be wrong. */
+  /** An earlier release stored null if it doubted the clock. */
   at: v.nullable(v.number()),
 });
 type Pending = v.InferOutput<typeof Pending>;
@@ -25,16 +24,15 @@ async function allPending(): Promise<[key: string, Pending][]> {
   return stored.filter((entry): entry is [string, Pending] => v.is(Pending, entry[1]));
 }
 
-const add = (pending: Omit<Pending, "version">): Promise<void> =>
-  set(crypto.randomUUID(), { version: 1, ...pending }, store);
+const add = (project: number | null, helper: number | null): Promise<void> =>
+  set(crypto.randomUUID(), { version: 1, project, helper, at: Date.now() } satisfies Pending, store);
 
-export const addPendingProject = (project: string, at: EpochMs | null): Promise<void> =>
-  add({ project: hashText(project), helper: null, at });
+export const addPendingProject = (project: string): Promise<void> => add(hashText(project), null);
 
 /** Takes the place of the pending projects. `secret` is null if the page has no helper. */
-export async function addPendingEverything(secret: string | null, at: EpochMs | null): Promise<void> {
+export async function addPendingEverything(secret: string | null): Promise<void> {
   const replaced = (await allPending()).flatMap(([key, { project }]) => (project === null ? [] : key));
-  if (secret) await add({ project: null, helper: hashText(secret), at });
+  if (secret) await add(null, hashText(secret));
   await delMany(replaced, store);
 }
 

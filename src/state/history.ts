@@ -110,10 +110,7 @@ async function forgetWindowsOf(sessions: string[]): Promise<void> {
 
 /** Rejects with what is not forgotten yet, and why. */
 export async function forget(what: Parameters<HistoryApi["forget"]>[0]): Promise<void> {
-  const at = await engine().trustedNow();
-  const sessions = await askHistory("forget", what).finally(
-    () => "project" in what && addPendingProject(what.project, at),
-  );
+  const sessions = await askHistory("forget", what).finally(() => "project" in what && addPendingProject(what.project));
   forgetChoicesFor(new Set(sessions));
   await Promise.all([forgetDraftsOf(sessions), forgetWindowsOf(sessions)]);
   updateOtherTabs();
@@ -124,7 +121,7 @@ export async function forget(what: Parameters<HistoryApi["forget"]>[0]): Promise
 export function forgetEverything(): Promise<void> {
   return withOtherTabsStopped(async () => {
     await askHistory("erase");
-    await addPendingEverything(helperSecret(), await engine().trustedNow());
+    await addPendingEverything(helperSecret());
     await Promise.all([removeEveryGrant(), forgetEveryDraft()]);
     // An alert, since the reload below would take a notice away.
     await tryHelper(sendPendingTo).catch((error: unknown) =>

@@ -125,6 +125,7 @@ it("holds through any order of forget, append, fork, backup, restore, re-read an
 it("has a stopped helper catch up through any order of work, forget, restore, reload and clock change", () => {
   const verbs = ["work", "delete", "report", "grant", "reload", "back up", "restore", "clock", "connect"];
   const step = fc.tuple(fc.constantFrom(...verbs, "work", "project", "project", "everything"), fc.nat(9));
+  const aheadThenRight = [["clock", 6], ["project", 0], ["clock", 4], ["work", 0], ["report"], ["clock", 9]];
   return fc.assert(
     fc.asyncProperty(fc.array(step, { maxLength: 12, size: "max" }), async (actions) => {
       vi.useFakeTimers({ toFake: ["Date"], now: START });
@@ -176,9 +177,8 @@ it("has a stopped helper catch up through any order of work, forget, restore, re
         },
         async project(pick) {
           const project = `/secret/${pick % 2}`;
-          const at = engineApi(page).trustedNow();
           const seen = await historyApi(page).forget({ project });
-          await addPendingProject(project, at);
+          await addPendingProject(project);
           for (const session of sessions.filter((one) => one.project === project))
             if (seen.includes(session.id)) session.forgotten = "seen";
             else if (session.forgotten === "undone" || !session.forgotten)
@@ -186,7 +186,7 @@ it("has a stopped helper catch up through any order of work, forget, restore, re
         },
         async everything() {
           await page.erase();
-          await addPendingEverything("key", engineApi(page).trustedNow());
+          await addPendingEverything("key");
           for (const session of sessions) session.forgotten = session.isDeleted ? "unseen" : "unknown";
           [store, isGranted] = [new MemoryStore(), false];
           await reload();
@@ -199,11 +199,14 @@ it("has a stopped helper catch up through any order of work, forget, restore, re
           const engine = await report();
           const index = JSON.stringify(await indexStore(configDir).load());
           for (const session of sessions) {
+            // No clock can be trusted to tell it from later work.
+            if (session.forgotten === "unseen" && !session.isDeleted) session.forgotten = "unknown";
             const { id, forgotten, isDeleted, isIndexed } = session;
             const isGone = forgotten === "seen" || (forgotten === "unseen" && isClockRight && !has(page, session));
-            const isOnPage = has(page, session) && !isDeleted;
             const counts =
-              forgotten === null && isClockRight ? isIndexed : isOnPage && [null, "undone"].includes(forgotten);
+              forgotten === null
+                ? !isDeleted || (isClockRight && isIndexed)
+                : forgotten === "undone" && has(page, session) && !isDeleted;
             if (isGone) expect(index.includes(`"${id}"`), id).toBe(false);
             if (counts) expect(has(engine, session), id).toBe(true);
           }
@@ -220,6 +223,7 @@ it("has a stopped helper catch up through any order of work, forget, restore, re
         machine.dispose();
       }
     }),
+    { examples: [[aheadThenRight]] },
   );
 });
 

@@ -21,6 +21,7 @@ import { unpack } from "../../src/history/content/sums.ts";
 import { helperCallLine } from "../../src/transcript/notes/helper-calls.ts";
 import { ask, savedSession, send } from "../support/helper-client.ts";
 import { nodeSource } from "../../helper/engine/node-source.ts";
+import { indexStore } from "../../helper/engine/open-engine.ts";
 import { indexed } from "../support/engine.ts";
 import { Machine } from "../support/machine.ts";
 import { Transcript } from "../support/transcript.ts";
@@ -314,7 +315,8 @@ describe("forgetting", () => {
 
   test("a project takes with it the sessions that only the helper still has", async () => {
     const old = savedSession(machine, { id: "old", prompt: "Attic work", cwd: "/home/dev/attic" });
-    expect(await sessions()).toContain("old");
+    savedSession(machine, { id: "on-disk", prompt: "Attic work", cwd: "/home/dev/attic" });
+    expect(await sessions()).toEqual(expect.arrayContaining(["old", "on-disk"]));
     rmSync(join(machine.configDir, old.path));
     await ask(await machine.serve(), "forgetProject", { project: hashText("/home/dev/attic"), age: 0, keep: [] });
     expect([(await sessions()).toSorted(), isOnDisk("Attic work")]).toEqual([["gone", "kept"], false]);
@@ -345,7 +347,7 @@ describe("forgetting", () => {
     const later = call("new", 0);
     machine.write("loadline/calls.jsonl", call("old", 2 * HOUR) + later);
     utimesSync(machine.write("loadline/notes/sent-old.json", {}), 1, 1);
-    await sessions();
+    await machine.run(["report", "--by", "content"]);
     for (const path of paths) rmSync(join(machine.configDir, path));
     await ask(await machine.serve(), "forgetEverything", { age: HOUR });
     expect([isOnDisk("Attic work"), machine.read("loadline/calls.jsonl")]).toEqual([false, later]);
@@ -354,5 +356,6 @@ describe("forgetting", () => {
       "notes/sent-kept.json",
     ]);
     expect((await sessions()).toSorted()).toEqual(["gone", "kept", "new"]);
+    expect((await indexed({}, indexStore(machine.configDir))).ledger.sessions.get("new").contents).not.toBeNull();
   });
 });

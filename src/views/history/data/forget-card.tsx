@@ -1,5 +1,6 @@
 import { createMemo, createSignal, createUniqueId, type JSX, Show } from "solid-js";
 import type { Inventory } from "../../../history/query/inventory.ts";
+import { helperSecret, helperState } from "../../../state/helper.ts";
 import { forget, forgetEverything } from "../../../state/history.ts";
 import { formatCounted } from "../../../text/format.ts";
 import { Card } from "../../ui/card.tsx";
@@ -54,6 +55,9 @@ function Confirmation(props: { request: Request; onClose(isConfirmed: boolean): 
       <form method="dialog" class="stack">
         <h2 id={title}>Forget {props.request.name}?</h2>
         <p id={text}>{props.request.loss}</p>
+        <Show when={helperSecret() && helperState() !== "connected"}>
+          <p>The helper is not connected. It keeps its copy until this browser next connects to it.</p>
+        </Show>
         <p class="muted small">Transcripts, saved handoffs and backups stay.</p>
         <div class="row">
           <button class="button">Cancel</button>
