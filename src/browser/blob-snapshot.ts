@@ -3,7 +3,7 @@ import { type Bytes, KIB } from "../basics/units.ts";
 
 /** Below this, setting up a stream costs more than the read. */
 const ONE_READ: Bytes = 16 * KIB;
-const CHUNK: Bytes = 256 * KIB;
+const CHUNK: Bytes = 512 * KIB;
 
 // Fresh buffers for every chunk pile up faster than they are collected.
 const spareBuffers: ArrayBuffer[] = [];

@@ -8,7 +8,6 @@ import { LARGEST_SMALL_FILE, parseSavedFields } from "../transcript/saved-text.t
 /** Long enough to take in the last line's uuid and time. */
 export const TAIL_LENGTH: Bytes = 1024;
 const ATTEMPTS = 8;
-const decoder = new TextDecoder();
 
 export interface ReadMark {
   offset: Bytes;
@@ -19,7 +18,8 @@ export interface ReadMark {
   tailHash: number | null;
 }
 
-export const hashOfBytes = (bytes: Uint8Array): number => hashText(decoder.decode(bytes));
+/** Of at most `TAIL_LENGTH` bytes. */
+export const hashOfBytes = (bytes: Uint8Array): number => hashText(Reflect.apply(String.fromCharCode, null, bytes));
 
 export async function tailHashOf(file: FileSnapshot, offset: Bytes): Promise<number> {
   return hashOfBytes(await readBytes(file, Math.max(0, offset - TAIL_LENGTH), offset));

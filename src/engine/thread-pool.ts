@@ -5,8 +5,8 @@ import { type StartWorker, WorkerBridge } from "./worker-bridge.ts";
 const STOPPED = "The reader stopped unexpectedly.";
 const IDLE_LIFE: Milliseconds = 10 * SECOND;
 /** Files are scanned in runs, since each message to a thread and each stream in a browser has a fixed cost. */
-const RUN_FILES = 32;
-const RUN_BYTES: Bytes = 16 * MIB;
+const RUN_FILES = 20;
+const RUN_BYTES: Bytes = 32 * MIB;
 /** While one run waits for its bytes or its answer, another is scanned. */
 const RUNS_PER_READER = 2;
 /** Room that a sweep may not take, so that the meter never waits for it. Only an append may take the last of it. */

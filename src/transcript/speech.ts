@@ -42,6 +42,6 @@ function blocksOnLine(view: DataView, start: number, end: number, sieve: Sieve):
 export function speechOnLine(bytes: Uint8Array, start: number, end: number, sieve: Sieve): ResponseBlock[] | null {
   const view = viewOf(bytes);
   const kind = kindOfLine(view, start, end);
-  if (kind !== null && kind !== "response" && IN_RESULT.find(view, start, end) === null) return [];
+  if ((kind === "tool-result" || kind === "unused") && IN_RESULT.find(view, start, end) === null) return [];
   return (kind === "response" && blocksOnLine(view, start, end, sieve)) || (sieve(view, start, end) ? null : []);
 }

@@ -39,7 +39,13 @@ const skimmed = (bytes, cuts) => scan(bytes, { cuts });
 /** The same line with other ids, content and usage. Once it is read, the line itself can take the shortcut. */
 function twinOf(line) {
   if (line.type !== "assistant" || !line.message?.usage) return { type: "mode" };
-  const message = { ...line.message, id: "twin", content: [], stop_reason: null, usage: { input_tokens: 77 } };
+  const message = {
+    ...line.message,
+    id: "twin",
+    content: [{ type: "" }],
+    stop_reason: null,
+    usage: { input_tokens: 77 },
+  };
   return { ...line, parentUuid: "p", uuid: "t", timestamp: "2001", message };
 }
 
@@ -71,22 +77,34 @@ describe("the scanner's shortcuts", () => {
       moreRuns(4),
     ));
 
-  it("parse a file's first response, and of the others only each one's usage", () => {
-    const blocks = [{ type: "text", text: "Hello" }];
-    const line = (id, input_tokens, uuid) => ({
+  it("give it for a line that differs from the one before only in its counts", () =>
+    fc.assert(
+      fc.property(anyLine, fc.array(fc.nat(), { minLength: 1 }), (line, counts) => {
+        let place = 0;
+        const recounted = JSON.stringify(line).replace(/(?<=_tokens":)\d+/g, () => counts[place++ % counts.length]);
+        const bytes = encode(`${recounted}\n${JSON.stringify(line)}\n${recounted}\n`);
+        expect(skimmed(bytes)).toEqual(scan(bytes, { thorough: true }));
+      }),
+      moreRuns(4),
+    ));
+
+  it("parse neither a response's content, nor later responses, nor a pasted image", () => {
+    const reply = (id, input_tokens, uuid) => ({
       parentUuid: "0",
-      message: { id, content: blocks, stop_reason: "end_turn", usage: { input_tokens } },
+      message: { id, content: [{ type: "text", text: "Hello" }], stop_reason: "end_turn", usage: { input_tokens } },
       type: "assistant",
       uuid,
       timestamp: "2027-01-02T08:00:00.000Z",
     });
-    const bytes = encode(jsonl(line("a", 5, "1"), line("b", 56, "2"), line("b", 56, "3")));
+    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "PIXELS" } };
+    const prompt = { type: "user", message: { content: [image, { type: "text", text: "What is this?" }] } };
+    const bytes = encode(jsonl(prompt, reply("a", 5, "1"), reply("later", 56, "2"), reply("later", 56, "3")));
     const parse = vi.spyOn(JSON, "parse");
-    const { calls } = skimmed(bytes);
-    const parsed = parse.mock.calls.map(([text]) => text);
+    const found = skimmed(bytes);
+    const parsed = parse.mock.calls.map(([text]) => text).join("\n");
     parse.mockRestore();
-    expect(calls).toMatchObject([{ input: 5 }, { input: 56 }]);
-    expect(parsed.slice(1)).toEqual(['{"stop_reason":"end_turn","usage":{"input_tokens":56}}']);
+    expect(found).toMatchObject({ calls: [{ input: 5 }, { input: 56 }], facts: { opening: "What is this?" } });
+    expect(parsed).not.toMatch(/Hello|later|PIXELS/);
   });
 
   it("see that text with no stop reason ends the turn, wherever the bytes are cut", () => {

@@ -1,7 +1,8 @@
-// Reading JSON where it lies in a chunk. In Chromium, decoding each line would cost more than all the rest.
+// Reading JSON where it lies in a chunk. In Chromium, decoding each line would cost more than all the rest, and a
+// decoded text stays in memory until a full collection.
 
 export const [QUOTE, COMMA, COLON, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [34, 44, 58, 92, 123, 125];
-const [SPACE, OPEN_BRACKET, CLOSE_BRACKET, LAST_ASCII] = [32, 91, 93, 127];
+const [SPACE, ZERO, OPEN_BRACKET, CLOSE_BRACKET, LAST_ASCII] = [32, 48, 91, 93, 127];
 const LONGEST_BY_HAND = 64;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 
@@ -16,6 +17,8 @@ export function patternOf(text: string): Pattern {
   return { view: new DataView(buffer), length };
 }
 
+const NULL = patternOf("null");
+
 let [latestBytes, latestView]: [Uint8Array?, DataView?] = [];
 
 /** One chunk holds many lines, so its view is made once. */
@@ -24,8 +27,8 @@ export function viewOf(bytes: Uint8Array): DataView {
   return latestView!;
 }
 
-/** Whether the first `length` bytes of `wanted` stand at `at`, before `end`. */
-export function hasBytes(view: DataView, at: number, end: number, wanted: DataView, length: number): boolean {
+/** Whether the pattern stands at `at`, before `end`. */
+export function has(view: DataView, at: number, end: number, { view: wanted, length }: Pattern): boolean {
   if (at + length > end) return false;
   if (length < 8) {
     for (let place = 0; place < length; place += 1)
@@ -38,9 +41,6 @@ export function hasBytes(view: DataView, at: number, end: number, wanted: DataVi
     if (view.getFloat64(at + place, true) !== wanted.getFloat64(place, true)) return false;
   return view.getFloat64(at + last, true) === wanted.getFloat64(last, true);
 }
-
-export const has = (view: DataView, at: number, end: number, pattern: Pattern): boolean =>
-  hasBytes(view, at, end, pattern.view, pattern.length);
 
 /** The place after the string, number, boolean or null at `at`, or -1 for anything else. It checks no more than that. */
 export function afterScalar(view: DataView, at: number, end: number): number {
@@ -88,10 +88,22 @@ function shortText(view: DataView, start: number, end: number): string | undefin
   return String.fromCharCode.apply(null, codes);
 }
 
+function wholeNumber(view: DataView, start: number, end: number): number | undefined {
+  if (end === start || end - start > 15 || (end - start > 1 && view.getUint8(start) === ZERO)) return undefined;
+  let number = 0;
+  for (let place = start; place < end; place += 1) {
+    const digit = view.getUint8(place) - ZERO;
+    if (digit < 0 || digit > 9) return undefined;
+    number = 10 * number + digit;
+  }
+  return number;
+}
+
 /** What `JSON.parse` makes of these bytes, which hold one value, or undefined if it throws. */
 export function valueBetween(view: DataView, start: number, end: number): unknown {
-  const text = view.getUint8(start) === QUOTE ? shortText(view, start + 1, end - 1) : undefined;
-  if (text !== undefined) return text;
+  const simple = view.getUint8(start) === QUOTE ? shortText(view, start + 1, end - 1) : wholeNumber(view, start, end);
+  if (simple !== undefined) return simple;
+  if (end - start === NULL.length && has(view, start, end, NULL)) return null;
   try {
     return JSON.parse(textBetween(view, start, end));
   } catch {

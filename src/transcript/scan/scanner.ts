@@ -3,15 +3,15 @@ import type { Fields } from "../../basics/events.ts";
 import type { SampledWindow } from "../../basics/limits.ts";
 import { type AgentFacts, emptyAgent, type SessionFacts } from "../../basics/session.ts";
 import { callOnModelCallLine, callsOf, type LineOrigin, readResponseLine, type ResponseLine } from "../calls.ts";
-import { countOf, fieldsOf, isFields, listOf, nameOf, recordsOnLine, textOf, timeOf } from "../fields.ts";
+import { countOf, fieldsOf, isFields, listOf, nameOf, parseText, recordsOnLine, textOf, timeOf } from "../fields.ts";
 import { LineSplitter } from "../lines.ts";
 import { windowsInNote } from "../notes/limit-log.ts";
 import { holdsToolResults } from "../user-lines.ts";
-import { textBetween, viewOf } from "./bytes.ts";
+import { viewOf } from "./bytes.ts";
 import { ResponseReader } from "./responses.ts";
 import { NOTHING, type ScanState } from "./scan-state.ts";
 import { SessionFactsReader } from "./session-facts.ts";
-import { IGNORED_LINE_TYPES, kindOfLine, skim, TOOL_CHANGES } from "./shortcut.ts";
+import { IGNORED_LINE_TYPES, kindOfLine, type LineKind, skim, textWithoutImages, TOOL_CHANGES } from "./shortcut.ts";
 
 const MAX_UNKNOWN_TYPES = 20;
 
@@ -99,14 +99,23 @@ export class Scanner {
     if (alike) return this.#readResponse(alike);
     const kind = kindOfLine(view, start, end);
     if (kind === "response") {
-      const response = this.#responseReader.parse(textBetween(view, start, end));
+      const response = this.#responseReader.parse(view, start, end);
       if (response) return this.#readResponse(response);
-    } else if (kind !== null) {
-      const inputAt = skim(view, start, end, kind === "tool-result");
-      if (inputAt) this.#state.inputAt = inputAt;
-      if (inputAt !== null) return;
-    }
-    this.#readLine(bytes.subarray(start, end));
+    } else if (kind !== "other" && this.#skips(kind, view, start, end)) return;
+    const line = parseText(textWithoutImages(bytes, start, end));
+    if (line) this.#read(line);
+    else this.#readLine(bytes.subarray(start, end));
+  }
+
+  /** Takes the little that the index needs of such a line. False if it must be parsed after all. */
+  #skips(kind: LineKind, view: DataView, start: number, end: number): boolean {
+    // The queue matters only as a session's first sign of life.
+    if (kind === "queue" && this.#session?.facts.startedAt === 0) return false;
+    const inputAt = skim(view, start, end, kind === "tool-result");
+    if (inputAt === null) return false;
+    this.#state.inputAt = inputAt || this.#state.inputAt;
+    if (kind === "tool-change") this.#note({ toolsChanged: true });
+    return true;
   }
 
   #readLine(bytes: Uint8Array): void {

@@ -11,6 +11,8 @@ import {
   OPEN_BRACE,
   type Pattern,
   patternOf,
+  QUOTE,
+  textBetween,
   valueBetween,
   viewOf,
 } from "./bytes.ts";
@@ -36,7 +38,11 @@ const TOOL_RESULTS = ['"tool_use_id":"', '"type":"tool_result"'].map((key) =>
 );
 const ASSISTANT = patternOf('"type":"assistant"');
 const IGNORED = [...IGNORED_LINE_TYPES].map((type) => patternOf(`"type":"${type}"`));
-const READ_ATTACHMENTS = new Set<unknown>(["model", "model_call", "queued_command", ...TOOL_CHANGES]);
+const QUEUE = patternOf('"type":"queue-operation"');
+const ATTACHMENT_KINDS = new Map<unknown, LineKind>([
+  ...["model", "model_call", "queued_command"].map((type) => [type, "other"] as const),
+  ...TOOL_CHANGES.map((type) => [type, "tool-change"] as const),
+]);
 const REQUEST_LOG = patternOf('{"type":"api-request');
 
 /** A crash leaves a run of NULs. A shorter one stands at a line's start, or just before another record. */
@@ -57,27 +63,28 @@ function hasAny(view: DataView, at: number, end: number, patterns: Pattern[]): b
   return false;
 }
 
-/** The first two are proved. A response is only likely. */
-export type LineKind = "tool-result" | "unused" | "response" | null;
+/** A response is only likely. The rest are proved. */
+export type LineKind = "tool-result" | "tool-change" | "queue" | "unused" | "response" | "other";
 
 export function kindOfLine(view: DataView, start: number, end: number): LineKind {
-  if (end === start || view.getUint8(start) !== OPEN_BRACE || view.getUint8(end - 1) !== CLOSE_BRACE) return null;
+  if (end === start || view.getUint8(start) !== OPEN_BRACE || view.getUint8(end - 1) !== CLOSE_BRACE) return "other";
   const limit = Math.min(end - 1, start + LONGEST_HEAD);
   for (let at = start + 1; ; at += 1) {
     if (has(view, at, end, TYPE)) {
       if (hasAny(view, at, end, TOOL_RESULTS)) return "tool-result";
-      return hasAny(view, at, end, IGNORED) ? "unused" : has(view, at, end, ASSISTANT) ? "response" : null;
+      if (hasAny(view, at, end, IGNORED)) return "unused";
+      return has(view, at, end, ASSISTANT) ? "response" : has(view, at, end, QUEUE) ? "queue" : "other";
     }
     if (has(view, at, end, MESSAGE)) return "response";
     if (has(view, at, end, ATTACHMENT)) {
       const typeAt = at + ATTACHMENT.length - 1;
       const after = afterScalar(view, typeAt, limit);
-      return after < 0 || READ_ATTACHMENTS.has(valueBetween(view, typeAt, after)) ? null : "unused";
+      return after < 0 ? "other" : (ATTACHMENT_KINDS.get(valueBetween(view, typeAt, after)) ?? "unused");
     }
     at = afterScalar(view, at, limit);
-    if (at < 0 || view.getUint8(at) !== COLON) return null;
+    if (at < 0 || view.getUint8(at) !== COLON) return "other";
     at = afterScalar(view, at + 1, limit);
-    if (at < 0 || view.getUint8(at) !== COMMA) return null;
+    if (at < 0 || view.getUint8(at) !== COMMA) return "other";
   }
 }
 
@@ -91,6 +98,22 @@ export function skim(view: DataView, start: number, end: number, wantsTime: bool
   if (!wantsTime) return 0;
   const after = timeAt < 0 ? -1 : afterScalar(view, timeAt, end);
   return (after > 0 && timeOf(valueBetween(view, timeAt, after))) || null;
+}
+
+const IMAGE_DATA = new Needles([...DAMAGE, ...["png", "peg", "ebp", "pdf", "e64"].map((end) => `${end}","data":"`)]);
+
+/** A line's text without the data of its pasted images, which may be megabytes. "" if the line is damaged. */
+export function textWithoutImages(bytes: Uint8Array, start: number, end: number): string {
+  const view = viewOf(bytes);
+  let [text, kept] = ["", start];
+  for (let at = start, found; (found = IMAGE_DATA.find(view, at, end)) !== null; at = IMAGE_DATA.foundAt) {
+    const dataAt = IMAGE_DATA.foundAt + found.length;
+    const dataEnd = bytes.indexOf(QUOTE, dataAt);
+    if (DAMAGE.includes(found) || dataEnd < 0 || dataEnd >= end) return "";
+    text += textBetween(view, kept, dataAt);
+    kept = dataEnd;
+  }
+  return text + textBetween(view, kept, end);
 }
 
 /** The client's log of what it sent, which repeats the whole conversation and is no part of it. */
