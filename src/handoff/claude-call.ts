@@ -13,8 +13,10 @@ const WHAT_TO_WRITE = [
   "Use short bullets that a reader who never saw the session can follow, each a whole fact, and prefer many facts to long ones. Leave out a section that would be empty. Keep figures, ids, links, branches, the commands that check the work, and the paths of plans and documents.",
   "Where statements conflict, keep only the later one. Leave out guesses that were refuted, proposals that the user did not take up, gaps that were closed later, descriptions of code that has since been changed, and commits that were replaced.",
   "If the user says what the next session is for, give most room to what that needs, and start the next steps from it.",
-  "Never invent an instruction or a result. Say that something is done, passing, pushed or merged only where the session shows it.",
-  "A fact sheet is appended for you, with the latest test output, some of the messages of the user, the changed files, the commits and the working commands. Do not copy those lists, but do state every rule and decision yourself.",
+  "State only what the session shows, and leave out what you would have to infer. Never invent an instruction, a reason, a result or a count. Call a thing the choice or rule of the user only if their own words make it so.",
+  "Say that something is done, fixed, passing, committed, pushed, merged or running only where a result shows it. A plan, an announcement, or a call with no result shows only an intention. A test result holds for the tests that ran, so say if files were edited after it. Give a cause as suspected unless a result bore it out.",
+  "The user may have acted outside the session, and its last moments may be missing. So where you see no commit, push, test or edit, say that none is shown, not that none happened.",
+  "A fact sheet is appended for you, with the latest test output, some of the messages of the user, the changed files, the commits and the commands used. Do not copy those lists, but do state every rule and decision yourself.",
 ];
 
 /** One line, without quotes or anything else that a shell or `cmd.exe` treats specially. */

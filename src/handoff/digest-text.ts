@@ -20,7 +20,7 @@ export const HEADINGS = {
   findings: "Found and decided, oldest first",
   files: "Files changed",
   commits: "Commits made",
-  commands: "Commands that showed no error",
+  commands: "Commands used",
   source: "Source",
 } as const;
 

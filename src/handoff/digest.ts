@@ -54,12 +54,7 @@ export async function buildReminder(
   facts: SessionFacts,
   { summary, mask }: ReminderOptions = {},
 ): Promise<string> {
-  // It quotes no output, and goes only where that output has already been.
-  const conversation = await readConversation(source, paths, workingFolderOf(facts), { mask }, [
-    "output",
-    "check",
-    "file",
-  ]);
+  const conversation = await readConversation(source, paths, workingFolderOf(facts), { mask });
   const known = summary ?? conversation.items.findLast(({ kind }) => kind === "summary")?.text ?? "";
   return writeReminder(materialOf(conversation, facts), known);
 }

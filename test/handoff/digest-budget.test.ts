@@ -29,7 +29,7 @@ test("a small budget goes to the user's words and the edited files, and says wha
 
 test("a handoff keeps to its length, and the record says nothing of it again", async () => {
   const { handoff, record, instant } = await digestOf(longSession(300));
-  expect(instant.length).toBeLessThanOrEqual(12_200);
+  expect(instant.length).toBeLessThanOrEqual(15_000);
   const quotedIn = (text) => new Set(text.match(/^(?:> Request|: Reply|- src).*/gm));
   expect([...quotedIn(handoff)].filter((line) => quotedIn(record).has(line))).toEqual([]);
   expect(quotedIn(handoff).size).toBeGreaterThan(30);

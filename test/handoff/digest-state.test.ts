@@ -81,7 +81,7 @@ describe("tests and builds", () => {
     run(session, "cd web && npm run lint | tail", "sh: eslint: not found");
     run(session, "ls; make docs", "No rule", { failed: true });
     run(session, "pytest");
-    expect(await linesOf(session, "Commands that showed no error")).toEqual(["`go vet ./...`"]);
+    expect(await linesOf(session, "Commands used")).toEqual(["`go vet ./...`", "`pytest`"]);
   });
 });
 
@@ -221,31 +221,37 @@ describe("git", () => {
   });
 });
 
-test("an address is listed if a call made it, and not if Claude only cited it", async () => {
-  const [made, cited] = ["https://example.com/shop/issues/9", "https://example.com/manual"];
-  const state = await stateOf(run(start(), "gh issue create --title Tax", made).reply(`Filed ${made}. See ${cited}.`));
-  expect(state.match(/https\S+/g)).toEqual([made]);
+test("a command that is no check is listed only while it is in use", async () => {
+  const session = run(run(start(), "gh run view 7 --log-failed"), "npm test");
+  expect(await linesOf(session, "Commands used")).toEqual(["`npm test`", "`gh run view 7 --log-failed`"]);
+  for (let times = 0; times < 150; times += 1) session.tool("Read", edit("cart.ts"));
+  expect(await linesOf(session, "Commands used")).toEqual(["`npm test`"]);
 });
 
-test("an address that Claude names in passing, while it looks for a fault, is not listed", async () => {
-  const session = start().tool("mcp__browser__console", {}, { result: "Blocked: https://staging.example.com/health" });
-  run(session.reply("The page calls https://staging.example.com and not localhost."), "cat .env.local");
-  expect(await stateOf(session.reply("Fixed."))).not.toContain("https");
+test("a call runs in the folder that the call made with it has moved to", async () => {
+  const call = (id, command) => ({ type: "tool_use", id, name: "Bash", input: { command } });
+  const result = (id) => ({ type: "tool_result", tool_use_id: id, content: "9 passed" });
+  const session = start().respond([call("t1", "cd web && ls"), call("t2", "npm test")]);
+  expect(await stateOf(session.prompt([result("t1"), result("t2")]))).toContain("`cd web && npm test`");
 });
 
-test("a command that once worked says so if its latest run showed errors", async () => {
-  const session = run(run(start(), "npm run lint", "Clean"), "npm run format", "Done");
-  run(run(session, "npm run format && npm run lint", "    Error: unused import"), "npm run build", "Done").reply(
-    "Done.",
-  );
-  const lines = await linesOf(session, "Commands that showed no error");
-  expect(lines).toEqual(["`npm run lint`, but its latest run, in turn 1, showed errors", "`npm run format`"]);
+test("another repository's commits and status are not the project's", async () => {
+  const session = commit(start(), "1a2b3c4", "Try", "cd /tmp/trial && git add -A");
+  const { handoff } = await digestOf(run(session, "git -C ../site status --short", "?? logs/").reply("Done."));
+  expect(handoff.replace(sectionOf(handoff, "Latest steps, oldest first"), "")).not.toMatch(/1a2b3c4|git push|logs/);
+});
+
+test("a command that has begun to fail is no longer listed, unless it is a check", async () => {
+  const session = start();
+  for (const failed of [false, true])
+    for (const command of ["npm run lint", "./deploy.sh"]) run(session, command, "", { failed });
+  expect(await linesOf(session, "Commands used")).toEqual(["`npm run lint`"]);
 });
 
 test("edits are not simply called uncommitted once the user speaks of a commit of their own", async () => {
   const edited = (words) => start().tool("Edit", edit("cart.ts")).reply("Done.").prompt(words).reply("Good.");
   expect(await stateOf(edited("I put it all into one commit"))).toContain("cart.ts. But the user spoke of their own");
-  expect(await stateOf(edited("Should I commit it?"))).not.toContain("own commit");
+  expect(await stateOf(edited("Should I commit it?"))).toContain("cart.ts. The user may have committed some since");
 });
 
 describe("what was left running", () => {
@@ -255,6 +261,7 @@ describe("what was left running", () => {
       (session) =>
         session.prompt("<task-notification><task-id>b1</task-id><status>completed</status></task-notification>"),
     ],
+    ["a kill that may have hit it", (session) => run(session, "pkill -f vite")],
     ["being stopped", (session) => session.tool("TaskStop", { task_id: "b1" })],
     [
       "its output",
@@ -273,6 +280,11 @@ describe("what was left running", () => {
     );
     session.tool("TeamDelete", {}, { record: { success: false } }).reply("Hm.");
     expect(await stateOf(session)).toMatch(/for branch tax: \/home\/dev\/shop-tax\n[^]*team tax has not/);
+    const later = start()
+      .tool("TeamCreate", {}, { record: { team_name: "tax" } })
+      .prompt("Go on")
+      .prompt("Add docs");
+    expect(await stateOf(later)).not.toContain("team");
     run(session.tool("TeamDelete", {}, { record: { success: true } }), "git worktree remove /home/dev/shop-tax").reply(
       "Done.",
     );
@@ -332,7 +344,7 @@ describe("work in a worktree, merged on the web", () => {
     );
     const { handoff } = await digestOf(session);
     expect(handoff).toContain('- The user said "merged" in turn 3\n');
-    expect(sectionOf(handoff, "Commands that showed no error")).toContain("- `cd cli && pnpm test`");
+    expect(sectionOf(handoff, "Commands used")).toContain("- `cd cli && pnpm test`");
   });
 });
 

@@ -65,7 +65,7 @@ describe("the latest steps", () => {
     for (const name of ["a", "b", "c", "d", "e"])
       run(session.tool("Edit", edit(`${name}.ts`)), "pnpm --filter web build", `error: in ${name}`);
     for (let times = 0; times < 4; times += 1) session.tool("Read", edit("e.ts"));
-    expect((await stepsOf(session)).match(/web \w+|\w\.ts(?=\n\|)/g).join()).toBe(
+    expect((await stepsOf(session)).match(/web \w+|(?<=Edit: )\w\.ts/g).join()).toBe(
       "web lint,a.ts,b.ts,c.ts,d.ts,e.ts,web build",
     );
   });
@@ -77,11 +77,12 @@ describe("the latest steps", () => {
     expect(steps).not.toContain("import");
   });
 
-  test("use spare room for what searches found and what earlier edits wrote", async () => {
+  test("quote what the last edits wrote, and what the last command printed", async () => {
     const session = start();
     for (const name of ["a", "b", "c", "d"]) session.tool("Edit", edit(`${name}.ts`, "x", `call(${name});`));
-    session.tool("Grep", { pattern: "call" }, { result: "/home/dev/shop/e.ts:4:call();" });
-    expect(await stepsOf(session)).toMatch(/\| \+ call\(a\);[^]*\| e\.ts:4/);
+    const steps = await stepsOf(run(session, "./coverage.sh", "-----\ncart.ts     41%"));
+    expect(steps).toMatch(/\| \+ call\(b\);[^]*coverage\.sh\n\| cart\.ts 41%/);
+    expect(steps).not.toContain("call(a)");
   });
 
   test("start after a compaction in the same turn, whose pending tasks still count", async () => {
@@ -193,18 +194,50 @@ describe("what later work has overtaken", () => {
     expect(found).toContain(`${KEPT}\n`);
   });
 
-  test("work says so if its files were edited again, or if the user asked for another way", async () => {
+  test("work says so if its files were edited again, and is dropped if the user asked for another way", async () => {
     const done = () => start().tool("Edit", edit("cart.ts")).reply(KEPT);
     const again = (words) => foundIn(goOn(done().prompt(words).tool("Edit", edit("cart.ts")).reply("Done.")));
     expect(await foundIn(goOn(done()))).toContain("- Turn 1:\n");
     expect(await again("Add the tax too")).toContain("- Turn 1. Said before later edits:\n");
-    expect(await again("hm, is there any other way?")).toContain("- Turn 1. Turn 2 may have overtaken this:\n");
+    expect(await again("hm, is there any other way?")).not.toContain(KEPT);
   });
 
   test("the message of a commit goes with the commit", async () => {
     const session = run(start(), `git commit -m "Number invoices\n\n${KEPT}"`, "[main 1a2b3c4] Number invoices");
     expect(await foundIn(goOn(session.reply("Done.")))).toContain(KEPT);
     expect(await foundIn(goOn(run(session, "git reset --hard HEAD~1")))).not.toContain(KEPT);
+  });
+
+  test.each([
+    "The reviewer is waiting for `cart.test.ts`, which the second agent writes in its worktree.",
+    "All the basket and voucher checks have been handed over to the reviewer.",
+    "The stack trace suggests that `basketRows` crashes the checkout page.",
+    "`basketRows` sends every voucher to the wrong port!\n\nBut wait, the proxy forwards that port.",
+  ])("the passing remark %j is not quoted", async (remark) => {
+    const found = await foundIn(goOn(run(start().reply(`${KEPT}\n\n${remark}`), "./probe").reply("Done.")));
+    expect(found.match(/^: .*/gm)).toEqual([`: ${KEPT}`]);
+  });
+
+  test("a claim goes once the user objects to it, even turns later", async () => {
+    const session = goOn(start().reply(KEPT));
+    expect(await foundIn(session)).toContain(KEPT);
+    expect(await foundIn(goOn(session.prompt("The invoices are still not gapless").reply("Hm.")))).not.toContain(KEPT);
+  });
+
+  test("a root cause gives way to a later one for the same fault", async () => {
+    const session = start()
+      .reply("The root cause of the slow checkout page is a short timeout.")
+      .prompt("Look once more");
+    const found = await foundIn(goOn(session.reply("The root cause of the slow checkout page is `loadBasket`.")));
+    expect([found.includes("timeout"), found.includes("loadBasket")]).toEqual([false, true]);
+  });
+
+  test("a document is quoted as its edits left it", async () => {
+    const [old, fresh] = ["Vouchers expire after thirty days.", "Vouchers expire at the end of the tax year."];
+    const session = start().tool("Write", { file_path: "/home/dev/shop/plan.md", content: `${KEPT}\n\n${old}` });
+    const found = await foundIn(session.tool("Edit", edit("plan.md", old, fresh)).reply("Done."));
+    expect(found).toContain(`- Turn 1. Written to plan.md:\n: ${KEPT}\n:\n: ${fresh}\n`);
+    expect(await foundIn(run(session, "rm plan.md").reply("Gone."))).toBe("");
   });
 
   test("a step keeps its reason", async () => {
@@ -277,6 +310,12 @@ describe("after a compaction", () => {
     const code = ["```", "a()", "b()", "c()", "d()", "```"].join("\n");
     const session = start().reply("Done.").prompt("Where does the author come from?").reply(`${answer}\n\n${code}`);
     expect(await restored(session)).toContain("first commit of the ledger");
+  });
+
+  test("the last calls go back in, and a failing test with its error", async () => {
+    const session = run(run(start(), "npm test", "FAIL rounds once"), "gh api repos/shop/comments/4711/replies");
+    const reminder = await reminderOf(session, { summary: "Ran npm test, and answered a comment." });
+    expect(reminder).toMatch(/`npm test`\n\| FAIL rounds once[^]*comments\/4711/);
   });
 
   test("a review's open findings go back in, and its guesses do not", async () => {

@@ -169,12 +169,11 @@ describe("findings", () => {
     expect(found).not.toContain(words);
   });
 
-  test("a turn that the user objected to says so, and is not put back after a compaction", async () => {
+  test("a turn that the user objected to is not quoted, nor put back after a compaction", async () => {
     const session = start().tool("Edit", edit("cart.ts")).reply(CAUSE);
     expect(await foundIn(goOn(start().tool("Edit", edit("cart.ts")).reply(CAUSE)))).toContain(`- Turn 1:\n: ${CAUSE}`);
     goOn(session.prompt("The total is still wrong").tool("Edit", edit("tax.ts")).reply("Changed."));
-    expect(await foundIn(session)).toContain(`- Turn 1. Turn 2 may have overtaken this:\n: ${CAUSE}`);
-    expect((await digestOf(session)).factSheet).not.toContain("overtaken");
+    expect(await foundIn(session)).not.toContain("applyCoupon");
     expect(await reminderOf(session, { summary: "A cart." })).not.toContain("applyCoupon");
   });
 

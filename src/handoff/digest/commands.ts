@@ -77,12 +77,16 @@ export function checkKindOf({ words: [program = "", ...rest] }: SimpleCommand): 
   return BUILDERS.test(program) || tasks.some((task) => BUILD_TASK.test(task)) ? "build" : null;
 }
 
-export const isRunner = ({ words }: SimpleCommand): boolean => RUNNERS.test(words[0]!);
 export const isEveryday = ({ words }: SimpleCommand): boolean => EVERYDAY.test(words[0]!);
+
+/** Whether it shows the next session how something is done here, as a call to GitHub or for a file on a branch does. */
+export const isInstructive = (command: SimpleCommand): boolean =>
+  !isEveryday(command) || /^(?:gh (?!pr (?:create|merge))|git show \S+:)/.test(command.words.join(" "));
 
 /** The same for runs that differ only in flags and targets, such as `go test`. */
 export function purposeOf({ words: [program = "", ...rest] }: SimpleCommand): string {
   const task = rest.find((word) => TEST_TASK.test(word) || BUILD_TASK.test(word));
+  if (program === "gh") return `gh ${rest[0]} ${rest[0] === "api" ? "" : rest[1]}`;
   const tags = rest.find((word) => word.startsWith("-tags")) ?? "";
   return `${program}${tags} ${task ?? rest.find((word) => !/^-|^run$/.test(word)) ?? ""}`;
 }
@@ -101,11 +105,12 @@ export const showsTestTotals = (output: string): boolean => TEST_TOTALS.test(out
 /** A pipe into `tail` hides the exit code. This errs towards trouble, so it only ever keeps a claim from being made. */
 export const showsTrouble = (output: string): boolean => TROUBLE.test(output);
 
+export const saysSomething = (line: string): boolean =>
+  /[\p{L}\d]/u.test(line) && !/^Shell cwd was reset|\[no test files\]$/.test(line);
+
 /** The lines of a command's output that tell how it went, in their order: trouble first, then totals, then its end. */
 export function tellingLines(output: string, most = MOST_TELLING): string[] {
-  const lines = output
-    .split("\n")
-    .filter((line) => /[\p{L}\d]/u.test(line) && !/^Shell cwd was reset|\[no test files\]$/.test(line));
+  const lines = output.split("\n").filter(saysSomething);
   if (lines.length <= most / 2) return lines;
   const totals = lines.filter((line) => RESULT.test(line) && !line.startsWith("ok")).slice(-Math.ceil(most / 2));
   const trouble =

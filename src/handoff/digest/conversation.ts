@@ -29,7 +29,19 @@ export interface UserMessage extends Happening {
 
 export interface ModelText extends Happening {
   /** A `brief` is to another agent and a `report` from one, a `description` is of a commit or pull request, a `handoff` began the session, and a `thought` came after Claude's last words. */
-  kind: "reply" | "thought" | "brief" | "report" | "description" | "summary" | "handoff" | "recap" | "plan";
+  kind:
+    | "reply"
+    | "thought"
+    | "brief"
+    | "report"
+    | "description"
+    | "summary"
+    | "handoff"
+    | "recap"
+    | "plan"
+    | "document";
+  /** For a document: the file that an edit wrote it to. */
+  path?: string;
   /** For a plan: what the user made of it. */
   verdict?: "approved" | "refused";
   /** For the last approved plan: the functions that it says to add, and that no edit or command has named since. */
@@ -126,3 +138,5 @@ export const isModelText = (item: Item): item is ModelText => MODEL_KINDS.has(it
 export const isThought = (item: Item): item is ModelText => item.kind === "thought";
 export const isReply = (item: Item): item is ModelText => item.kind === "reply";
 export const isApprovedPlan = (item: Item): item is ModelText => item.kind === "plan" && item.verdict === "approved";
+export const isTroubled = (run: ToolRun): boolean =>
+  run.outcome === "failed" || (run.check !== null && run.showsTrouble);

@@ -4,7 +4,7 @@ import type { Masker } from "../../text/secrets/masker.ts";
 
 /** In characters, newest first. Tool output never pushes out anyone's words. */
 const ALLOWANCES = { user: 1_000_000, model: 600_000, target: 200_000, output: 300_000, check: 100_000, file: 150_000 };
-export type Pool = keyof typeof ALLOWANCES;
+type Pool = keyof typeof ALLOWANCES;
 
 /** What the oldest keep of each end, once their pool is full. A rule may lie in any message of the user's. */
 const REMNANTS: Partial<Record<Pool, number>> = { user: 1000 };
@@ -35,18 +35,15 @@ interface Held {
 export class HeldText {
   readonly #masker: Masker;
   readonly #pools = new Map<Pool, { held: Set<Held>; size: number }>();
-  readonly #unwanted: Pool[];
   readonly #remnants: Held[] = [];
 
-  /** Masking is most of the time that reading takes, so pools that won't be quoted are `unwanted`. */
-  constructor(masker: Masker, unwanted: Pool[] = []) {
+  constructor(masker: Masker) {
     this.#masker = masker;
-    this.#unwanted = unwanted;
   }
 
   /** `put` gets the text from `release`, masked. It is never called for text that was let go. */
   hold(name: Pool, text: string, put: Held["put"], origin = ""): void {
-    if (!text || this.#unwanted.includes(name)) return;
+    if (!text) return;
     const pool = this.#pools.get(name) ?? { held: new Set(), size: 0 };
     this.#pools.set(name, pool);
     const held = { text, origin, put };

@@ -1,6 +1,7 @@
 // All that a handoff, its record or a reminder could say, worked out once, and the parts that they have in common.
 import { type SessionFacts, workingFolderOf } from "../../basics/session.ts";
 import { formatCounted, formatSome } from "../../text/format.ts";
+import { type Candidate, candidatesOf } from "./candidates.ts";
 import {
   type Conversation,
   type Declared,
@@ -10,9 +11,11 @@ import {
   type UserMessage,
 } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
-import { Findings } from "./findings.ts";
+import { Hindsight } from "./hindsight.ts";
+import { overtakenAmong } from "./overtaken.ts";
 import { type Progress, progressOf } from "./progress.ts";
 import { type ChangedFile, type Commit, type Repository, repositoryOf, shortPath } from "./repository.ts";
+import { relevanceTo } from "./terms.ts";
 import { firmnessOfMessage, liftOf, type Phrase, phrasesOf } from "./user-words.ts";
 
 export interface Words {
@@ -29,7 +32,11 @@ export interface Material extends Conversation {
   words: Words[];
   progress: Progress;
   repository: Repository;
-  findings: Findings;
+  hindsight: Hindsight;
+  candidates: Candidate[];
+  isOvertaken(candidate: Candidate): boolean;
+  /** How much of what the next session is for these terms touch on, from 0 to 1. */
+  relevanceOf(terms: string[]): number;
 }
 
 const MOST_NAMES = 7;
@@ -49,6 +56,7 @@ const SPEAKERS: Record<ModelText["kind"], string> = {
   handoff: "An earlier handoff",
   recap: "Claude's recap",
   plan: "Claude's plan",
+  document: "Written to",
 };
 const OUTCOMES: Record<ToolRun["outcome"], string> = {
   ok: "",
@@ -87,15 +95,24 @@ function wordsOf({ items }: Conversation): Words[] {
 }
 
 export function materialOf(conversation: Conversation, facts: SessionFacts): Material {
+  const { items, purpose } = conversation;
   const progress = progressOf(conversation, facts.turnOpen);
   const repository = repositoryOf(conversation);
+  const hindsight = new Hindsight(items, progress);
+  const candidates = candidatesOf(conversation, hindsight);
   return {
     ...conversation,
     facts: { ...facts, cwd: workingFolderOf(facts) },
     words: wordsOf(conversation),
     progress,
     repository,
-    findings: new Findings(conversation, progress, repository),
+    hindsight,
+    candidates,
+    isOvertaken: overtakenAmong(items, candidates, hindsight, repository),
+    relevanceOf: relevanceTo(
+      purpose,
+      candidates.map(({ terms }) => terms),
+    ),
   };
 }
 
@@ -109,12 +126,12 @@ export function labelOfMessage({ how, about, images, turn }: UserMessage, projec
 export const labelOfSpeaker = ({ kind, verdict }: ModelText): string =>
   SPEAKERS[kind] + (kind === "plan" ? `, ${verdict ? `which the user ${verdict}` : "not yet approved"}` : "");
 
-export function labelOfText(text: ModelText, findings: Findings): string {
-  const doubt = text.kind === "reply" && findings.doubtedIn.get(text.turn);
-  const caveat = doubt
-    ? `Turn ${doubt} may have overtaken this`
-    : (findings.precedesEdits(text) || findings.isReworked(text)) && "Said before later edits";
-  return `- ${[`Turn ${text.turn}`, text.kind !== "reply" && labelOfSpeaker(text), caveat].filter(Boolean).join(". ")}:`;
+export function labelOfText(text: ModelText, { hindsight, project }: Material): string {
+  const caveat = (hindsight.precedesEdits(text) || hindsight.isReworked(text)) && "Said before later edits";
+  const file = text.path
+    ? ` ${oneLine(shortPath(text.path, project).replace(/^.*[/\\](?=memory[/\\])/, ""), 160)}`
+    : "";
+  return `- ${[`Turn ${text.turn}`, text.kind !== "reply" && labelOfSpeaker(text) + file, caveat].filter(Boolean).join(". ")}:`;
 }
 
 /** With paths given from the project's folder. */

@@ -37,7 +37,11 @@ const unadorned = (text: string): string =>
   text
     .replace(/(`[^`]*`)|(?<![/*])\*\*(?![/*])/g, "$1")
     .replace(/(?<![!\w])\[([^[\]]{1,200})\]\(([^()\s]{1,300})\)/g, (_, words: string, address: string) =>
-      address.includes(words.replaceAll("`", "")) ? address : address.includes("://") ? `${words} (${address})` : words,
+      address.includes(words.replaceAll("`", ""))
+        ? address
+        : address.includes("://") && !/#\d+$/.test(words)
+          ? `${words} (${address})`
+          : words,
     )
     .trim();
 

@@ -1,13 +1,15 @@
 // Where the latest request stands: whether it is finished, and what was tested, planned and left running.
+import { sum } from "d3-array";
 import { lastSegmentOf } from "../../basics/project.ts";
 import { formatCounted } from "../../text/format.ts";
 import type { Task } from "../../transcript/tools/tool-replies.ts";
 import { ANSWERED } from "../digest-text.ts";
-import { checkKindOf, gitWordsOf, isEveryday, isRunner, purposeOf, type SimpleCommand } from "./commands.ts";
+import { checkKindOf, gitWordsOf, isEveryday, isInstructive, purposeOf, type SimpleCommand } from "./commands.ts";
 import {
   type Conversation,
   isApprovedPlan,
   isReply,
+  isTroubled,
   type Item,
   type ModelText,
   type ToolRun,
@@ -36,10 +38,12 @@ export interface Progress {
   team: string;
 }
 
-export interface WorkingCommand {
+/** The runs of one kind of command, and the one that stands for them. */
+interface Kind {
   text: string;
-  /** The turn of the latest run of its kind, if that one showed errors. */
-  failedIn: number | undefined;
+  targets: number;
+  isCheck: boolean;
+  runs: Set<ToolRun>;
 }
 
 const WAITING = /\bwaiting (?:for|on) (?!you)[^\n]*$/i;
@@ -47,8 +51,15 @@ const LAST_RUNS = 3;
 const SHORT_REPLY = 200;
 const LONGEST_COMMAND = 160;
 const MOST_COMMANDS = 10;
+/** In items of the conversation: how far back a run has lost most of its weight. */
+const RECENT = 100;
+/** Of a command that is no check, in runs at their present weight. */
+const LEAST_USE = 0.4;
 
 export const isOpenTask = ({ status }: Task): boolean => status !== "completed" && status !== "deleted";
+
+/** A short word may follow it, as when an agent reports in late. */
+export const isSummingUp = ({ text }: ModelText): boolean => text.length >= SHORT_REPLY;
 
 const isTeammate = ({ isUnseen, started }: ToolRun): boolean => isUnseen && !started;
 
@@ -102,7 +113,7 @@ function statusOf(last: Item | undefined, isTurnOpen: boolean, isWaiting: boolea
 }
 
 function lastRepliesOf(replies: ModelText[], isAnswered: boolean): ModelText[] {
-  const summingUp = replies.slice(-4).findLast(({ text }) => text.length >= SHORT_REPLY);
+  const summingUp = replies.slice(-4).findLast(isSummingUp);
   if (isAnswered) return [...new Set([summingUp, replies.at(-1)])].filter((reply) => reply !== undefined);
   return replies.slice(-2);
 }
@@ -121,12 +132,15 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
   );
   const replies = since.filter(isReply);
   const lastReply = replies.at(-1);
-  // A command can run for days. An agent from further back has ended, though its notice was never written.
+  const lastKill =
+    runs.findLast(({ commands }) => commands.some(({ text }) => /^(?:xargs )?p?kill(?:all)? /.test(text)))?.index ?? -1;
+  // A command can run for days, unless it is killed. An agent from further back has ended, though its notice was never written.
   const isRecent = (run: ToolRun): boolean =>
     run.turn >= (request?.turn ?? 0) - 1 &&
     !runs.some(({ git, index }) => git && git.subjects.length > 0 && index > run.index);
   const running = runs.filter(
-    (run) => run.outcome === "background" && !run.agent && (run.toolKind === "shell" || isRecent(run)),
+    (run) =>
+      run.outcome === "background" && !run.agent && (run.toolKind === "shell" ? run.index >= lastKill : isRecent(run)),
   );
   const spawned = since.findLast((item) => item.kind === "run" && isTeammate(item));
   const isWaiting =
@@ -136,7 +150,8 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
         WAITING.test(lastReply?.text ?? "")));
   const status = statusOf(last, isTurnOpen, isWaiting);
   const isAnswered = status.startsWith(ANSWERED);
-  const team = runs.findLast((run) => run.team !== null)?.team ?? "";
+  // Nor is the end of a team always recorded.
+  const team = runs.findLast((run) => run.team !== null && run.turn >= (request?.turn ?? 0) - 1)?.team ?? "";
   const afterReply = since.filter(
     (item): item is ToolRun =>
       item.kind === "run" && item.index > (lastReply?.index ?? -1) && !/^(?:read|search|tasks)$/.test(item.toolKind),
@@ -196,33 +211,27 @@ export function latestChecks({ runs, project }: Conversation): { run: ToolRun; t
   });
 }
 
-/** A run of each kind of the project's own commands that showed no error, the most used first. */
-export function workingCommands({ runs, project }: Conversation): WorkingCommand[] {
-  const kinds = new Map<
-    string,
-    { text: string; runs: Set<ToolRun>; targets: number; isCheck: boolean; isTask: boolean }
-  >();
+/** A run of each kind of the project's own commands that showed no error, checks and those most used of late first. */
+export function workingCommands({ runs, project }: Conversation): string[] {
+  const kinds = new Map<string, Kind>();
   const removed = runs.flatMap(({ commands }) =>
     commands
       .map(gitWordsOf)
       .flatMap(([verb, action, ...rest]) => (verb === "worktree" && action === "remove" ? rest : [])),
   );
   const gone = new Set(removed.map((path) => lastSegmentOf(path)));
-  const failedIn = new Map<string, number>();
   for (const run of runs) {
-    const hasFailed = run.outcome === "failed" || run.showsTrouble;
-    const own = run.commands.filter((each) => !isEveryday(each));
-    // In a chain, the errors are those of its checks and not of the formatter before them.
-    for (const command of hasFailed ? own.filter((each) => own.length === 1 || checkKindOf(each)) : [])
-      failedIn.set(purposeOf(command), run.turn);
-    if (run.outcome !== "ok" || hasFailed || run.started) continue;
+    const own = run.commands.filter(isInstructive);
+    // A check that fails is still the way to check.
+    if (isTroubled(run) && !run.check) for (const command of own) kinds.delete(purposeOf(command));
+    if (run.outcome !== "ok" || run.showsTrouble || run.started) continue;
     for (const command of own) {
-      failedIn.delete(purposeOf(command));
       // What worked in a worktree that is gone is run in the project instead.
       const worktree = command.folder.split(/[/\\]/).findLast((name) => gone.has(name));
       const folder = worktree ? project + command.folder.split(worktree).at(-1) : command.folder;
-      const text = commandText({ ...command, folder }, project).replace(/"[^"]{60,}"/g, '"…"');
-      if (text.length > LONGEST_COMMAND || /[\n$]|\/tmp\b| -[cep] | (?:--)?(?:help|version)\b/.test(text)) continue;
+      const text = commandText({ ...command, folder }, project).replace(/"[^"]{40,}"|'[^']{40,}'/g, '"…"');
+      if (text.length > LONGEST_COMMAND || /^(?:do|then) |[\n$]|\/tmp\b| -[cep] | (?:--)?(?:help|version)\b/.test(text))
+        continue;
       const [key, isCheck] = [purposeOf(command), checkKindOf(command) !== null];
       const known = kinds.get(key);
       // A check of everything is worth more than a later one of a single file.
@@ -231,14 +240,15 @@ export function workingCommands({ runs, project }: Conversation): WorkingCommand
       kinds.set(key, {
         ...best,
         isCheck,
-        isTask: isCheck || isRunner(command),
         runs: (known?.runs ?? new Set<ToolRun>()).add(run),
       });
     }
   }
-  return [...kinds]
-    .filter(([, kind]) => kind.isTask || kind.runs.size > 1)
-    .toSorted(([, a], [, b]) => Number(b.isCheck) - Number(a.isCheck) || b.runs.size - a.runs.size)
+  const useOf = (kind: Kind): number =>
+    (kind.isCheck ? 3 : 1) * sum(kind.runs, ({ index }) => Math.exp((index - runs.at(-1)!.index) / RECENT));
+  return [...kinds.values()]
+    .filter((kind) => kind.isCheck || useOf(kind) >= LEAST_USE)
+    .toSorted((a, b) => useOf(b) - useOf(a))
     .slice(0, MOST_COMMANDS)
-    .map(([purpose, { text }]) => ({ text, failedIn: failedIn.get(purpose) }));
+    .map(({ text }) => text);
 }

@@ -54,7 +54,7 @@ import {
 } from "./commands.ts";
 import type { Conversation, GitOutput, Item, ModelText, Notice, ToolRun, UserMessage } from "./conversation.ts";
 import { declaredBy } from "./edits.ts";
-import { HeldText, plain, type Pool } from "./held-text.ts";
+import { HeldText, plain } from "./held-text.ts";
 
 type Line = Pick<Item, "section" | "at" | "agent">;
 
@@ -311,7 +311,10 @@ class ConversationListener implements TableListener {
 
   #run({ section, at, agent }: Line, tool: string, target: string, folder = ""): ToolRun {
     const toolKind = tool === USER_SHELL ? "shell" : kindOfTool(tool);
-    const commands = toolKind === "shell" ? parseCommand(target, folder) : [];
+    // Calls that are made together all record the folder from before the first.
+    const last = this.items.at(-1);
+    const moved = last?.kind === "run" && last.agent === agent && last.outcome === "unanswered" && last.commands.at(-1);
+    const commands = toolKind === "shell" ? parseCommand(target, moved ? moved.folder : folder) : [];
     // Spelt out, since spreading is several times slower and a long session has tens of thousands of these.
     // oxfmt-ignore
     const run: ToolRun = {
@@ -410,11 +413,10 @@ export async function readConversation(
   paths: string[],
   project: string,
   { mask, masker = new Masker(mask), purpose = "" }: Pick<DigestOptions, "mask" | "masker" | "purpose">,
-  unwanted: Pool[] = [],
 ): Promise<Conversation> {
   let listener!: ConversationListener;
   // The reader starts a new table if a file is rewritten under it.
-  const reader = new SessionReader(source, () => (listener = new ConversationListener(new HeldText(masker, unwanted))));
+  const reader = new SessionReader(source, () => (listener = new ConversationListener(new HeldText(masker))));
   await reader.read(paths);
   let maskedPurpose = "";
   listener.held.hold("user", purpose, (text) => (maskedPurpose = text));

@@ -36,7 +36,7 @@ export interface Repository {
   commits: Commit[];
   /** The calls whose commits a hard reset threw away. */
   dropped: ToolRun[];
-  /** Pull requests, other addresses, pushes and worktrees, a line each. */
+  /** Pull requests, pushes and worktrees, a line each. */
   notes: string[];
 }
 
@@ -48,7 +48,6 @@ const TEMPORARY =
   /^(?:(?:\/private)?\/(?:dev|tmp|var)(?:\/|$)|\$|~\/\.claude\/)|[/\\]AppData[/\\]Local[/\\]Temp[/\\]|[/\\]\.claude[/\\](?:projects|plans)[/\\]|\.git[/\\].*\.lock$/;
 const OUTSIDE = /^(?:\.\.\/|[/~$]|[A-Za-z]:)/;
 const CHANGES_STATUS = /^(?:commit|stash|checkout|restore|reset|clean|rebase)$/;
-const PUBLISHES = /^(?:create|deploy|publish)$/;
 const COMMITTED =
   /\bI(?:['’]ve| have| just| already)* (?:committed|(?:put|made|did|squashed)\b[^.\n]{0,40}\bcommit\b)/i;
 const MERGED = /^(?:(?:ok|done|both|all|i|i['’]ve|have|it|is|the|prs?|#?\d+)\W{1,3}){0,4}merged\b(?![^.\n]{0,40}\?)/i;
@@ -80,6 +79,8 @@ function names(operand: string, path: string): boolean {
 /** The folder of the repository that a path probably lies in: the project's, a worktree in it, or one beside it. */
 const rootOf = (path: string): string =>
   /^(?:\.\.|\.claude\/worktrees|\.worktrees)\/[^/]+/.exec(path)?.[0] ?? (OUTSIDE.test(path) ? path : ".");
+
+const placeOf = (git: SimpleCommand, project: string): string => shortPath(gitFolderOf(git) || project, project);
 
 /** A name that came and went, or went and came back, is no change. */
 function joinNames(earlier: Declared, later: Declared): Declared {
@@ -262,26 +263,6 @@ function pullRequestNotes({ runs, items, messages }: Conversation): string[] {
     : lines;
 }
 
-/** Addresses that a call gave and Claude passed straight on, such as those of an issue, a release or a published page. */
-function addressNotes({ items }: Conversation): string[] {
-  const notes = new Map<string, string>();
-  for (const { kind, text, index, turn } of items) {
-    const run = items.slice(Math.max(0, index - 4), index).findLast((item) => item.kind === "run");
-    if (
-      kind !== "reply" ||
-      // Between calls, an address is more often the one at fault.
-      items[index + 1]?.kind === "run" ||
-      !run ||
-      !(run.toolKind === "other" || run.commands.some(({ words }) => words.some((word) => PUBLISHES.test(word))))
-    )
-      continue;
-    for (const address of text.match(/https:\/\/[\w./-]+\w/g) ?? [])
-      if (run.text.includes(address) && !/\/(?:pull|commit)\//.test(address))
-        notes.set(address, `Address that Claude gave in turn ${turn}: ${address}`);
-  }
-  return [...notes.values()].slice(-2);
-}
-
 /** Claude calls a plan done without looking back at it. What other agents wrote is not known. */
 function unwrittenNote({ items, runs }: Conversation): string {
   const plan = items.findLast(isApprovedPlan);
@@ -379,6 +360,9 @@ export function repositoryOf(conversation: Conversation): Repository {
   const [list, history, worktrees] = [new FileList(project), new History(), new Map<string, string>()];
   for (const run of runs) {
     list.edit(run);
+    // A repository in a temporary folder is only for trying something out.
+    const isTrial = run.commands.some((each) => gitWordsOf(each)[0] && TEMPORARY.test(placeOf(each, project)));
+    if (isTrial) continue;
     const made = commitsOf(run);
     const didCommit = made.length > 0;
     for (const command of run.outcome === "ok" || run.outcome === "failed" ? run.commands : []) {
@@ -393,7 +377,6 @@ export function repositoryOf(conversation: Conversation): Repository {
   }
   const notes = [
     ...pullRequestNotes(conversation),
-    ...addressNotes(conversation),
     unwrittenNote(conversation),
     ...[...worktrees.values()].slice(-2),
     pushNote(history, runs),
@@ -432,7 +415,7 @@ function realStatusLines(status: string): string[] {
 /** The branch and what is uncommitted, a line each. */
 export function uncommittedLines(
   { files, commits }: Repository,
-  { runs, messages }: Conversation,
+  { runs, messages, project }: Conversation,
   branch: string,
   status?: string,
 ): string[] {
@@ -442,15 +425,25 @@ export function uncommittedLines(
     .filter((file) => !file.isSettled && !file.isScratch && !/^(?:[/~]|[A-Za-z]:)/.test(file.path))
     .map(({ path }) => path);
   // It also shows what others changed, until git is used again.
-  const lastUse = runs.findLast(
-    ({ git, commands }) => git?.status || commands.some((each) => CHANGES_STATUS.test(gitWordsOf(each)[0] ?? "")),
+  const lastUse = runs.findLast(({ git, commands }) =>
+    commands.some((each) => {
+      const [verb = ""] = gitWordsOf(each);
+      return (
+        (CHANGES_STATUS.test(verb) || (verb === "status" && git?.status)) && rootOf(placeOf(each, project)) === "."
+      );
+    }),
   );
   const known = new Set(files.map(({ path }) => lastSegmentOf(path)));
   const others = lastUse?.git?.status?.filter((entry) => !known.has(lastSegmentOf(entry))) ?? [];
   const isPartial = runs.some((run) => run.isUnseen && run.index > (last?.run.index ?? -1));
   const caveat = isPartial ? ". Unknown for other agents, whose transcripts are missing" : "";
   const byUser = messages.findLast(({ index, text }) => index > (last?.run.index ?? -1) && COMMITTED.test(text));
-  const doubt = byUser ? `. But the user spoke of their own commit in turn ${byUser.turn}, which may hold these` : "";
+  const oldest = files.find(({ path }) => path === edited[0])?.index ?? Infinity;
+  const doubt = byUser
+    ? `. But the user spoke of their own commit in turn ${byUser.turn}, which may hold these`
+    : messages.some(({ how, index }) => how === "prompt" && index > oldest)
+      ? ". The user may have committed some since"
+      : "";
   const elsewhere = last?.branch && last.branch !== branch ? `. The last commit went to ${last.branch}` : "";
   return [
     ...(branch && branch !== "HEAD" ? [`Branch of the project's folder: ${branch}${elsewhere}`] : []),

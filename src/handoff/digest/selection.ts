@@ -5,13 +5,16 @@ import { inertMarkdown, markdownCode } from "../../text/markdown.ts";
 import { safeToSend } from "../claude-call.ts";
 import { HEADINGS, type Speaker } from "../digest-text.ts";
 import { estimateTokens } from "../tokens.ts";
-import type { ModelText } from "./conversation.ts";
+import type { Candidate } from "./candidates.ts";
+import { tellingLines } from "./commands.ts";
+import { isTroubled, type ModelText } from "./conversation.ts";
 import { Draft, oneLine, type Part, quote } from "./draft.ts";
-import { termsOf } from "./findings.ts";
 import { describeCommit, describeFile, labelOfMessage, labelOfText, type Material, type Words } from "./material.ts";
 import { asks, type Paragraph, sentencesOf, withLeads } from "./paragraphs.ts";
-import { type WorkingCommand, workingCommands } from "./progress.ts";
+import { latestChecks, workingCommands } from "./progress.ts";
+import { Ranking } from "./ranking.ts";
 import type { ChangedFile, Commit } from "./repository.ts";
+import { termsOf } from "./terms.ts";
 import { isBare, isQuestion, joinPhrases, picksOption, questionOf, shorten } from "./user-words.ts";
 
 export const SECTIONS = Object.fromEntries(
@@ -43,11 +46,11 @@ function gistOf(text: string, room: number): string {
 export class Selection {
   readonly draft: Draft;
   readonly material: Material;
+  readonly ranking: Ranking;
   /** The messages, phrases, paragraphs, runs, files and commits that the text holds. */
   readonly shown = new Set<unknown>();
   readonly #headingsOf = new Map<Words, string[]>();
   readonly #sources = new Set<ModelText>();
-  #commands: WorkingCommand[] | undefined;
   #lines = 0;
 
   /** The text keeps within both `length` and `budget`. */
@@ -56,6 +59,7 @@ export class Selection {
       Math.max(text.length, (length / budget) * estimateTokens(safeToSend(text)));
     this.draft = new Draft(Object.values(SECTIONS), length, costOf);
     this.material = material;
+    this.ranking = new Ranking(material);
   }
 
   /** A derived line, with any tool output that backs it. */
@@ -84,7 +88,7 @@ export class Selection {
     const parts: Part[] = [{ key: words, under, order, text }];
 
     const needsQuestion = question > 0 && reply && !this.shown.has(words) && isBare(message);
-    const asked = needsQuestion ? questionOf(message, this.material.findings.paragraphsOf(reply)) : [];
+    const asked = needsQuestion ? questionOf(message, this.material.hindsight.paragraphsOf(reply)) : [];
     const room = question / Math.min(2, asked.length);
     const lines = asked.map(({ text: whole }) => (whole.length <= room ? whole : gistOf(whole, room)));
     if (asked.length > 0)
@@ -129,7 +133,7 @@ export class Selection {
           : isQuestion(message.text)
             ? -0.2
             : 0.3;
-      const relevance = this.material.purpose ? this.material.findings.relevanceOf(termsOf(message.text)) : 0;
+      const relevance = this.material.purpose ? this.material.relevanceOf(termsOf(message.text)) : 0;
       return substance + firmness / 2 + (1.5 * position) / requests.length + 3 * relevance;
     };
     const ranked = requests
@@ -151,18 +155,18 @@ export class Selection {
   /** With what leads to it. What Claude last said has a section of its own, and keeps what it says of the next step. */
   paragraphs(some: Paragraph[], ceiling: number): boolean {
     const { source } = some[0]!;
-    const { findings, progress, items } = this.material;
+    const { hindsight, progress, items } = this.material;
     const isLast = progress.lastReplies.includes(source);
     const isStep = !progress.isAnswered && source.kind === "reply" && source.index > (progress.request?.index ?? -1);
     const under = isStep
       ? [SECTIONS.steps]
       : isLast
         ? [SECTIONS.reply]
-        : [SECTIONS.findings, labelOfText(source, findings)];
-    const [next, all] = [items[source.index + 1], findings.paragraphsOf(source)];
+        : [SECTIONS.findings, inertMarkdown(labelOfText(source, this.material))];
+    const [next, all] = [items[source.index + 1], hindsight.paragraphsOf(source)];
     // "Now the hook" is all that is said of an edit in unfinished work.
     const isWhole = isLast || (isStep && next?.kind === "run" && next.edits.length > 0);
-    const textOf = (each: Paragraph): string => (isWhole ? each.text : findings.substanceOf(each));
+    const textOf = (each: Paragraph): string => (isWhole ? each.text : hindsight.substanceOf(each));
     const isNew = (each: Paragraph): boolean => !this.shown.has(each) && textOf(each) !== "";
     // Among others, a title comes only with something that stands under it.
     const said = some.filter(
@@ -181,6 +185,12 @@ export class Selection {
     this.#sources.add(source);
     for (const each of wanted) this.shown.add(each);
     return true;
+  }
+
+  /** Those of the candidates that add most to the text. */
+  best(candidates: Candidate[], ceiling: number): void {
+    this.ranking.noteSaid(this.draft.text);
+    this.ranking.choose(candidates, ({ paragraphs }) => this.paragraphs(paragraphs, ceiling));
   }
 
   files(share: number, isWanted = (_file: ChangedFile): boolean => true): void {
@@ -202,15 +212,22 @@ export class Selection {
     this.#list(SECTIONS.commits, commits, commits.toReversed(), describeCommit, share);
   }
 
-  /** Those that `said` lacks. */
-  commands(share: number, said: string): void {
-    const ceiling = this.draft.allow(share);
-    this.#commands ??= workingCommands(this.material);
-    for (const { text, failedIn } of this.#commands) {
-      const command = this.material.mask(text);
-      const since = failedIn === undefined ? "" : `, but its latest run, in turn ${failedIn}, showed errors`;
-      if (!said.includes(`${command}\``)) this.line(SECTIONS.commands, markdownCode(command) + since, ceiling);
+  /** The latest test and build. Of those that `said` names, only one that showed errors. */
+  checks(ceiling: number, said = ""): void {
+    for (const { run, title, command } of latestChecks(this.material)) {
+      const isSilent = /^\(\w+ completed with no output\)$/.test(run.text);
+      const [text, output] = [oneLine(this.material.mask(command), 160), isSilent ? [] : tellingLines(run.text)];
+      if (said.includes(text) && !isTroubled(run)) continue;
+      const line = `${title}: ${markdownCode(text)}${isSilent ? ", which printed nothing" : ""}`;
+      if (this.line(SECTIONS.state, line, ceiling, output)) this.shown.add(run);
     }
+  }
+
+  /** Those that `said` lacks. */
+  commands(share: number, said = ""): void {
+    const ceiling = this.draft.allow(share);
+    for (const command of workingCommands(this.material).map(this.material.mask))
+      if (!said.includes(`${command}\``)) this.line(SECTIONS.commands, markdownCode(command), ceiling);
   }
 
   derived(text: string, limit: number): string {

@@ -1,23 +1,23 @@
 // Work that stopped halfway has no summing-up. What Claude last said, thought and did stands in for one.
 import { lastSegmentOf } from "../../basics/project.ts";
 import { STEP } from "../digest-text.ts";
-import { checkKindOf, gitWordsOf, isEveryday, tellingLines } from "./commands.ts";
-import { isReply, isThought, type Item, type ModelText, type ToolRun } from "./conversation.ts";
+import { checkKindOf, gitWordsOf, isEveryday, saysSomething, tellingLines } from "./commands.ts";
+import { isReply, isThought, isTroubled, type Item, type ModelText, type ToolRun } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
 import { changedLines, isEditing } from "./edits.ts";
 import { CUT } from "./held-text.ts";
-import { describeNames, describeRun, labelOfText, withinProject } from "./material.ts";
+import { describeNames, describeRun, labelOfText, type Material, withinProject } from "./material.ts";
 import type { Paragraph } from "./paragraphs.ts";
 import { quoted, SECTIONS, type Selection } from "./selection.ts";
 
+const LONGEST_CALL = 160;
+const LAST_REMARKS = 4;
 const LAST_CALLS = 4;
 const MOST_STEPS = 80;
 const LAST_EDITS = 3;
-const LONGEST_LINE = 160;
 const CHANGES_GIT =
   /^(?:commit|push|pull|merge|rebase|cherry-pick|revert|checkout|switch|restore|reset|stash|tag|worktree)$/;
 
-const isTroubled = (run: ToolRun): boolean => run.outcome === "failed" || (run.check !== null && run.showsTrouble);
 const changesNothing = (run: ToolRun): boolean =>
   /^(?:read|search)$/.test(run.toolKind) ||
   (run.toolKind === "edit" && run.outcome === "failed") ||
@@ -55,14 +55,31 @@ function tellingAmong(calls: ToolRun[]): Set<Item> {
   return new Set([...rows, ...calls.filter(isEditing).slice(-LAST_EDITS), ...calls.slice(-LAST_CALLS)]);
 }
 
-/** As many of the first lines as fit. */
-function firstOf(lines: string[], limit: number): string[] {
+/** A call as one step among others. The list of changed files has an edit's folder. */
+function describeStep(run: ToolRun, material: Material): string {
+  const name = lastSegmentOf(run.target);
+  const isListed =
+    isEditing(run) &&
+    run.edits.length > 0 &&
+    material.repository.files.filter(({ path }) => path.endsWith(name)).length === 1;
+  const names = run.declared ? ` (${describeNames(run.declared)})` : "";
+  const trouble = run.outcome === "ok" && isTroubled(run) ? " (its output shows errors)" : "";
+  return STEP + describeRun(isListed ? { ...run, target: name } : run, material, LONGEST_CALL) + names + trouble;
+}
+
+/** The first of the lines that an edit changed, or of those in a call's output that say something. */
+function excerptOf(run: ToolRun, project: string, limit: number): string[] {
+  const output = withinProject(run.text, project);
+  const all = isEditing(run)
+    ? changedLines(run, run.declared ? 0 : 2)
+    : isTroubled(run) || (run.check && limit < 1000)
+      ? tellingLines(output, limit / 100)
+      : output.split("\n").filter(saysSomething);
   let room = limit;
-  const fitting = lines
-    .slice(0, limit / 10)
-    .map((line) => oneLine(line, LONGEST_LINE))
+  const lines = all
+    .map((line) => oneLine(line.replace(/\s+/g, " "), LONGEST_CALL))
     .filter((line) => (room -= line.length + 3) >= 0);
-  return fitting.length > 0 && fitting.length < lines.length ? [...fitting, CUT] : fitting;
+  return lines.length < all.length ? [...lines, CUT] : lines;
 }
 
 export class Steps {
@@ -70,8 +87,8 @@ export class Steps {
   /** Newest first. */
   readonly #steps: Item[];
   readonly #runs: ToolRun[];
-  /** In characters, of each call's output or each thought. */
-  readonly #limits = new Map<Item, number>();
+  /** How much of each call's output is quoted, in characters. */
+  readonly #limits = new Map<ToolRun, number>();
 
   constructor(selection: Selection) {
     const { items, progress } = selection.material;
@@ -85,9 +102,11 @@ export class Steps {
       (item): item is ToolRun => item.kind === "run" && !/^(?:tasks|plan|question)$/.test(item.toolKind),
     );
     const runs = tellingAmong(calls);
+    // Earlier ones may have been overtaken, so they compete with the other findings.
+    const remarks = new Set<Item>(since.filter(isReply).slice(-LAST_REMARKS));
     this.#selection = selection;
     this.#steps = since
-      .filter((item) => runs.has(item) || (!progress.isAnswered && /^(?:reply|thought)$/.test(item.kind)))
+      .filter((item) => runs.has(item) || (!progress.isAnswered && (remarks.has(item) || isThought(item))))
       .slice(-MOST_STEPS)
       .toReversed();
     this.#runs = this.#steps.filter((item) => item.kind === "run");
@@ -113,67 +132,43 @@ export class Steps {
     );
     for (const run of this.#runs.filter(isEditing).slice(0, LAST_EDITS)) this.#addMore(run, limit, ceiling);
     for (const run of untold.slice(0, 2))
-      if (!this.#addMore(run, 2.5 * limit, ceiling)) this.#addMore(run, limit, ceiling);
-  }
-
-  /** For room that nothing else wants: what the last searches found, and what the earlier edits wrote. */
-  addRest(ceiling: number, limit: number): void {
-    const searches = this.#runs.filter(({ toolKind }) => toolKind === "search").slice(0, 2);
-    for (const run of [...searches, ...this.#runs.filter(isEditing)]) this.#addMore(run, limit, ceiling);
+      if (!this.#addMore(run, 3 * limit, ceiling)) this.#addMore(run, limit, ceiling);
   }
 
   #addMore(run: ToolRun, limit: number, ceiling: number): boolean {
-    return this.#limits.has(run) && this.#addRun(run, limit, ceiling);
+    return this.#selection.draft.has(run) && this.#addRun(run, limit, ceiling);
   }
 
-  #add(step: Item, limit: number, text: string, ceiling: number): boolean {
-    if ((this.#limits.get(step) ?? -1) >= limit) return true;
-    const part = { key: step, under: [SECTIONS.steps], order: step.index, text };
-    if (!this.#selection.draft.add([part], ceiling)) return false;
-    this.#limits.set(step, limit);
-    return true;
-  }
-
+  /** `limit` is in characters of its output. */
   #addRun(run: ToolRun, limit: number, ceiling: number): boolean {
-    if ((this.#limits.get(run) ?? -1) >= limit) return true;
-    const { material, shown } = this.#selection;
-    // The list of changed files has the folder.
-    const name = lastSegmentOf(run.target);
-    const isListed =
-      run.edits.length > 0 && material.repository.files.filter(({ path }) => lastSegmentOf(path) === name).length === 1;
-    const call = describeRun(isEditing(run) && isListed ? { ...run, target: name } : run, material, LONGEST_LINE);
-    const names = run.declared ? ` (${describeNames(run.declared)})` : "";
-    const lines =
-      limit === 0 || shown.has(run) || (run.toolKind === "agent" && run.outcome !== "failed")
-        ? []
-        : isEditing(run)
-          ? changedLines(run, run.declared ? 0 : 2)
-          : run.check || isTroubled(run)
-            ? tellingLines(run.text)
-            : withinProject(run.text, material.project)
-                .split("\n")
-                .filter((line) => /[\p{L}\d]/u.test(line));
-    const trouble = run.outcome === "ok" && isTroubled(run) ? " (its output shows errors)" : "";
+    const { draft, material, shown } = this.#selection;
+    if (limit <= (this.#limits.get(run) ?? -1)) return true;
+    const isTold =
+      limit === 0 || (shown.has(run) && limit < 1000) || (run.toolKind === "agent" && run.outcome !== "failed");
+    const lines = isTold ? [] : excerptOf(run, material.project, limit);
     const text = [
-      this.#selection.derived(STEP + call + names + trouble, 500),
-      ...firstOf(lines, limit).map((line) => quoted("tool", line)),
+      this.#selection.derived(describeStep(run, material), 500),
+      ...lines.map((line) => quoted("tool", line)),
     ];
-    return this.#add(run, limit, text.join("\n"), ceiling);
+    if (!draft.add([{ key: run, under: [SECTIONS.steps], order: run.index, text: text.join("\n") }], ceiling))
+      return false;
+    this.#limits.set(run, limit);
+    return true;
   }
 
   /** Of a long reply that has no room, its ends. The rest competes with the other findings. */
   #addRemark(reply: ModelText, ceiling: number): boolean {
-    const { findings } = this.#selection.material;
-    const all = findings.paragraphsOf(reply).filter((each) => each.shape !== "code" && !findings.isPassedOver(each));
+    const { hindsight } = this.#selection.material;
+    const all = hindsight.paragraphsOf(reply).filter((each) => each.shape !== "code");
     const take = (some: Paragraph[]): boolean => some.length === 0 || this.#selection.paragraphs(some, ceiling);
     return take(all) || take([...all.slice(0, 1), ...all.slice(-1)]);
   }
 
   /** Its start says what Claude saw, and its end what it made of that. */
   #addThought(thought: ModelText, limit: number, ceiling: number): void {
-    const { material, shown } = this.#selection;
-    const all = material.findings.paragraphsOf(thought).filter(({ shape }) => shape !== "code");
-    if (!all.some((each) => material.findings.substanceOf(each))) return;
+    const { draft, material, shown } = this.#selection;
+    const all = material.hindsight.paragraphsOf(thought).filter(({ shape }) => shape !== "code");
+    if (!all.some((each) => material.hindsight.substanceOf(each))) return;
     let room = limit;
     const kept = new Set(
       [...all.slice(0, 1), ...all.slice(1).toReversed()].filter(({ text }) => (room -= text.length) >= 0),
@@ -181,7 +176,8 @@ export class Steps {
     const lines = all.flatMap((each, at) =>
       kept.has(each) ? each.text : at === 0 || kept.has(all[at - 1]!) ? CUT : [],
     );
-    const text = `${labelOfText(thought, material.findings)}\n${quoted("model", lines.join("\n"))}`;
-    if (kept.size > 0 && this.#add(thought, limit, text, ceiling)) for (const each of kept) shown.add(each);
+    const text = `${labelOfText(thought, material)}\n${quoted("model", lines.join("\n"))}`;
+    const part = { key: thought, under: [SECTIONS.steps], order: thought.index, text };
+    if (kept.size > 0 && draft.add([part], ceiling)) for (const each of kept) shown.add(each);
   }
 }

@@ -10,18 +10,17 @@ import type { DigestOptions } from "../digest-types.ts";
 import { tellingLines } from "./commands.ts";
 import { isApprovedPlan, isReply, type ModelText } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
-import { INTENT_PART, LEAST_GAIN } from "./findings.ts";
 import { bothEnds } from "./held-text.ts";
 import { describeRun, labelOfSpeaker, type Material, type Words } from "./material.ts";
 import { type Paragraph, sentencesOf, withLeads } from "./paragraphs.ts";
-import { isOpenTask, latestChecks } from "./progress.ts";
+import { isOpenTask } from "./progress.ts";
 import { uncommittedLines } from "./repository.ts";
 import { quoted, SECTIONS, Selection } from "./selection.ts";
 import { Steps } from "./steps.ts";
 import { isBare, soundsLikeAssent } from "./user-words.ts";
 
-/** In characters. Claude Code's own summaries are about this long. */
-const HANDOFF_LENGTH = 12_600;
+/** In characters. Short sessions need less, so the mean is about that of Claude Code's own summaries. */
+const HANDOFF_LENGTH = 15_000;
 /** English and code take fewer. This holds a script whose every character is a token to about the same cost. */
 const MOST_TOKENS_A_CHARACTER = 0.55;
 const SHORT_REQUEST = 200;
@@ -29,6 +28,8 @@ const REWIND_WARNING = "The user has just rewound this session, so its last turn
 const CONTINUING = /^Pick up from (?:session \S+|an earlier session): /;
 const POINTS_ELSEWHERE = /^(?=[^]{0,200}$)[^]*(?:https?:\/\/|(?:#|\bissue )\d)/i;
 const NAMES_PROBLEM = /\b(?:bug|problem|issue|cause|asks?|wants?|reports?)\b/i;
+/** Of a compaction's summary. */
+const INTENT_PART = /^Primary Request/i;
 const TASK_STATES: Record<string, string> = { in_progress: "in progress", pending: "to do" };
 
 /** The session's own title. One that stands in from the first prompt is made again, since more secrets are known by now. */
@@ -44,7 +45,7 @@ export function maskedTitle({ facts, messages, mask }: Material): string {
 
 /** The plan itself stands among the findings, in its place in time, so that it never leads what the user said later. */
 function addPlanTitle({ draft, material, shown }: Selection, plan: ModelText, section: string): void {
-  const [title, ...rest] = material.findings.paragraphsOf(plan);
+  const [title, ...rest] = material.hindsight.paragraphsOf(plan);
   const why = rest.slice(0, 3).find(({ shape, text }) => shape === "prose" && text.length > 80 && !text.endsWith(":"));
   const isChanged = material.messages.some(({ index }) => index > plan.index);
   const label = `- Turn ${plan.turn}. The user approved a plan${isChanged ? ", which their later words override where they differ" : " to carry out"}:`;
@@ -72,7 +73,7 @@ function addLatestRequest(selection: Selection, latest: Words[], size: number): 
 
 function addGoal(selection: Selection, earlier: Words[], latest: Words[]): void {
   const { draft, material, shown } = selection;
-  const { items, progress, findings } = material;
+  const { items, progress, hindsight } = material;
   const ceiling = draft.allow(0.16);
   const addAccount = (source: ModelText, text: string, paragraphs: Paragraph[]): void => {
     const part = {
@@ -104,7 +105,7 @@ function addGoal(selection: Selection, earlier: Words[], latest: Words[]): void 
     POINTS_ELSEWHERE.test(first.message.text) &&
     items.findLast((item): item is ModelText => isReply(item) && item.turn === first.message.turn);
   const problem = answer
-    ? findings
+    ? hindsight
         .paragraphsOf(answer)
         .slice(0, 5)
         .find(({ text }) => text.length > 80 && text.length < 500 && NAMES_PROBLEM.test(text))
@@ -118,12 +119,12 @@ function addGoal(selection: Selection, earlier: Words[], latest: Words[]): void 
     // It opens with the goal. The rest holds only until the work goes on.
     const isCurrent = !items.some(({ index, kind }) => index > recap.index && (kind === "reply" || kind === "user"));
     const goal = (sentencesOf(recap.text)[0] ?? "").replace(/\bNext\b[^]*/, "");
-    addAccount(recap, isCurrent ? recap.text : goal, findings.paragraphsOf(recap));
+    addAccount(recap, isCurrent ? recap.text : goal, hindsight.paragraphsOf(recap));
   }
   const summary = items.findLast((item): item is ModelText => item.kind === "summary");
   const parts =
     summary && !recap
-      ? findings.paragraphsOf(summary).filter(({ shape }) => shape === "prose" || shape === "item")
+      ? hindsight.paragraphsOf(summary).filter(({ shape }) => shape === "prose" || shape === "item")
       : [];
   const stated = parts.filter((each) => withLeads(each).some(({ text }) => INTENT_PART.test(text)));
   let room = 900;
@@ -152,11 +153,7 @@ function addState(selection: Selection, gitStatus: string | undefined): void {
   const line = (text: string, output?: string[]): boolean => selection.line(SECTIONS.state, text, ceiling, output);
   if (facts.changedBy === "rewind") line(REWIND_WARNING);
   for (const text of uncommittedLines(repository, material, facts.branch, gitStatus)) line(text);
-  for (const { run, title, command } of latestChecks(material)) {
-    const isSilent = /^\(\w+ completed with no output\)$/.test(run.text);
-    const text = `${title}: ${markdownCode(oneLine(mask(command), 160))}${isSilent ? ", which printed nothing" : ""}`;
-    if (line(text, isSilent ? [] : tellingLines(run.text))) shown.add(run);
-  }
+  selection.checks(ceiling);
   for (const text of repository.notes) line(text);
   for (const run of progress.lastRuns) {
     if (shown.has(run)) continue;
@@ -188,27 +185,22 @@ function addState(selection: Selection, gitStatus: string | undefined): void {
 
 /** Whole if they fit. Otherwise their end, which says what is next, their start, and the best of the rest. */
 function addReplies(selection: Selection, replies: ModelText[], share: number): void {
-  const { findings } = selection.material;
-  const all = replies.flatMap((reply) => findings.paragraphsOf(reply));
+  const { candidates, hindsight } = selection.material;
+  const all = replies.flatMap((reply) => hindsight.paragraphsOf(reply));
   const ceiling = selection.draft.allow(share);
   const take = (paragraphs: Paragraph[]): boolean => selection.paragraphs(paragraphs, ceiling);
   if (
     all.length === 0 ||
-    replies.every((reply) => findings.paragraphsOf(reply).length === 0 || take(findings.paragraphsOf(reply)))
+    replies.every((reply) => hindsight.paragraphsOf(reply).length === 0 || take(hindsight.paragraphsOf(reply)))
   )
     return;
   const prose = all.filter(({ shape }) => shape !== "code" && shape !== "heading");
   for (const paragraph of [...prose.slice(-1), ...prose.slice(0, 1)]) take([paragraph]);
-  findings.choose((paragraph) => replies.includes(paragraph.source) && !selection.shown.has(paragraph), take);
-  for (const paragraph of [...prose, ...all.filter(({ shape }) => shape === "code").toReversed()]) take([paragraph]);
-}
-
-function addBest(selection: Selection, least: number, isWanted = (_paragraph: Paragraph): boolean => true): void {
-  selection.material.findings.choose(
-    (paragraph) => !selection.shown.has(paragraph) && isWanted(paragraph),
-    (some) => selection.paragraphs(some, selection.draft.allow(1)),
-    least,
+  selection.best(
+    candidates.filter(({ source }) => replies.some((reply) => reply === source)),
+    ceiling,
   );
+  for (const paragraph of [...prose, ...all.filter(({ shape }) => shape === "code").toReversed()]) take([paragraph]);
 }
 
 const isPlanStep = ({ shape, text }: Paragraph): boolean =>
@@ -221,21 +213,20 @@ function planInHand({ items, progress, repository }: Material): ModelText | unde
   return plan === progress.request || !repository.commits.some(({ run }) => run.index > plan.index) ? plan : undefined;
 }
 
-function addFindings(selection: Selection, plan: ModelText | undefined): void {
-  const { draft, material } = selection;
-  const { findings } = material;
-  if (plan) {
-    const ceiling = draft.allow(0.35);
-    const all = findings.paragraphsOf(plan).filter(({ shape }) => shape !== "code");
-    const outline = all.filter(isPlanStep);
-    const checks = all.filter(
-      (each) => each.lead && withLeads(each.lead).some(({ text }) => /^verif/i.test(text)) && each.text.includes("`"),
-    );
-    for (const paragraph of [...outline, ...checks.slice(0, 4), ...(findings.precedesEdits(plan) ? [] : all)])
-      selection.paragraphs([paragraph], ceiling);
-  }
-  findings.noteSaid(draft.text);
-  addBest(selection, LEAST_GAIN);
+/** Its numbered steps and its checks, and all of it if no work has begun. */
+function addPlan(selection: Selection, plan: ModelText): void {
+  const { hindsight } = selection.material;
+  const ceiling = selection.draft.allow(0.35);
+  const all = hindsight.paragraphsOf(plan).filter(({ shape }) => shape !== "code");
+  const checks = all.filter(
+    (each) => each.lead && withLeads(each.lead).some(({ text }) => /^verif/i.test(text)) && each.text.includes("`"),
+  );
+  for (const paragraph of [
+    ...all.filter(isPlanStep),
+    ...checks.slice(0, 4),
+    ...(hindsight.precedesEdits(plan) ? [] : all),
+  ])
+    selection.paragraphs([paragraph], ceiling);
 }
 
 function addSource(selection: Selection, configDir = ""): void {
@@ -276,40 +267,30 @@ export function writeHandoff(
   const steps = new Steps(selection);
   addReplies(selection, progress.lastReplies, progress.isAnswered ? 0.22 : 0.14);
   if (!progress.isAnswered) {
-    const ceiling = draft.allow(0.36);
+    const ceiling = draft.allow(0.24);
     steps.addOutline(draft.allow(0.1), 12);
     steps.addDetail(draft.allow(0.16), 380);
     steps.addOutline(ceiling);
   }
   // A short request leans on the reply before it, which then says what the work is.
-  const agreed = material.findings.agreed ? [material.findings.agreed] : [];
+  const agreed = material.hindsight.agreed ? [material.hindsight.agreed] : [];
   if ((progress.request?.text.length ?? 0) < SHORT_REQUEST) addReplies(selection, agreed, 0.16);
-  selection.requests(earlier, 480, 0.17, 0.4);
+  selection.requests(earlier, 480, 0.1, 0.4);
   selection.files(0.1);
   selection.commits(0.065);
-  selection.commands(0.03, draft.text);
+  selection.commands(0.05);
   const plan = planInHand(material);
-  addFindings(selection, plan);
+  if (plan) addPlan(selection, plan);
+  selection.best(material.candidates, draft.allow(1));
 
   // A short session has room for more of everything.
-  addReplies(selection, agreed, 1);
   selection.files(1);
   selection.commits(1);
-  selection.commands(1, draft.text);
-  for (const paragraph of plan ? material.findings.paragraphsOf(plan) : [])
-    if (withLeads(paragraph).some(isPlanStep) && paragraph.shape !== "heading")
-      selection.paragraphs([paragraph], draft.allow(1));
+  addReplies(selection, [...agreed, ...progress.lastReplies], 1);
   steps.addOutline(draft.allow(1), progress.isAnswered ? 6 : undefined);
   steps.addDetail(draft.allow(1), progress.isAnswered ? 300 : 900);
   selection.rules(earlier, 1500, 1);
-  for (const limit of [480, 1500]) selection.requests(earlier, limit, 1, words.length > 10 ? 0.4 : -Infinity);
-  addReplies(selection, progress.lastReplies, 1);
-  addBest(
-    selection,
-    LEAST_GAIN / 3,
-    (paragraph) => !/^(?:report|brief)$/.test(paragraph.source.kind) && material.findings.isSettled(paragraph),
-  );
-  steps.addRest(draft.allow(1), 450);
-  selection.requests(earlier, 480, 1, 0);
+  selection.requests(earlier, 1500, 1);
+
   return { text: draft.text, shown };
 }

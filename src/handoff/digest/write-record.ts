@@ -113,7 +113,7 @@ class RecordWriter {
   #textOf(item: Item, limit: number): string {
     if (item.kind === "run") return this.#runText(item, limit);
     if (isModelText(item)) {
-      const rest = this.#material.findings.paragraphsOf(item).filter((paragraph) => !this.#shown.has(paragraph));
+      const rest = this.#material.hindsight.paragraphsOf(item).filter((paragraph) => !this.#shown.has(paragraph));
       const lines = rest.map(({ text }) => text);
       return rest.length > 0 ? `- ${labelOfSpeaker(item)}:\n${quote("model", within(lines, limit))}` : "";
     }

@@ -33,7 +33,9 @@ describe.each(["bash", "fish", "powershell"])("a command for %s", (shell) => {
   });
 
   test("leaves out a digest that is too large once quoted, or that holds a NUL", () => {
-    expect(commandFor(shell, "/p", { digest: "a".repeat(LARGEST_PASTE - 4000) }).download).toBeNull();
+    expect(
+      commandFor(shell, "/p", { digest: "a".repeat(LARGEST_PASTE - HANDOFF_SYSTEM_PROMPT.length - 1000) }).download,
+    ).toBeNull();
     for (const digest of ["a".repeat(LARGEST_PASTE), "語".repeat(3000), "private\0words"]) {
       const { command, download } = commandFor(shell, "/p", { digest });
       expect(download.text).toContain(digest);
