@@ -1,19 +1,45 @@
 import { type ChildProcess, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join } from "node:path";
 import spawn from "cross-spawn";
+import which from "which";
 import { type Bytes, MIB, type Milliseconds, SECOND } from "../../src/basics/units.ts";
 import { formatDuration } from "../../src/text/format.ts";
 import { type PrintResult, readPrintResult, withoutMessages } from "../../src/transcript/client/print-result.ts";
-import { defaultConfigDir } from "../config/config-dir.ts";
+import { defaultConfigDir, withHome } from "../config/config-dir.ts";
 import { configPathOf, readSettings } from "../config/config-file.ts";
 import { attempt } from "../files/best-effort.ts";
 import { EXIT, Failure } from "../terminal.ts";
-import { findClaude } from "./find.ts";
 
 const LARGEST_OUTPUT: Bytes = 32 * MIB;
 const GRACE: Milliseconds = 2 * SECOND;
 const LONGEST_MESSAGE = 2000;
+
+/** Where installers put `claude`. A helper started from a launcher often has a shorter PATH than a terminal. */
+function usualFolders(): string[] {
+  const { APPDATA, HOMEBREW_PREFIX } = process.env;
+  const inHome = [".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin"];
+  return [
+    ...inHome.map((folder) => join(homedir(), folder)),
+    ...(HOMEBREW_PREFIX ? [join(HOMEBREW_PREFIX, "bin")] : []),
+    ...(APPDATA ? [join(APPDATA, "npm")] : []),
+  ];
+}
+
+/** The `claude` to run, or null. `claudePath` is that setting of config.json, and nothing else is tried if it is set. */
+export function findClaude(claudePath?: unknown): string | null {
+  const candidates =
+    typeof claudePath === "string" && claudePath
+      ? [withHome(claudePath)]
+      : [...(process.env.PATH ?? "").split(delimiter), ...usualFolders()].map((folder) => join(folder, "claude"));
+  // A relative path would let whatever folder the helper runs in supply the program.
+  for (const candidate of candidates.filter((path) => isAbsolute(path))) {
+    const found = which.sync(candidate, { nothrow: true });
+    if (found) return found;
+  }
+  return null;
+}
 
 export interface ClaudeRun {
   args: string[];

@@ -2,11 +2,18 @@ import type { Command } from "commander";
 import { version } from "../../package.json" with { type: "json" };
 import { formatCounted, messageOf } from "../../src/text/format.ts";
 import { existingConfigDirOf } from "../config/config-dir.ts";
-import { checkClaude, checkConfig, checkDisk } from "../doctor/config.ts";
 import { type Finding, ok, problem } from "../doctor/finding.ts";
-import { checkExact, checkMeasurements, checkNotes, checkPlugin } from "../doctor/setup.ts";
+import {
+  checkClaude,
+  checkConfig,
+  checkDisk,
+  checkExact,
+  checkMeasurements,
+  checkNotes,
+  checkPlugin,
+  checkWarm,
+} from "../doctor/setup.ts";
 import { checkTranscripts } from "../doctor/transcripts.ts";
-import { checkWarm } from "../doctor/warm.ts";
 import { attempt } from "../files/best-effort.ts";
 import { type JsonFile, readJsonFile } from "../files/json-file.ts";
 import { settingsPathOf } from "../install/install.ts";

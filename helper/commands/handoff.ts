@@ -9,10 +9,9 @@ import type { Digest } from "../../src/handoff/digest-types.ts";
 import { HANDOFF_FOLDER } from "../../src/handoff/file-name.ts";
 import { existingConfigDirOf } from "../config/config-dir.ts";
 import { readSettings } from "../config/config-file.ts";
-import { describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
+import { checkedAs, describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
 import { saveHandoff } from "../handoff/files.ts";
 import { writeHandoff } from "../handoff/write.ts";
-import { checkedAs } from "../option.ts";
 import { system, usualShell } from "../own-command.ts";
 import { Failure, print, printNote, STOP_SIGNALS } from "../terminal.ts";
 

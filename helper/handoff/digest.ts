@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import type { SessionSummary } from "../../src/basics/session.ts";
 import type { Tokens } from "../../src/basics/units.ts";
 import type { Digest } from "../../src/handoff/digest-types.ts";
@@ -6,16 +6,27 @@ import { digestText } from "../../src/handoff/digest-text.ts";
 import { buildDigest } from "../../src/handoff/digest.ts";
 import { quoteIfNeeded } from "../../src/handoff/shell/quote.ts";
 import { estimateTokens } from "../../src/handoff/tokens.ts";
+import { remedyFor } from "../../src/settings/check.ts";
+import { type SettingName, SETTINGS } from "../../src/settings/table.ts";
 import { countMasks } from "../../src/text/secrets/mask.ts";
 import { formatCount, formatCounted } from "../../src/text/format.ts";
 import { readSettings } from "../config/config-file.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { SESSION_HELP, withSession } from "../named-session.ts";
-import { checkedAs } from "../option.ts";
 import { ownCommand, usualShell } from "../own-command.ts";
 import { stopInlining } from "../engine/tune-v8.ts";
 import { Failure } from "../terminal.ts";
 import { gitStatusOf } from "./git-status.ts";
+
+/** Checks an option as the setting that it overrides. */
+export const checkedAs =
+  (name: SettingName) =>
+  (text: string): unknown => {
+    const { rule } = SETTINGS[name];
+    const value = rule.control === "number" ? Number(text) : text;
+    if (rule.accepts(value)) return value;
+    throw new InvalidArgumentError(remedyFor(name));
+  };
 
 export interface DigestFlags {
   budget?: Tokens;

@@ -16,8 +16,7 @@ import {
   WARM_NOTE_PREFIX,
 } from "../../src/transcript/notes/helper-files.ts";
 import { HELPER_FILES, LIMIT_LOG } from "../../src/transcript/paths.ts";
-import { findClaude } from "../claude/find.ts";
-import { runClaude } from "../claude/run.ts";
+import { findClaude, runClaude } from "../claude/run.ts";
 import { settingsOrDefaults } from "../config/config-file.ts";
 import { latestTranscripts } from "../engine/latest-transcripts.ts";
 import { attempt, readFields, readSmallFile } from "../files/best-effort.ts";

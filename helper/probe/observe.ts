@@ -1,19 +1,31 @@
+import { join } from "node:path";
 import type { Fields } from "../../src/basics/events.ts";
 import { type ByLimit, LIMIT_KINDS, type LimitSeries, mapLimits } from "../../src/basics/limits.ts";
+import type { ClientWindowSettings } from "../../src/basics/live-state.ts";
 import type { StatusInput } from "../../src/basics/status-input.ts";
 import { type EpochMs, type Milliseconds, MINUTE } from "../../src/basics/units.ts";
 import { withReport } from "../../src/meter/status-line/limit-series.ts";
 import { limitReportsOf, nextSessionNote } from "../../src/meter/status-line/session-note.ts";
+import { PROJECT_SETTINGS, readClientWindowSettings } from "../../src/transcript/client/settings-file.ts";
 import { FILE_VERSION, isFileSafeId, LIMITS_NOTE, sessionNotePath } from "../../src/transcript/notes/helper-files.ts";
 import type { SessionNote } from "../../src/transcript/notes/probe-notes.ts";
 import { readLimitsNote, readSessionNote } from "../../src/transcript/notes/read-probe-notes.ts";
-import { changedAt } from "../files/best-effort.ts";
-import { runningClientSettings } from "./client-settings.ts";
+import { CLIENT_SETTINGS } from "../../src/transcript/paths.ts";
+import { changedAt, readFields } from "../files/best-effort.ts";
 import { gitStateOf } from "./git.ts";
 import { NoteFiles } from "./note-files.ts";
 
 /** Each write wakes the page, so an idle session only shows this often that it is still open. */
 const HEARTBEAT: Milliseconds = MINUTE;
+
+/** The window's settings as the running client has them. The probe is its child, and so has its environment. */
+function runningClientSettings(configDir: string, projectDir: string): ClientWindowSettings {
+  const paths = [
+    join(configDir, CLIENT_SETTINGS),
+    ...(projectDir ? PROJECT_SETTINGS : []).map((path) => join(projectDir, path)),
+  ];
+  return readClientWindowSettings(...paths.map((path) => readFields(path) ?? {}), { env: process.env });
+}
 
 function fileLimits(files: NoteFiles, note: SessionNote, previous: SessionNote | null): ByLimit<LimitSeries> {
   const reports = limitReportsOf(note, previous);

@@ -1,17 +1,20 @@
 import { version } from "../../package.json" with { type: "json" };
 import type { Searcher } from "../../src/basics/search.ts";
 import { type SessionSummary, workingFolderOf } from "../../src/basics/session.ts";
+import { type FileSnapshot, type FileSource, readBytes } from "../../src/basics/storage.ts";
 import type { Engine } from "../../src/engine/engine.ts";
 import {
   type HandoffLocation,
   HELPER_FOLDER,
   type InputOf,
+  LARGEST_RANGE,
   type OutputOf,
   type RequestName,
 } from "../../src/engine/helper-api.ts";
 import type { ContentReading } from "../../src/engine/ledger/content-record.ts";
 import { sessionsIn } from "../../src/engine/locate.ts";
-import { findClaude } from "../claude/find.ts";
+import { classifyPath, type KnownFile } from "../../src/transcript/paths.ts";
+import { findClaude } from "../claude/run.ts";
 import { editConfigFile, readConfig } from "../config/config-file.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { editHandoff, listHandoffs, readHandoff, saveHandoff } from "../handoff/files.ts";
@@ -23,8 +26,23 @@ import { planWarm, startWarm, stopWarm } from "../warm/control.ts";
 import { forget, forgetEverything, forgetProject } from "./forget.ts";
 import { Refusal } from "./guards.ts";
 import { readingThread } from "./reading-thread.ts";
-import { openSessionFile, readSessionFile } from "./session-files.ts";
 import type { SharedEngine } from "./shared-engine.ts";
+
+// The page gets figures from the feed. It reads files only to show or digest one session's conversation.
+
+const SERVED: (KnownFile["role"] | undefined)[] = ["session", "agent", "model-calls"];
+
+async function openSessionFile(source: FileSource, path: string): Promise<FileSnapshot | null> {
+  if (!SERVED.includes(classifyPath(path)?.role)) throw new Refusal(403, "The helper serves only transcripts.");
+  return source.open(path);
+}
+
+async function readSessionFile(source: FileSource, { path, start, end }: InputOf<"read">): Promise<Uint8Array> {
+  if (end < start || end - start > LARGEST_RANGE) throw new Refusal(416, "That range is empty or too long.");
+  const file = await openSessionFile(source, path);
+  if (!file) throw new Refusal(404, "The file is gone.");
+  return readBytes(file, start, end);
+}
 
 export type Handlers = { [Name in RequestName]: (input: InputOf<Name>) => OutputOf<Name> | Promise<OutputOf<Name>> };
 

@@ -5,7 +5,13 @@ import { ContentRecord } from "../../src/engine/ledger/content-record.ts";
 import { ForgottenRecord } from "../../src/engine/ledger/forgotten.ts";
 import { LONGEST_QUERY } from "../../src/basics/search.ts";
 import { isFullPath } from "../../src/settings/rules.ts";
-import { ModelName, SessionId } from "../claude/arguments.ts";
+import { SETTINGS } from "../../src/settings/table.ts";
+
+// The only values from outside that reach `claude`'s command line. Neither can be taken for an option.
+
+const SessionId = v.pipe(v.string(), v.regex(/^\w[\w-]{0,127}$/, "That is not a session id."));
+const { accepts, wants } = SETTINGS.handoffModel.rule;
+const ModelName = v.custom<string>(accepts, `Enter ${wants}.`);
 
 const Nothing = v.strictObject({});
 const Offset = v.pipe(v.number(), v.safeInteger(), v.minValue(0));

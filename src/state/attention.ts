@@ -1,19 +1,34 @@
 // Which sessions matter now: the followed one, the live ones, and those with advice to give.
+import { type Accessor, createMemo } from "solid-js";
 import * as v from "valibot";
-import type { SessionSummary } from "../basics/session.ts";
+import { type SessionSummary, titleOf } from "../basics/session.ts";
 import { DAY, type EpochMs, MINUTE } from "../basics/units.ts";
+import type { SessionLink } from "../handoff/link.ts";
 import { type AdviceAnswer, snoozeEndOf } from "../meter/attention/advice.ts";
 import { lastTypedIn } from "../meter/attention/follow.ts";
 import { LEVELS } from "../meter/context/level.ts";
 import { now } from "./clock.ts";
-import { heldSessions, isFetching, sessionById } from "./engine.ts";
-import { sharedMemo } from "./reactive.ts";
+import { engine, heldSessions, indexStatus, isFetching, sessionById } from "./engine.ts";
+import { createLatest, sharedMemo } from "./reactive.ts";
 import { route } from "./route.ts";
 import { activityNow, isLiveNow, liveStatusOf, readingOf } from "./session.ts";
-import { handoffLinks } from "./session-links.ts";
 import { createStored } from "./stored.ts";
 
+// A link rests on how sessions began and what they are called, which a new request doesn't change.
+const beginnings = (): string =>
+  JSON.stringify([indexStatus().sessions, heldSessions().map((session) => [session.opening, titleOf(session)])]);
+const found = sharedMemo(() => createLatest(createMemo(beginnings), () => engine().sessionLinks()));
+
+/** Every handoff that was continued, newest first. A link stays the same object while other things change. */
+export const handoffLinks: Accessor<SessionLink[]> = sharedMemo((known: SessionLink[] = []) => {
+  const byNext = new Map(known.map((link) => [link.next, link]));
+  return (found().value() ?? []).map((link) =>
+    byNext.get(link.next)?.source === link.source ? byNext.get(link.next)! : link,
+  );
+});
+
 export const [pinned, setPinned] = createStored("pinned", v.nullable(v.string()), null);
+export const togglePin = (id: string): void => void setPinned(pinned() === id ? null : id);
 
 /** The client's report may know of a prompt first. */
 const typedAt = (session: SessionSummary): EpochMs =>

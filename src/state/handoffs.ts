@@ -2,7 +2,10 @@
 import { createSignal } from "solid-js";
 import { hashText } from "../basics/hash.ts";
 import type { HandoffLocation } from "../engine/helper-api.ts";
+import { instantDocument } from "../handoff/digest-text.ts";
+import type { Digest } from "../handoff/digest-types.ts";
 import { LARGEST_HANDOFF, parseHandoff } from "../handoff/document.ts";
+import { timedFileName } from "../handoff/file-name.ts";
 import { messageOf } from "../text/format.ts";
 import { hrefOf, navigate } from "./route.ts";
 
@@ -44,3 +47,7 @@ export async function openHandoffFile(file: File): Promise<void> {
     navigate(hrefOf(["handoffs"]));
   }
 }
+
+/** The demo has no project to save in, and no model to ask. */
+export const showFinished = ({ handoff, source }: Pick<Digest, "handoff" | "source">): void =>
+  showHandoff(timedFileName(source.title, Date.now()), instantDocument(handoff, source));

@@ -58,3 +58,7 @@ export function createLatest<Input, T>(
   const current = createMemo(() => (answer()?.subject === subjectOf(input()) ? answer() : undefined));
   return { value: () => current()?.value, problem: () => current()?.problem ?? null };
 }
+
+/** The same object for as long as its JSON is the same. */
+export const createSteady = <T>(valueOf: Accessor<T>): Accessor<T> =>
+  createMemo(valueOf, undefined, { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) });

@@ -5,7 +5,7 @@ import { contextOf, type SessionFacts, type SessionSummary, type SessionUsage } 
 import type { Milliseconds, Tokens } from "../basics/units.ts";
 import { type Activity, activityOf, isLive } from "../meter/attention/activity.ts";
 import { type Standing, standingOf } from "../meter/attention/standing.ts";
-import { cacheExpiryOf } from "../meter/cache/expiry.ts";
+import { cacheExpiryOf, LIFETIME_MS } from "../meter/cache/expiry.ts";
 import { type Level, type LevelMarks, levelMarks, levelOf } from "../meter/context/level.ts";
 import { type ContextWindow, resolveWindow, windowSubjectOf } from "../meter/context/window.ts";
 import { type ZoneScale, zoneScaleOf } from "../meter/context/zones.ts";
@@ -63,7 +63,8 @@ export function createCacheTimeLeft(session: Accessor<SessionFacts>, home?: Wind
   return createMemo(() => {
     const at = expiry();
     clock()();
-    return at === null ? null : at - Date.now();
+    // A transcript may come from a machine whose clock is ahead.
+    return at === null ? null : Math.min(at - Date.now(), LIFETIME_MS[session().cacheLifetime ?? "5m"]);
   });
 }
 

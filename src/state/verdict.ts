@@ -1,10 +1,21 @@
-import type { SessionSummary } from "../basics/session.ts";
+import type { ShownSession } from "../basics/folder.ts";
+import { contextOf, type SessionSummary } from "../basics/session.ts";
+import { cacheExpiryOf } from "../meter/cache/expiry.ts";
 import type { Level } from "../meter/context/level.ts";
 import { type Verdict, verdictOf } from "../meter/context/verdict.ts";
+import { type NoPayoff, type Payoff, payoffOf } from "../meter/payoff.ts";
 import { whyNoAdvice } from "./attention.ts";
-import { payoffNow } from "./handoff-payoff.ts";
+import { now } from "./clock.ts";
+import { warmRefreshedAt } from "./notes.ts";
 import { isWatched, readingOf } from "./session.ts";
-import { settings } from "./settings.ts";
+import { assumedHandoff, prices, settings } from "./settings.ts";
+
+/** The one payoff that the page shows for a session. It needs no digest, so every screen gives the same figure. */
+export function payoffNow(session: ShownSession): Payoff | NoPayoff {
+  const isCold = (cacheExpiryOf(session, warmRefreshedAt(session)) ?? Infinity) <= now();
+  const handoff = assumedHandoff(contextOf(session) ?? 0);
+  return payoffOf(session, session.freshStart ?? null, handoff, prices(), isCold);
+}
 
 export const verdictNow = (session: SessionSummary): Verdict =>
   verdictOf(readingOf(session), settings(), payoffNow(session));

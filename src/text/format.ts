@@ -1,5 +1,15 @@
 import type { Cost } from "../basics/call.ts";
-import { DAY, type EpochMs, HOUR, type Milliseconds, MINUTE, SECOND, type Tokens, type Usd } from "../basics/units.ts";
+import {
+  type Bytes,
+  DAY,
+  type EpochMs,
+  HOUR,
+  type Milliseconds,
+  MINUTE,
+  SECOND,
+  type Tokens,
+  type Usd,
+} from "../basics/units.ts";
 
 /** Stands for a figure that is not known. Unknown is never shown as 0. */
 export const UNKNOWN = "–";
@@ -137,3 +147,23 @@ export function excerptOf(text: string, length: number): string {
   const line = startOf(text.trimStart(), length).replace(/\s+/g, " ").trim();
   return detached(text.trim().length > length ? `${line}…` : line);
 }
+
+/** `12 kB`, `3.4 MB`, `56 GB` */
+export function formatSize(size: Bytes | undefined): string {
+  if (size === undefined) return UNKNOWN;
+  if (size >= 1e9) return `${Number((size / 1e9).toFixed(1))} GB`;
+  return size >= 1e6 ? `${(size / 1e6).toFixed(1)} MB` : `${formatCount(Math.ceil(size / 1e3))} kB`;
+}
+
+// Numbers in a form's fields.
+
+const AMOUNT = /^(?:\$ ?)?((?:[1-9]\d{0,2}(?:[, _]\d{3})+|\d*)(?:\.\d+)?) ?([km]?)$/i;
+
+/** Reads `150000`, `150,000`, `150k`, `1.5M` and `$1,000.50`. Anything else is NaN, which every setting refuses. */
+export function parseAmount(text: string): number {
+  const [, digits, unit = ""] = AMOUNT.exec(text) ?? [];
+  return Number(`${digits?.replace(/[, _]/g, "")}e${{ "": 0, k: 3, m: 6 }[unit.toLowerCase()]}`);
+}
+
+/** `150,000`, `0.125`, `1,000.5` */
+export const formatAmount = (amount: number): string => amount.toLocaleString("en-US", { maximumFractionDigits: 20 });

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { textOf } from "../../helper/report/text.ts";
+import { textOf } from "../../helper/report/formats.ts";
 
 it("keeps a file's name where a path is cut, and the start of anything else", async () => {
   const names = [

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import stringWidth from "string-width";
 import { expect, it } from "vitest";
-import { textOf } from "../../helper/report/text.ts";
+import { textOf } from "../../helper/report/formats.ts";
 import { DAY } from "../../src/basics/units.ts";
 import { asSpreadsheetText } from "../../src/history/export/csv.ts";
 import { markdownOf, reportOf } from "../../src/history/export/report.ts";

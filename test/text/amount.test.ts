@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { formatAmount, parseAmount } from "../../src/text/amount.ts";
+import { formatAmount, parseAmount } from "../../src/text/format.ts";
 
 it.each(Object.entries({ "150,000": 15e4, "150 k": 15e4, "1.5M": 15e5, $200: 200, "1,000.50": 1000.5, "$ .5": 0.5 }))(
   "reads %s",

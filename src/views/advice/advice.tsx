@@ -6,29 +6,23 @@ import { navigate, route, sessionHref } from "../../state/route.ts";
 import { isLiveNow } from "../../state/session.ts";
 import { verdictNow } from "../../state/verdict.ts";
 import { formatDuration } from "../../text/format.ts";
-import { once } from "../ui/once.ts";
+import { Button, once } from "../ui/button.tsx";
 import "./advice.css";
 
 /** Each button toggles, so that neither disappears from under the pointer or the focus. */
 export function AdviceButtons(props: { session: SessionSummary }): JSX.Element {
   const [snoozed, muted] = [() => isSnoozed(props.session), () => isMuted(props.session)];
+  const snooze = once(() => answerAdvice(props.session, snoozed() ? "unmute" : "snooze"));
+  const mute = once(() => answerAdvice(props.session, muted() ? "unmute" : "mute"));
   return (
     <Show when={hasAdvice(props.session) || snoozed() || muted()}>
-      <button
-        type="button"
-        class="button quiet"
+      <Button
+        class="quiet"
+        label={snoozed() ? "End snooze" : "Snooze"}
         title={`For ${formatDuration(SNOOZE)}`}
-        onClick={once(() => answerAdvice(props.session, snoozed() ? "unmute" : "snooze"))}
-      >
-        {snoozed() ? "End snooze" : "Snooze"}
-      </button>
-      <button
-        type="button"
-        class="button quiet"
-        onClick={once(() => answerAdvice(props.session, muted() ? "unmute" : "mute"))}
-      >
-        {muted() ? "Unmute" : "Mute"}
-      </button>
+        onClick={snooze}
+      />
+      <Button class="quiet" label={muted() ? "Unmute" : "Mute"} onClick={mute} />
     </Show>
   );
 }
@@ -36,17 +30,9 @@ export function AdviceButtons(props: { session: SessionSummary }): JSX.Element {
 /** It stands out only while the verdict asks for it, and not beside the handoff's own button. */
 export function HandOffButton(props: { session: SessionSummary }): JSX.Element {
   const isUrged = (): boolean => hasAdvice(props.session) && verdictNow(props.session).urgesHandoff;
-  return (
-    <button
-      type="button"
-      class="button"
-      classList={{ primary: isUrged() && route().path[2] !== "handoff" }}
-      disabled={props.session.transcriptGone}
-      onClick={() => navigate(sessionHref(props.session.id, "handoff"))}
-    >
-      Hand off
-    </button>
-  );
+  const look = (): string => (isUrged() && route().path[2] !== "handoff" ? "primary" : "");
+  const open = (): void => navigate(sessionHref(props.session.id, "handoff"));
+  return <Button class={look()} label="Hand off" disabled={props.session.transcriptGone} onClick={open} />;
 }
 
 export function Hush(props: { session: SessionSummary }): JSX.Element {

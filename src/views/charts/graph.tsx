@@ -1,10 +1,10 @@
 import { max } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { type Accessor, createMemo, createUniqueId, Index, type JSX, Show } from "solid-js";
+import { ValueGrid } from "./parts.tsx";
 import { barsOf, type Layer, pointsOf, type Scale, stepsPath } from "./plot.ts";
 import type { Interval } from "./time-axis.ts";
 import type { Frame } from "./time-chart.tsx";
-import { ValueGrid } from "./value-grid.tsx";
 
 /** In pixels: a lower graph has no grid, and a lower zone no name. */
 const LEAST_WITH_GRID = 80;

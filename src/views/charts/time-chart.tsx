@@ -1,11 +1,9 @@
 import { scaleLinear } from "d3-scale";
 import { type Accessor, createMemo, Index, type JSX, Show } from "solid-js";
 import type { RequestSeries } from "../../basics/session.ts";
-import { stepByKey } from "./key-steps.ts";
+import { ChartTip, createWidth, stepByKey } from "./parts.tsx";
 import { pointAt, type Scale } from "./plot.ts";
 import type { Interval, TimeAxis } from "./time-axis.ts";
-import { ChartTip } from "./tip.tsx";
-import { createWidth } from "./width.ts";
 import "./chart.css";
 
 const TICK_GAP = 130;

@@ -5,13 +5,13 @@ import { bugReportOf } from "../../engine/bug-report.ts";
 import { engine, indexStatus } from "../../state/engine.ts";
 import { labelOfFolder } from "../../state/folders.ts";
 import { createLatest } from "../../state/reactive.ts";
-import { formatCount, formatCounted } from "../../text/format.ts";
+import { formatCount, formatCounted, formatSize } from "../../text/format.ts";
+import { DamageNotice } from "../shell/banners.tsx";
+import { Button } from "../ui/button.tsx";
 import { Card, Empty, Stat } from "../ui/card.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Problem } from "../ui/notice.tsx";
-import { formatSize } from "../ui/size.ts";
 import { createTask } from "../ui/task.tsx";
-import { DamageNotice } from "./damage-notice.tsx";
 
 const PROBLEMS_SHOWN = 100;
 
@@ -101,15 +101,12 @@ export default function DiagnosticsPage(): JSX.Element {
     <>
       <div class="row spread">
         <h1>Diagnostics</h1>
-        <button
-          type="button"
-          class="button"
+        <Button
+          label={task.running() ? "Checking…" : "Check every line"}
           disabled={task.running() !== null}
           title="Indexing doesn't look inside tool output. This reads everything again, and does."
           onClick={checkAll}
-        >
-          {task.running() ? "Checking…" : "Check every line"}
-        </button>
+        />
       </div>
       <task.Outcome />
       <Problem>

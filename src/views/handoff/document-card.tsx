@@ -5,6 +5,7 @@ import type { Editing } from "../../state/editing.ts";
 import { settings } from "../../state/settings.ts";
 import { formatCounted, formatTokens } from "../../text/format.ts";
 import { countMasks } from "../../text/secrets/mask.ts";
+import { Button } from "../ui/button.tsx";
 import { DocumentView } from "./document-view.tsx";
 import { Editor, Reach } from "./editor.tsx";
 
@@ -30,11 +31,6 @@ export function DocumentCard<Part>(props: {
   const toggle = (): void => {
     if (setEditing(!isEditing())) card.querySelector("textarea")?.focus({ preventScroll: true });
   };
-  const quiet = (label: string, act: () => void): JSX.Element => (
-    <button type="button" class="button quiet" onClick={act}>
-      {label}
-    </button>
-  );
   return (
     <div class="card handoff-card" ref={(element) => (card = element)}>
       <div class="row handoff-tools">
@@ -42,15 +38,13 @@ export function DocumentCard<Part>(props: {
           {isEditing() ? "> is you, : is Claude, | is output" : props.note ? `${size()} · ${props.note}` : size()}
         </span>
         <Reach part={props.part} editing={props.editing} />
-        <Show when={props.editing.undo()} fallback={props.isEdited && quiet("Discard edits", props.onDiscard)}>
-          {quiet("Undo", () => props.editing.undo()?.())}
+        <Show
+          when={props.editing.undo()}
+          fallback={props.isEdited && <Button class="quiet" label="Discard edits" onClick={props.onDiscard} />}
+        >
+          <Button class="quiet" label="Undo" onClick={() => props.editing.undo()?.()} />
         </Show>
-        <button type="button" class="button" onClick={toggle}>
-          <Show when={!isEditing()} fallback="Done">
-            <Pencil aria-hidden="true" />
-            Edit
-          </Show>
-        </button>
+        <Button icon={isEditing() ? undefined : Pencil} label={isEditing() ? "Done" : "Edit"} onClick={toggle} />
       </div>
       <Show when={isEditing()} fallback={<DocumentView text={props.text} />}>
         <Editor label="Handoff" part={props.part} text={props.text} editing={props.editing} />

@@ -2,6 +2,7 @@ import { createEffect, createSignal, type JSX, onCleanup, Show } from "solid-js"
 import type { Extent } from "../../handoff/edits/edit.ts";
 import type { Editing } from "../../state/editing.ts";
 import { formatCounted } from "../../text/format.ts";
+import { Button } from "../ui/button.tsx";
 
 /** A text field that shows what became of an edit once the caret has left it. */
 export function Editor<Part>(props: { label: string; part: Part; text: string; editing: Editing<Part> }): JSX.Element {
@@ -44,9 +45,7 @@ export function Reach<Part>(props: { part: Part; editing: Editing<Part> }): JSX.
       <strong class="toned" data-tone="warn">
         {words} {formatCounted(count(name), "other place")}.
       </strong>
-      <button type="button" class="button quiet" onClick={() => props.editing.redo(extent)}>
-        {label}
-      </button>
+      <Button class="quiet" label={label} onClick={() => props.editing.redo(extent)} />
     </Show>
   );
   return (

@@ -7,28 +7,25 @@ import { estimateTokens } from "../../handoff/tokens.ts";
 import { handoffCostOf, payoffText } from "../../meter/payoff.ts";
 import { hasAdvice } from "../../state/attention.ts";
 import { createHandoffDraft, type HandoffDraft } from "../../state/handoff-draft.ts";
-import { payoffNow } from "../../state/handoff-payoff.ts";
+import { showFinished } from "../../state/handoffs.ts";
 import { isDemo } from "../../state/route.ts";
 import { activityNow } from "../../state/session.ts";
 import { prices, settings } from "../../state/settings.ts";
+import { payoffNow } from "../../state/verdict.ts";
 import { formatEstimate } from "../../text/format.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/card.tsx";
 import { Checkbox } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { showFinished } from "./demo-handoff.tsx";
 import { DocumentCard, sizeText } from "./document-card.tsx";
 import { Editor, Reach } from "./editor.tsx";
-import { Finish } from "./finish.tsx";
-import type { Order } from "./paste.tsx";
+
+import { Finish, type Order } from "./paste.tsx";
 import "./handoff.css";
 
 type Digest = NonNullable<ReturnType<HandoffDraft["digest"]>>;
 
-const action = (label: string, act: () => void, look = ""): JSX.Element => (
-  <button type="button" class={`button ${look}`} onClick={act}>
-    {label}
-  </button>
-);
+const WRITE_UP_NOTE = "The write-up replaces Claude's findings, steps and last words. The rest is saved as shown.";
 
 function Composer(props: { session: ShownSession; draft: HandoffDraft; digest: Digest }): JSX.Element {
   const { choices, choose, editing } = props.draft;
@@ -46,6 +43,15 @@ function Composer(props: { session: ShownSession; draft: HandoffDraft; digest: D
     return { content, source: parseHandoff(tail).source, firstFolder: firstFolder(), route: route() };
   });
 
+  const demoButton = (): JSX.Element => (
+    <div>
+      <Button
+        class="primary"
+        label="See it finished"
+        onClick={() => showFinished({ ...props.digest, source: order().source })}
+      />
+    </div>
+  );
   return (
     <>
       <div class="card handoff-finish">
@@ -71,13 +77,7 @@ function Composer(props: { session: ShownSession; draft: HandoffDraft; digest: D
           order={order()}
           isReady={props.draft.isReady()}
           onMove={(project) => choose({ project })}
-          button={
-            isDemo ? (
-              <div>
-                {action("See it finished", () => showFinished({ ...props.digest, source: order().source }), "primary")}
-              </div>
-            ) : undefined
-          }
+          button={isDemo ? demoButton() : undefined}
         />
         <Show when={!isInstant()}>
           <details class="handoff-details">
@@ -95,17 +95,13 @@ function Composer(props: { session: ShownSession; draft: HandoffDraft; digest: D
         </Show>
       </div>
       <Show when={props.draft.isOutdated()}>
-        <Notice tone="neutral" actions={action("Catch up", props.draft.catchUp)}>
+        <Notice tone="neutral" actions={<Button label="Catch up" onClick={props.draft.catchUp} />}>
           The session has gone on since you edited this. Catching up keeps your edits.
         </Notice>
       </Show>
       <DocumentCard
         text={props.digest.handoff}
-        note={
-          isInstant()
-            ? ""
-            : "The write-up replaces Claude's findings, steps and last words. The rest is saved as shown."
-        }
+        note={isInstant() ? "" : WRITE_UP_NOTE}
         part="handoff"
         editing={editing}
         isEdited={props.draft.isEdited()}
@@ -115,12 +111,12 @@ function Composer(props: { session: ShownSession; draft: HandoffDraft; digest: D
   );
 }
 
-function Page(props: { session: ShownSession }): JSX.Element {
+export default function HandoffPage(props: { session: ShownSession }): JSX.Element {
   const draft = createHandoffDraft(() => props.session);
   return (
     <div class="stack handoff-page">
       <Show when={draft.problem()}>
-        <Notice tone="critical" alert actions={action("Try again", draft.retry)}>
+        <Notice tone="critical" alert actions={<Button label="Try again" onClick={draft.retry} />}>
           {draft.problem()}
         </Notice>
       </Show>
@@ -128,13 +124,5 @@ function Page(props: { session: ShownSession }): JSX.Element {
         {(digest) => <Composer session={props.session} draft={draft} digest={digest()} />}
       </Show>
     </div>
-  );
-}
-
-export default function HandoffPage(props: { session: ShownSession }): JSX.Element {
-  return (
-    <Show keyed when={props.session.id}>
-      {(_id) => <Page session={props.session} />}
-    </Show>
   );
 }

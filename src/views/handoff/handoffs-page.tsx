@@ -1,19 +1,56 @@
+import FolderOpen from "lucide-solid/icons/folder-open";
 import { createMemo, For, type JSX, onCleanup, Show } from "solid-js";
-import { followedSession } from "../../state/attention.ts";
-import { openProblem, type HandoffAddress, setOpenProblem } from "../../state/handoffs.ts";
+import type { SessionSummary } from "../../basics/session.ts";
+import { HANDOFF_FOLDER } from "../../handoff/file-name.ts";
+import { followedSession, handoffLinks } from "../../state/attention.ts";
+import { createDigester } from "../../state/digester.ts";
+import {
+  type HandoffAddress,
+  openHandoffFile,
+  openProblem,
+  setOpenProblem,
+  showFinished,
+} from "../../state/handoffs.ts";
 import { isDemo, route } from "../../state/route.ts";
-import { handoffLinks } from "../../state/session-links.ts";
+import { system } from "../../state/settings.ts";
 import SavedHandoffs from "../helper/saved-handoffs.tsx";
+import { Button, FileButton } from "../ui/button.tsx";
 import { Card, Empty } from "../ui/card.tsx";
-import { createFirstFew } from "../ui/first-few.tsx";
+import { createFirstFew } from "../ui/lists.tsx";
 import { Problem } from "../ui/notice.tsx";
-import { DemoHandoff } from "./demo-handoff.tsx";
+import { createTask } from "../ui/task.tsx";
 import { LinkSummary } from "./link-notice.tsx";
-import { OpenHandoff } from "./open-handoff.tsx";
 import { HandoffReview } from "./review.tsx";
 import "./handoff.css";
 
 const SHOWN_AT_FIRST = 20;
+
+const HIDDEN_FOLDERS = { mac: "⌘⇧. shows hidden folders.", linux: "Ctrl+H shows hidden folders.", windows: "" };
+
+function DemoHandoff(props: { session: SessionSummary }): JSX.Element {
+  const [digestOf, task] = [createDigester(), createTask()];
+  const show = (): Promise<void> => task.run("build", "", () => digestOf(props.session, {}).then(showFinished));
+  return (
+    <>
+      <div>
+        <Button class="primary" label="See a finished handoff" onClick={show} />
+      </div>
+      <task.Outcome />
+    </>
+  );
+}
+
+/** A saved handoff lies in the project, where the page has no grant. The page as a whole takes a dropped one. */
+function OpenHandoff(): JSX.Element {
+  return (
+    <div class="row">
+      <FileButton icon={FolderOpen} label="Open a handoff" accept=".md,text/markdown" onPick={openHandoffFile} />
+      <p class="muted small">
+        They are in your project's <code>{HANDOFF_FOLDER}</code>. {HIDDEN_FOLDERS[system]}
+      </p>
+    </div>
+  );
+}
 
 function Continued(): JSX.Element {
   const shown = createFirstFew(handoffLinks, SHOWN_AT_FIRST);

@@ -1,12 +1,27 @@
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
 import type { HandoffSource } from "../../handoff/document.ts";
 import { handoffCommand, type HandoffContent } from "../../handoff/shell/command.ts";
-import { continueChoiceFor } from "../../state/handoff-choices.ts";
+import { helperState, watchHelper } from "../../state/helper.ts";
 import { hrefOf } from "../../state/route.ts";
-import { settings } from "../../state/settings.ts";
+import { continueChoiceFor, settings } from "../../state/settings.ts";
+import OneClick from "../helper/one-click.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { download } from "../ui/download.ts";
-import { CommandField } from "./command-field.tsx";
+import { Choices } from "./choices.tsx";
+
+/** The start of a command, which is selected whole. */
+export const CommandField = (props: { label: string; text: string; onCopy?(): void }): JSX.Element => (
+  <textarea
+    class="handoff-command"
+    aria-label={props.label}
+    rows={1}
+    wrap="off"
+    readOnly
+    value={props.text}
+    onFocus={(event) => event.currentTarget.select()}
+    onCopy={() => props.onCopy?.()}
+  />
+);
 
 export interface Order {
   /** Its title has had its secrets masked, and the user's edits made. */
@@ -80,4 +95,39 @@ export function createPaste(order: () => Order): Record<"Copy" | "Steps", (props
       </ol>
     ),
   };
+}
+
+/** The one way to finish: a click where the helper is connected, and else a command to paste. */
+export function Finish(props: {
+  order: Order;
+  /** False while the text is not yet what the user has asked for. */
+  isReady: boolean;
+  onMove(project: string): void;
+  /** Takes the place of the helper's button. */
+  button?: JSX.Element;
+}): JSX.Element {
+  watchHelper();
+  const paste = createPaste(() => props.order);
+  const hasButton = (): boolean => helperState() === "connected" || props.button !== undefined;
+  return (
+    <>
+      <fieldset class="stack tight" disabled={!props.isReady}>
+        {props.button}
+        <Show when={!hasButton()}>
+          <paste.Copy class="primary" />
+        </Show>
+      </fieldset>
+      <OneClick source={props.order.source} content={props.order.content} isReady={props.isReady} />
+      <details class="handoff-details">
+        <summary>{hasButton() ? "Change the folder, or paste a command" : "Read or change the command"}</summary>
+        <fieldset class="stack" disabled={!props.isReady}>
+          <Choices project={props.order.source.project} onMove={props.onMove} />
+          <Show when={hasButton()}>
+            <paste.Copy />
+          </Show>
+          <paste.Steps />
+        </fieldset>
+      </details>
+    </>
+  );
 }

@@ -1,5 +1,13 @@
+import ExternalLink from "lucide-solid/icons/external-link";
 import { createSignal, type JSX, Match, onMount, Show, Switch } from "solid-js";
 import { creditOf } from "../../handoff/claude-call.ts";
+import {
+  type ContinueChoice,
+  continueCommand,
+  continuePrompt,
+  continueUrl,
+  type HandoffToContinue,
+} from "../../handoff/continue.ts";
 import { withProject } from "../../handoff/digest-text.ts";
 import type { SavedHandoff } from "../../handoff/document.ts";
 import { documentOf } from "../../handoff/edits/saved.ts";
@@ -9,14 +17,56 @@ import type { HandoffAddress } from "../../state/handoffs.ts";
 import { helperProblem, watchHelper } from "../../state/helper.ts";
 import { createOpenedHandoff, type OpenedHandoff } from "../../state/opened-handoff.ts";
 import { isDemo, sessionHref } from "../../state/route.ts";
+import { continueChoiceFor } from "../../state/settings.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/card.tsx";
+import { CopyButton } from "../ui/copy-button.tsx";
 import { Problem } from "../ui/notice.tsx";
 import { createTask } from "../ui/task.tsx";
-import { ContinueControls } from "./continue-controls.tsx";
+import { Choices } from "./choices.tsx";
 import { DocumentCard } from "./document-card.tsx";
-import { Finish } from "./finish.tsx";
-import type { Order } from "./paste.tsx";
+import { CommandField, Finish, type Order } from "./paste.tsx";
 import "./handoff.css";
+
+function ContinueControls(props: { handoff: HandoffToContinue; onMove(project: string): void }): JSX.Element {
+  const choice = (): ContinueChoice => continueChoiceFor(props.handoff.project);
+  const command = (): string => continueCommand(props.handoff, choice());
+  const inTerminal = (): boolean => choice().target === "terminal";
+  const link = (look: string): JSX.Element => (
+    <a class={`button ${look}`} href={continueUrl(props.handoff, choice().target)}>
+      <ExternalLink aria-hidden="true" />
+      {inTerminal() ? "Open in a terminal" : "Open in VS Code"}
+    </a>
+  );
+  const copy = (look: string): JSX.Element => (
+    <CopyButton class={look} text={command()}>
+      Copy continue command
+    </CopyButton>
+  );
+  return (
+    <>
+      <div class="row handoff-copy">
+        <Show when={inTerminal()} fallback={link("primary")}>
+          {copy("primary")}
+        </Show>
+        <CommandField label="Continue command" text={command()} />
+      </div>
+      <details class="handoff-details">
+        <summary>Other ways to continue</summary>
+        <div class="stack">
+          <p>{continuePrompt(props.handoff)}</p>
+          <div class="row">
+            <CopyButton text={continuePrompt(props.handoff)}>Copy prompt</CopyButton>
+            <Show when={inTerminal()} fallback={copy("")}>
+              {link("")}
+            </Show>
+          </div>
+          <Choices project={props.handoff.project} onMove={props.onMove} />
+        </div>
+      </details>
+    </>
+  );
+}
 
 function SaveEdits(props: { opened: OpenedHandoff }): JSX.Element {
   watchHelper();
@@ -24,14 +74,12 @@ function SaveEdits(props: { opened: OpenedHandoff }): JSX.Element {
   return (
     <>
       <div class="row">
-        <button
-          type="button"
-          class="button primary"
+        <Button
+          class="primary"
+          label="Save edits"
           disabled={task.running() !== null || helperProblem() !== null}
           onClick={() => task.run("save", "It is not saved.", props.opened.save)}
-        >
-          Save edits
-        </button>
+        />
         <span class="muted">{helperProblem()}</span>
       </div>
       <task.Outcome />
@@ -59,9 +107,7 @@ function NextStep(props: { place: HandoffAddress; opened: OpenedHandoff; handoff
       <p>
         A new session reads it from the project, so save it there first.{" "}
         <Show when={!props.opened.isEdited()}>
-          <button type="button" class="button quiet" onClick={() => vouch(true)}>
-            It is there already
-          </button>
+          <Button class="quiet" label="It is there already" onClick={() => vouch(true)} />
         </Show>
       </p>
       <Finish order={order()} isReady onMove={moveTo} />

@@ -1,11 +1,10 @@
 import { type JSX, Show } from "solid-js";
 import { helperInfo, readThroughHelper, watchHelper } from "../../state/helper.ts";
+import { Button } from "../ui/button.tsx";
 import { Notice } from "../ui/notice.tsx";
 
 export const ReadThroughButton = (): JSX.Element => (
-  <button type="button" class="button" onClick={readThroughHelper}>
-    Read through the helper
-  </button>
+  <Button label="Read through the helper" onClick={readThroughHelper} />
 );
 
 /** The other way in, for the welcome screen. */

@@ -13,6 +13,7 @@ import {
 import { isDemo } from "../../state/route.ts";
 import { messageOf } from "../../text/format.ts";
 import { StartCommand } from "../limits/command-line.tsx";
+import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { TextField } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -54,9 +55,7 @@ function Connected(props: { helper: Hello }): JSX.Element {
       </dl>
       <div class="row">
         <Show when={isHelperSource()} fallback={<ReadThroughButton />}>
-          <button type="button" class="button" onClick={stopReadingThroughHelper}>
-            Stop reading through the helper
-          </button>
+          <Button label="Stop reading through the helper" onClick={stopReadingThroughHelper} />
         </Show>
         <span class="muted small">
           {isHelperSource()
@@ -96,9 +95,7 @@ export default function HelperSettings(): JSX.Element {
       <span class="badge" data-tone={helperInfo() ? "good" : "warn"}>
         {helperInfo() ? "Connected" : "Not connected"}
       </span>
-      <button type="button" class="button quiet" onClick={disconnect}>
-        Disconnect
-      </button>
+      <Button class="quiet" label="Disconnect" onClick={disconnect} />
     </Show>
   );
   return (

@@ -8,6 +8,7 @@ import { createSecondsClock } from "../../state/clock.ts";
 import { cancelHandoff, handoffJobOf, runHandoff, watchHandoffJob } from "../../state/handoff-job.ts";
 import { reviewHandoff, reviewHref } from "../../state/handoffs.ts";
 import { helperState } from "../../state/helper.ts";
+import { Button } from "../ui/button.tsx";
 import { download } from "../ui/download.ts";
 import { Notice, Problem } from "../ui/notice.tsx";
 
@@ -23,13 +24,8 @@ function Progress(props: { since: EpochMs }): JSX.Element {
 
 function Unsaved(props: { written: WrittenHandoff }): JSX.Element {
   const keep = (): void => download("handoff.md", new Blob([props.written.text], { type: "text/markdown" }));
-  const action = (
-    <button type="button" class="button" onClick={keep}>
-      Download it
-    </button>
-  );
   return (
-    <Notice tone="critical" alert actions={action}>
+    <Notice tone="critical" alert actions={<Button label="Download it" onClick={keep} />}>
       The handoff was written, but could not be saved. {props.written.problem}
     </Notice>
   );
@@ -55,16 +51,13 @@ export default function OneClick(props: {
     <>
       <Show when={helperState() === "connected" || jobIf("running")}>
         <div class="row">
-          <button
-            type="button"
-            class="button"
-            classList={{ primary: !jobIf("running") }}
+          <Button
+            class={jobIf("running") ? "" : "primary"}
+            label={jobIf("running") ? "Cancel" : "document" in props.content ? "Save handoff" : "Write handoff"}
             disabled={!props.isReady && !jobIf("running")}
             // The second click of a double click would cancel what the first began.
             onClick={(event) => event.detail > 1 || press()}
-          >
-            {jobIf("running") ? "Cancel" : "document" in props.content ? "Save handoff" : "Write handoff"}
-          </button>
+          />
           <Show when={jobIf("running")}>{(running) => <Progress since={running().startedAt} />}</Show>
           <span class="muted" aria-live="polite">
             {jobIf("cancelled") ? "Cancelled. Nothing was saved." : ""}

@@ -1,4 +1,4 @@
-import { createSignal, For, type JSX, Match, onCleanup, Switch } from "solid-js";
+import { createSignal, For, type JSX, Match, Switch } from "solid-js";
 import { projectNameOf } from "../../basics/project.ts";
 import type { ListedHandoff } from "../../engine/helper-api.ts";
 import { reviewHref } from "../../state/handoffs.ts";
@@ -6,8 +6,9 @@ import { askHelper, helperProblem, helperState, watchHelper } from "../../state/
 import { createLatest } from "../../state/reactive.ts";
 import { formatMoment } from "../../text/format.ts";
 import { Card, Empty } from "../ui/card.tsx";
-import { createFirstFew } from "../ui/first-few.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { createFirstFew } from "../ui/lists.tsx";
+import { Problem } from "../ui/notice.tsx";
+import { createCleanupSignal } from "../ui/scoped.ts";
 import "./helper.css";
 
 const SHOWN_AT_FIRST = 10;
@@ -38,17 +39,13 @@ function Rows(props: { handoffs: ListedHandoff[] }): JSX.Element {
 function List(): JSX.Element {
   // A command that was pasted meanwhile may have saved one.
   const [returns, setReturns] = createSignal(0);
-  const noteReturn = (): void => void setReturns(returns() + 1);
-  addEventListener("focus", noteReturn);
-  onCleanup(() => removeEventListener("focus", noteReturn));
+  addEventListener("focus", () => setReturns(returns() + 1), { signal: createCleanupSignal() });
   const { value, problem } = createLatest(returns, () => askHelper("listHandoffs", {}));
   return (
     <Card title="Saved">
       <Switch fallback={<Empty title="Looking in your projects…" />}>
         <Match when={problem()}>
-          <Notice tone="critical" alert>
-            {problem()}
-          </Notice>
+          <Problem>{problem()}</Problem>
         </Match>
         <Match when={value()?.length === 0}>
           <Empty title="No handoff has been saved yet">

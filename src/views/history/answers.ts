@@ -1,5 +1,5 @@
 // History's two questions for the address. The totals never wait for the contents.
-import { type Accessor, createEffect, createMemo, createSignal, onCleanup } from "solid-js";
+import { type Accessor, createEffect, createMemo, createSignal } from "solid-js";
 import { type Milliseconds, SECOND } from "../../basics/units.ts";
 import { rowsOf } from "../../history/query/columns.ts";
 import type { ContentView } from "../../history/query/content-view.ts";
@@ -7,7 +7,8 @@ import type { HistoryView } from "../../history/query/view.ts";
 import { now } from "../../state/clock.ts";
 import { askHistory, isReading, paused } from "../../state/engine.ts";
 import { createHistoryRevision, pageSettings } from "../../state/history.ts";
-import { createLatest } from "../../state/reactive.ts";
+import { createLatest, createSteady } from "../../state/reactive.ts";
+import { createTimer } from "../ui/scoped.ts";
 import { currentContentLook, currentFilter, currentLook } from "./address.ts";
 
 /** The contents follow a live session less closely than the totals do. */
@@ -22,12 +23,12 @@ export interface Answers {
   areCurrent: Accessor<boolean>;
 }
 
-/** The same object for as long as its fields are the same. */
-const steady = <T>(valueOf: Accessor<T>): Accessor<T> =>
-  createMemo(valueOf, undefined, { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) });
-
 export function createAnswers(): Answers {
-  const [filter, look, contentLook] = [steady(currentFilter), steady(currentLook), steady(currentContentLook)];
+  const [filter, look, contentLook] = [
+    createSteady(currentFilter),
+    createSteady(currentLook),
+    createSteady(currentContentLook),
+  ];
   const [revision, slowRevision] = [createHistoryRevision(), createHistoryRevision(CONTENTS_GAP)];
   // Ranges and comparisons move with the clock.
   const hour = createMemo(() => new Date(now()).setMinutes(0, 0, 0));
@@ -52,8 +53,7 @@ export function createAnswers(): Answers {
   );
   createEffect(() => {
     const wait = second.value()?.contents.askAgainIn;
-    const timer = wait ? setTimeout(() => setRound(round() + 1), wait) : undefined;
-    onCleanup(() => clearTimeout(timer));
+    if (wait) createTimer().start(() => setRound(round() + 1), wait);
   });
 
   const contents = createMemo(() =>

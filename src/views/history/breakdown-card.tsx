@@ -11,18 +11,17 @@ import { formatShare, pricedOr } from "../../history/wording.ts";
 import { changeQuery, sessionHref } from "../../state/route.ts";
 import { formatCost, formatCount, formatSome, formatTokens, UNKNOWN } from "../../text/format.ts";
 import { filterRows } from "../../text/tables.ts";
+import { Button } from "../ui/button.tsx";
 import { Card, Empty } from "../ui/card.tsx";
-import { BY_COST, costColumn, countColumn, textColumn } from "../ui/columns.ts";
+import { BY_COST, costColumn, countColumn, figureColumn, textColumn } from "../ui/columns.ts";
 import { type Column, DataTable } from "../ui/data-table.tsx";
-import { Segmented } from "../ui/segmented.tsx";
+import { Segmented } from "../ui/field.tsx";
 import { currentContentLook, currentSearch, drillHref, FOCUSES, NO_DRILL, periodHref, TABLES } from "./address.ts";
-import { CauseTable } from "./cause-table.tsx";
+import { CauseTable, TokenTable } from "./cause-table.tsx";
 import { ContentTable, Coverage } from "./content-table.tsx";
 import { narrowingsOf } from "./filters.tsx";
 import { CalendarGrid, HoursGrid } from "./heat-grids.tsx";
-import { periodName } from "./labels.ts";
-import { LAST_USED, PROJECT } from "./session-columns.ts";
-import { TokenTable } from "./token-table.tsx";
+import { LAST_USED, periodName, PROJECT } from "./labels.ts";
 
 const SESSIONS: Column<{ sessions: number }> = countColumn("Sessions", (row) => row.sessions, {
   wideOnly: true,
@@ -40,15 +39,13 @@ function figureColumns(totals: () => Totals): Column<Totals>[] {
   return [
     countColumn("Requests", (row) => row.requests, { wideOnly: true }),
     ...TOKEN_KINDS.map(tokensColumn),
-    costColumn((row) => row, { width: 7.5 }),
-    {
-      id: "share",
-      label: "Share",
-      numeric: true,
-      width: 4,
-      wideOnly: true,
-      cell: (row) => (row.unpricedRequests === row.requests ? UNKNOWN : formatShare(row.costUsd, totals().costUsd)),
-    },
+    costColumn({ width: 7.5 }),
+    figureColumn(
+      "share",
+      "Share",
+      (row) => (row.unpricedRequests === row.requests ? UNKNOWN : formatShare(row.costUsd, totals().costUsd)),
+      { width: 4, wideOnly: true },
+    ),
   ];
 }
 
@@ -107,14 +104,12 @@ function Sessions(props: { rows: Carrier[]; view: HistoryView; part: string; can
     : focus?.match(/rebuild|cacheSaving|(break|switch|setup)Saving/i)
       ? "cache"
       : "";
-  const part: Column<Carrier> = {
-    id: "focus",
-    label: focus?.endsWith("Saving") ? "Saving" : "This part",
-    numeric: true,
-    width: 7,
-    cell: (row) => pricedOr(row)(row.focusUsd ?? 0),
-    sortKey: (row) => row.focusUsd ?? 0,
-  };
+  const part: Column<Carrier> = figureColumn(
+    "focus",
+    focus?.endsWith("Saving") ? "Saving" : "This part",
+    (row) => pricedOr(row)(row.focusUsd ?? 0),
+    { width: 7, sortKey: (row) => row.focusUsd ?? 0 },
+  );
   const columns: Column<Carrier>[] = [
     textColumn("Session", (row) => row.title, {
       title: (row) => (row.hasPage ? row.title : `${row.title}: only its subagents' files were found`),
@@ -124,7 +119,7 @@ function Sessions(props: { rows: Carrier[]; view: HistoryView; part: string; can
     { ...LAST_USED, wideOnly: true },
     ...(props.canBeUsed ? [USED] : []),
     ...(props.part
-      ? [{ ...costColumn<Carrier>((row) => row, { width: 7.5 }), wideOnly: true }, part]
+      ? [{ ...costColumn<Carrier>({ width: 7.5 }), wideOnly: true }, part]
       : figureColumns(() => props.view.totals).filter(({ id }) => id !== "share")),
   ];
   const found = createMemo(() => filterRows(props.rows, searchedTextOf, currentSearch()));
@@ -152,9 +147,7 @@ function Sessions(props: { rows: Carrier[]; view: HistoryView; part: string; can
           />
           <Show when={props.part}>
             <strong class="history-part">{props.part}</strong>
-            <button type="button" class="button quiet" onClick={() => changeQuery(NO_DRILL)}>
-              Show all sessions
-            </button>
+            <Button class="quiet" label="Show all sessions" onClick={() => changeQuery(NO_DRILL)} />
           </Show>
           <span class="muted small" aria-live="polite">
             {currentSearch() &&

@@ -10,8 +10,7 @@ import { CopyButton } from "../ui/copy-button.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 import { drillHref } from "./address.ts";
 import { Coverage } from "./content-table.tsx";
-import { FoldButton } from "./fold.tsx";
-import { isUnfolded } from "./place.ts";
+import { FoldButton, isUnfolded } from "./fold.tsx";
 
 const SHOWN_AT_FIRST = 3;
 

@@ -14,8 +14,7 @@ import {
 import { formatCount, formatCounted, formatTokens } from "../../text/format.ts";
 import { drillHref } from "./address.ts";
 import { ShareBar } from "./cause-table.tsx";
-import { firstOf, FoldButton } from "./fold.tsx";
-import { isUnfolded } from "./place.ts";
+import { firstOf, FoldButton, isUnfolded } from "./fold.tsx";
 
 const SHOWN_AT_FIRST = { kinds: 8, items: 8 };
 const NAMES_LISTED = 3;

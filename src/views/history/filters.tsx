@@ -5,7 +5,8 @@ import { DIMENSION, type Dimension, DIMENSIONS } from "../../history/dimensions.
 import { DEFAULT_RANGE, type Filter } from "../../history/query/filter.ts";
 import type { Choice, HistoryView } from "../../history/query/view.ts";
 import { changeQuery } from "../../state/route.ts";
-import { Segmented } from "../ui/segmented.tsx";
+import { Button } from "../ui/button.tsx";
+import { Segmented } from "../ui/field.tsx";
 import { currentFilter } from "./address.ts";
 import { periodName } from "./labels.ts";
 import { Menu } from "./menu.tsx";
@@ -102,20 +103,16 @@ export function Filters(props: { view: HistoryView | undefined }): JSX.Element {
           </Show>
           <Index each={chips()}>
             {(chip) => (
-              <button
-                type="button"
-                class="button"
+              <Button
                 aria-label={`Remove filter: ${chip()[1]}`}
                 onClick={() => changeQuery({ [chip()[0]]: undefined })}
               >
                 {chip()[1]} <X aria-hidden="true" />
-              </button>
+              </Button>
             )}
           </Index>
           <Show when={isNarrowed()}>
-            <button type="button" class="button quiet" onClick={clearFilters}>
-              Clear filters
-            </button>
+            <Button class="quiet" label="Clear filters" onClick={clearFilters} />
           </Show>
         </div>
       </Show>

@@ -1,6 +1,12 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import type { JSX } from "solid-js";
-import { isUnfolded, setFold } from "./place.ts";
+import { createSignal, type JSX } from "solid-js";
+
+const [unfolded, setUnfolded] = createSignal(new Set<string>(), { equals: false });
+
+/** Folds stay as they were left for as long as the page is open. */
+export const isUnfolded = (id: string): boolean => unfolded().has(id);
+const setFold = (id: string, isOpen: boolean): void =>
+  void setUnfolded((ids) => (isOpen ? ids.add(id) : (ids.delete(id), ids)));
 
 /** Opens and closes whatever asks `isUnfolded(id)`. */
 export function FoldButton(props: { id: string; class?: string; children: JSX.Element }): JSX.Element {

@@ -7,16 +7,17 @@ import { askHistory, isReading } from "../../state/engine.ts";
 import { folders } from "../../state/folders.ts";
 import { type ExportFormat, pageSettings } from "../../state/history.ts";
 import { changeQuery } from "../../state/route.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/card.tsx";
 import { download } from "../ui/download.ts";
-import { Notice } from "../ui/notice.tsx";
+import { Notice, Problem } from "../ui/notice.tsx";
 import { createTask } from "../ui/task.tsx";
 import { currentFilter, currentSearch } from "./address.ts";
 import { createAnswers } from "./answers.ts";
 import { BreakdownCard } from "./breakdown-card.tsx";
 import { ChangesCard } from "./changes-card.tsx";
 import { clearFilters, Filters, isNarrowed } from "./filters.tsx";
-import { keepScrollPosition } from "./place.ts";
+import { keepScrollPosition } from "./scroll-position.ts";
 import { SpendCard } from "./spend-card.tsx";
 import { TotalsCard } from "./totals-card.tsx";
 import { TrendCard } from "./trend-card.tsx";
@@ -52,18 +53,13 @@ function NoRequests(props: { view: HistoryView }): JSX.Element {
           <Empty title={isNarrowed() ? "No requests match" : "No requests in this range"}>
             <div class="row">
               <Show when={currentFilter().range !== "all"}>
-                <button
-                  type="button"
-                  class="button"
+                <Button
+                  label="Show all time"
                   onClick={() => changeQuery({ range: "all", from: undefined, to: undefined })}
-                >
-                  Show all time
-                </button>
+                />
               </Show>
               <Show when={isNarrowed()}>
-                <button type="button" class="button" onClick={clearFilters}>
-                  Remove all filters
-                </button>
+                <Button label="Remove all filters" onClick={clearFilters} />
               </Show>
             </div>
           </Empty>
@@ -102,17 +98,15 @@ export default function HistoryPage(): JSX.Element {
         <div class="row">
           <For each={EXPORTS}>
             {([format, name]) => (
-              <button
-                type="button"
-                class="button quiet"
+              <Button
+                class="quiet"
+                icon={Download}
+                label={exporting.running() === format ? `${name}…` : name}
                 aria-label={`Export ${name}`}
                 title={`Export ${name} for this range and these filters`}
                 disabled={exporting.running() !== null}
                 onClick={() => exporting.run(format, "The export failed.", () => save(format))}
-              >
-                <Download aria-hidden="true" />
-                {exporting.running() === format ? `${name}…` : name}
-              </button>
+              />
             )}
           </For>
         </div>
@@ -128,9 +122,7 @@ export default function HistoryPage(): JSX.Element {
       </Show>
       <Switch fallback={<Empty title="Adding up your history…" />}>
         <Match when={answers.problem()}>
-          <Notice tone="critical" alert>
-            {answers.problem()}
-          </Notice>
+          <Problem>{answers.problem()}</Problem>
         </Match>
         <Match when={answers.view()?.hasHistory === false && answers.view()}>
           {(view) => <NoRequests view={view()} />}

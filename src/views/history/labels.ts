@@ -2,8 +2,10 @@ import type { Totals } from "../../basics/call.ts";
 import type { EpochMs } from "../../basics/units.ts";
 import { tokensIn } from "../../history/measures.ts";
 import type { Metric, Unit } from "../../history/query/periods.ts";
-import { formatCost, formatCounted, formatDay, formatEstimate, formatTokens } from "../../text/format.ts";
+import { formatCost, formatCounted, formatDay, formatEstimate, formatTokens, UNKNOWN } from "../../text/format.ts";
 import type { Mark } from "../charts/history/cursor.tsx";
+import { textColumn } from "../ui/columns.ts";
+import type { Column } from "../ui/data-table.tsx";
 
 function dates(options: Intl.DateTimeFormatOptions): (at: EpochMs) => string {
   let format: Intl.DateTimeFormat | undefined;
@@ -45,3 +47,13 @@ export function markOf(title: string, totals: (Totals & { sessions: number }) | 
   ];
   return { title, lines, href: href() };
 }
+
+export const PROJECT: Column<{ projectName?: string }> = textColumn("Project", (row) => row.projectName ?? "");
+
+export const LAST_USED: Column<{ lastHour: EpochMs }> = {
+  id: "Last used",
+  label: "Last used",
+  width: 7.5,
+  cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
+  sortKey: (row) => row.lastHour,
+};

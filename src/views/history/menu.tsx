@@ -1,5 +1,6 @@
 import { createEffect, createMemo, Index, type JSX } from "solid-js";
 import type { Choice } from "../../history/query/view.ts";
+import { createSteady } from "../../state/reactive.ts";
 
 export function Menu(props: {
   label: string;
@@ -10,7 +11,7 @@ export function Menu(props: {
 }): JSX.Element {
   let select!: HTMLSelectElement;
   // An open list would close if its options were touched on every live update.
-  const choices = createMemo(() => props.choices, [], { equals: (a, b) => a.join() === b.join() });
+  const choices = createSteady(() => props.choices);
   const value = createMemo(() => props.value);
   createEffect(() => choices() && (select.value = value()));
   return (

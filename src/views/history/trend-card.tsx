@@ -10,10 +10,9 @@ import type { Mark as ChartMark } from "../charts/history/cursor.tsx";
 import { TrendLine } from "../charts/history/trend-line.tsx";
 import { Card } from "../ui/card.tsx";
 import { drillHref } from "./address.ts";
-import { FoldButton, FoldedOnPhone } from "./fold.tsx";
+import { FoldButton, FoldedOnPhone, isUnfolded } from "./fold.tsx";
 import { formatBrief, plainDay } from "./labels.ts";
 import { Menu } from "./menu.tsx";
-import { isUnfolded } from "./place.ts";
 
 const SHOWN_AT_FIRST = 3;
 

@@ -16,8 +16,9 @@ import { activityNow } from "../../state/session.ts";
 import { prices } from "../../state/settings.ts";
 import { isFileSafeId } from "../../transcript/notes/helper-files.ts";
 import { isWarming } from "../../transcript/notes/warm-note.ts";
+import { Button } from "../ui/button.tsx";
+import { Segmented } from "../ui/field.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { Segmented } from "../ui/segmented.tsx";
 import { createTask } from "../ui/task.tsx";
 import { CommandLine } from "./command-line.tsx";
 
@@ -82,9 +83,7 @@ export default function KeepWarm(props: { session: SessionSummary }): JSX.Elemen
         <Show when={isOn() || !obstacle()}>
           <Show when={helperState() === "connected"} fallback={inTerminal()}>
             <div class="row">
-              <button type="button" class="button" onClick={() => toggle()}>
-                {isOn() ? "Stop keeping warm" : "Keep warm"}
-              </button>
+              <Button label={isOn() ? "Stop keeping warm" : "Keep warm"} onClick={() => toggle()} />
             </div>
           </Show>
         </Show>

@@ -8,10 +8,7 @@ import { DAY, type EpochMs, HOUR } from "../../basics/units.ts";
 import type { LimitWindow, WindowShares } from "../../history/limit-windows.ts";
 import { formatLimitPercent, type Limit } from "../../meter/limits.ts";
 import { formatDay, formatMoment } from "../../text/format.ts";
-import { stepByKey } from "../charts/key-steps.ts";
-import { ChartTip } from "../charts/tip.tsx";
-import { ValueGrid } from "../charts/value-grid.tsx";
-import { createWidth } from "../charts/width.ts";
+import { ChartTip, createWidth, stepByKey, ValueGrid } from "../charts/parts.tsx";
 import { LAYER_COLOURS } from "./window-shares.tsx";
 import "../charts/chart.css";
 

@@ -1,14 +1,21 @@
 import { createMemo, Index, type JSX, Show } from "solid-js";
+import { projectNameOf } from "../../basics/project.ts";
+import { emptyFacts, titleOf } from "../../basics/session.ts";
 import { sessionById } from "../../state/engine.ts";
 import { sentNotices } from "../../state/notes.ts";
 import { sessionHref } from "../../state/route.ts";
 import { formatMoment } from "../../text/format.ts";
 import { Card } from "../ui/card.tsx";
-import { createFirstFew } from "../ui/first-few.tsx";
+import { createFirstFew } from "../ui/lists.tsx";
 import { CommandLine } from "./command-line.tsx";
-import { sessionNameOf } from "./session-name.ts";
 
 const SHOWN_AT_FIRST = 10;
+
+/** A session's title and project, or the start of its id if history doesn't hold it. */
+function sessionNameOf(id: string): string {
+  const session = sessionById(id);
+  return session ? `${titleOf(session)} · ${projectNameOf(session.cwd)}` : titleOf(emptyFacts(id, "", ""));
+}
 
 function NoneSent(): JSX.Element {
   return (

@@ -6,7 +6,7 @@ import { CHARTED_SESSIONS, type SessionShare, type WindowShares } from "../../hi
 import { indexStatus } from "../../state/engine.ts";
 import { sessionHref } from "../../state/route.ts";
 import { formatCounted, formatShortCost, UNKNOWN } from "../../text/format.ts";
-import { Headings } from "../ui/headings.tsx";
+import { Headings } from "../ui/card.tsx";
 
 /** In the order of a step's layers. */
 export const LAYER_COLOURS = [

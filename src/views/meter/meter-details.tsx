@@ -6,7 +6,8 @@ import type { KnownWindow } from "../../meter/context/window.ts";
 import type { Reading } from "../../state/session.ts";
 import { prices } from "../../state/settings.ts";
 import { formatCount, formatEstimate, formatKnownCost, formatTokens, UNKNOWN } from "../../text/format.ts";
-import { Mark } from "../ui/mark.tsx";
+import { Headings } from "../ui/card.tsx";
+import { Mark } from "./gauge.tsx";
 import { unrecordedText, WINDOW_SOURCES } from "./meter-text.ts";
 
 const KINDS = [
@@ -44,17 +45,7 @@ export function MeterDetails(props: { session: SessionSummary; reading: Reading 
         </Show>
       </p>
       <table class="table">
-        <thead>
-          <tr>
-            <th scope="col">Tokens</th>
-            <th scope="col" class="number">
-              Last request
-            </th>
-            <th scope="col" class="number">
-              Session
-            </th>
-          </tr>
-        </thead>
+        <Headings name="Tokens" figures={["Last request", "Session"]} />
         <tbody>
           <For each={KINDS}>
             {([kind, label]) => (

@@ -3,7 +3,7 @@ import { render } from "solid-js/web";
 import { LIMITS } from "../../basics/limits.ts";
 import { projectNameOf } from "../../basics/project.ts";
 import { type SessionSummary, titleOf } from "../../basics/session.ts";
-import { formatCountdown, LIFETIME_MS } from "../../meter/cache/expiry.ts";
+import { formatCountdown } from "../../meter/cache/expiry.ts";
 import { formatLimitPercent, formatTimeLeft, type Limit } from "../../meter/limits.ts";
 import { followedSession } from "../../state/attention.ts";
 import { boardGroups } from "../../state/board.ts";
@@ -17,7 +17,7 @@ import { toneOf, verdictNow } from "../../state/verdict.ts";
 import { Figures } from "../meter/figures.tsx";
 import { GaugeBar } from "../meter/gauge.tsx";
 import { meterAttributes } from "../meter/meter-text.ts";
-import { Doing } from "../now/doing.tsx";
+import { Doing } from "../now/row-parts.tsx";
 import { Empty } from "../ui/card.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 import "./mini-meter.css";
@@ -29,14 +29,12 @@ function open(href: string): void {
 
 function CacheFigure(props: { session: SessionSummary; home: Window }): JSX.Element {
   const timeLeft = createCacheTimeLeft(() => props.session, props.home);
-  // A transcript may come from a machine whose clock is ahead.
-  const left = (): number => Math.min(timeLeft() ?? 0, LIFETIME_MS[props.session.cacheLifetime ?? "5m"]);
   return (
     <Show when={timeLeft() !== null}>
       <div>
         <dt>Cache</dt>
         <dd>
-          <strong>{left() > 0 ? formatCountdown(left()) : "Cold"}</strong>
+          <strong>{timeLeft()! > 0 ? formatCountdown(timeLeft()!) : "Cold"}</strong>
         </dd>
       </div>
     </Show>

@@ -2,7 +2,7 @@ import Ellipsis from "lucide-solid/icons/ellipsis";
 import Pin from "lucide-solid/icons/pin";
 import { createMemo, createUniqueId, type JSX, Show } from "solid-js";
 import { type SessionSummary, titleOf } from "../../basics/session.ts";
-import { followedSession, hasAdvice, pinned, setPinned } from "../../state/attention.ts";
+import { followedSession, hasAdvice, pinned, togglePin } from "../../state/attention.ts";
 import { sessionHref } from "../../state/route.ts";
 import { readingOf } from "../../state/session.ts";
 import { toneOf, verdictNow } from "../../state/verdict.ts";
@@ -10,34 +10,18 @@ import { AdviceButtons, Hush } from "../advice/advice.tsx";
 import { Figure } from "../meter/figures.tsx";
 import { GaugeBar } from "../meter/gauge.tsx";
 import { meterAttributes } from "../meter/meter-text.ts";
-import { once } from "../ui/once.ts";
-import { CacheStake } from "./cache-stake.tsx";
-import { Doing } from "./doing.tsx";
-import { SessionName } from "./session-name.tsx";
+import { Button, once } from "../ui/button.tsx";
+import { CacheStake, Doing, SessionName } from "./row-parts.tsx";
 
 function Actions(props: { session: SessionSummary }): JSX.Element {
   const id = createUniqueId();
   const isPinned = (): boolean => pinned() === props.session.id;
+  const name = (): string => `Actions for ${titleOf(props.session)}`;
   return (
     <div class="board-actions">
-      <button
-        type="button"
-        class="button quiet icon"
-        popovertarget={id}
-        aria-label={`Actions for ${titleOf(props.session)}`}
-      >
-        <Show when={isPinned()} fallback={<Ellipsis aria-hidden="true" />}>
-          <Pin aria-hidden="true" />
-        </Show>
-      </button>
+      <Button class="quiet icon" icon={isPinned() ? Pin : Ellipsis} popovertarget={id} aria-label={name()} />
       <div id={id} popover class="menu card">
-        <button
-          type="button"
-          class="button quiet"
-          onClick={once(() => setPinned(isPinned() ? null : props.session.id))}
-        >
-          {isPinned() ? "Unpin" : "Pin"}
-        </button>
+        <Button class="quiet" label={isPinned() ? "Unpin" : "Pin"} onClick={once(() => togglePin(props.session.id))} />
         <AdviceButtons session={props.session} />
       </div>
     </div>

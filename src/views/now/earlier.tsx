@@ -10,8 +10,9 @@ import { engine } from "../../state/engine.ts";
 import { changeQuery, hrefOf, route } from "../../state/route.ts";
 import { settings } from "../../state/settings.ts";
 import { formatAge, formatCount, formatCounted, formatShortCost, UNKNOWN } from "../../text/format.ts";
-import { Keyed } from "../ui/keyed.tsx";
-import { SessionName } from "./session-name.tsx";
+import { Button } from "../ui/button.tsx";
+import { Keyed } from "../ui/lists.tsx";
+import { SessionName } from "./row-parts.tsx";
 
 const asked = (key: "q" | "project"): string => route().query.get(key) ?? "";
 const isFiltered = (): boolean => asked("q") + asked("project") !== "";
@@ -62,13 +63,11 @@ function Rows(props: { live: string[]; isHeld: boolean; headless: boolean }): JS
             </p>
           </Show>
           <Show when={found().more > 0}>
-            <button
-              type="button"
-              class="button quiet"
+            <Button
+              class="quiet"
+              label={`Show ${found().sessions.length > 0 ? "more" : "older sessions"} (${formatCount(found().more)})`}
               onClick={() => setCount(found().sessions.length + settings().listCount)}
-            >
-              Show {found().sessions.length > 0 ? "more" : "older sessions"} ({formatCount(found().more)})
-            </button>
+            />
           </Show>
           <Show when={!props.headless && found().headless > 0}>
             <details onToggle={(event) => setUnfolded(event.currentTarget.open)}>

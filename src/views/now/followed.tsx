@@ -1,13 +1,14 @@
 import Pin from "lucide-solid/icons/pin";
 import { createMemo, type JSX, Show } from "solid-js";
 import { type SessionSummary, titleOf } from "../../basics/session.ts";
-import { pinned, setPinned } from "../../state/attention.ts";
+import { pinned, togglePin } from "../../state/attention.ts";
 import { sessionHref } from "../../state/route.ts";
 import { createSessionUsage, readingOf } from "../../state/session.ts";
 import { formatCounted, formatKnownCost } from "../../text/format.ts";
 import { HandOffButton, VerdictText } from "../advice/advice.tsx";
 import { projectAndBranchOf, unrecordedText } from "../meter/meter-text.ts";
 import { Meter } from "../meter/meter.tsx";
+import { IconButton } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 
 const ContextChart = onDemand(() => import("../charts/context-chart.tsx"));
@@ -16,6 +17,7 @@ export function Followed(props: { session: SessionSummary }): JSX.Element {
   const usage = createSessionUsage(() => props.session);
   const marks = createMemo(() => readingOf(props.session).marks);
   const isPinned = (): boolean => pinned() === props.session.id;
+  const pin = (): void => togglePin(props.session.id);
   const spent = (): string => {
     const { totals } = props.session;
     const recorded = totals?.requests
@@ -32,16 +34,7 @@ export function Followed(props: { session: SessionSummary }): JSX.Element {
         <h2 class="truncate" dir="auto">
           <a href={sessionHref(props.session.id)}>{titleOf(props.session)}</a>
         </h2>
-        <button
-          type="button"
-          class="button quiet icon"
-          aria-label="Pin"
-          title="Keep this session here"
-          aria-pressed={isPinned()}
-          onClick={() => setPinned(isPinned() ? null : props.session.id)}
-        >
-          <Pin aria-hidden="true" />
-        </button>
+        <IconButton label="Pin" icon={Pin} title="Keep this session here" aria-pressed={isPinned()} onClick={pin} />
       </div>
       <Meter session={props.session} />
       <VerdictText session={props.session} />

@@ -2,7 +2,7 @@ import { type Accessor, createMemo, For, type JSX, Show } from "solid-js";
 import type { SessionSummary } from "../../basics/session.ts";
 import { type BoardGroup, boardGroups } from "../../state/board.ts";
 import { isReading, sessionById } from "../../state/engine.ts";
-import { Keyed } from "../ui/keyed.tsx";
+import { Keyed } from "../ui/lists.tsx";
 
 const NEWCOMERS = "New";
 

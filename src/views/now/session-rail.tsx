@@ -2,10 +2,9 @@ import { type JSX, Show } from "solid-js";
 import type { SessionSummary } from "../../basics/session.ts";
 import { createSessionList } from "../../state/board.ts";
 import { createHold } from "../ui/hold.ts";
-import { Keyed } from "../ui/keyed.tsx";
-import { Doing } from "./doing.tsx";
+import { Keyed } from "../ui/lists.tsx";
 import { createHeldGroups, idsIn, LiveGroups } from "./live-groups.tsx";
-import { SessionName } from "./session-name.tsx";
+import { Doing, SessionName } from "./row-parts.tsx";
 import "./now.css";
 
 const EARLIER_SHOWN = 8;

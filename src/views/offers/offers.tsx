@@ -8,7 +8,7 @@ import { canInstall, install } from "../../state/release.ts";
 import { isDemo } from "../../state/route.ts";
 import { isAnswered, markAnswered } from "../../state/stored.ts";
 import { CommandLine } from "../limits/command-line.tsx";
-import { once } from "../ui/once.ts";
+import { Button, once } from "../ui/button.tsx";
 
 const OCCASIONS: Record<AlertKind, string> = {
   threshold: "a session crosses a threshold",
@@ -34,21 +34,15 @@ function Offer(props: { name: Name; text: string; children: JSX.Element }): JSX.
       <p>{props.text}</p>
       <div class="row">
         {props.children}
-        <button type="button" class="button quiet" onClick={once(() => markAnswered(props.name))}>
-          No thanks
-        </button>
+        <Button class="quiet" label="No thanks" onClick={once(() => markAnswered(props.name))} />
       </div>
     </section>
   );
 }
 
-function Accept(props: { name: Name; onClick(): unknown; children: string }): JSX.Element {
-  return (
-    <button type="button" class="button" onClick={once(() => (props.onClick(), markAnswered(props.name)))}>
-      {props.children}
-    </button>
-  );
-}
+const Accept = (props: { name: Name; label: string; onClick(): unknown }): JSX.Element => (
+  <Button label={props.label} onClick={once(() => (props.onClick(), markAnswered(props.name)))} />
+);
 
 /** One at a time. While `isHeld`, none arrives under the pointer or takes another's place. */
 export default function Offers(props: { isHeld?: boolean }): JSX.Element {
@@ -64,16 +58,12 @@ export default function Offers(props: { isHeld?: boolean }): JSX.Element {
     <Switch>
       <Match when={shown() === "notifications"}>
         <Offer name="notifications" text={`Hear when ${OCCASIONS[missedAlert()!]}, even with this window hidden.`}>
-          <Accept name="notifications" onClick={askToNotify}>
-            Turn on notifications
-          </Accept>
+          <Accept name="notifications" onClick={askToNotify} label="Turn on notifications" />
         </Offer>
       </Match>
       <Match when={shown() === "install"}>
         <Offer name="install" text="Install Loadline, and it keeps your folder when the browser restarts.">
-          <Accept name="install" onClick={install}>
-            Install
-          </Accept>
+          <Accept name="install" onClick={install} label="Install" />
         </Offer>
       </Match>
       <Match when={shown() === "plugin"}>

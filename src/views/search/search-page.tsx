@@ -1,11 +1,13 @@
-import { createEffect, createMemo, For, type JSX, on, onCleanup, onMount, Show } from "solid-js";
-import type { Milliseconds, Timer } from "../../basics/units.ts";
+import { createEffect, createMemo, For, type JSX, on, onMount, Show } from "solid-js";
+import type { Milliseconds } from "../../basics/units.ts";
 import { LONGEST_QUERY } from "../../basics/search.ts";
 import { changeQuery, route } from "../../state/route.ts";
 import { createSearch, type SearchState } from "../../state/search.ts";
 import { formatCount, formatCounted } from "../../text/format.ts";
+import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/card.tsx";
 import { Problem } from "../ui/notice.tsx";
+import { createTimer } from "../ui/scoped.ts";
 import { SearchResult } from "./search-result.tsx";
 import "./search.css";
 
@@ -40,15 +42,17 @@ export default function SearchPage(): JSX.Element {
   });
   // One button for both, so that it keeps the focus.
   const StopOrGoOn = (): JSX.Element => (
-    <button type="button" class="button quiet after-a-moment" onClick={() => (isRunning() ? stop() : goOn())}>
-      {isRunning() ? "Stop" : "Search older sessions"}
-    </button>
+    <Button
+      class="quiet after-a-moment"
+      label={isRunning() ? "Stop" : "Search older sessions"}
+      onClick={() => (isRunning() ? stop() : goOn())}
+    />
   );
 
   let input!: HTMLInputElement;
-  let timer: Timer;
+  const timer = createTimer();
   const submit = (): void => {
-    clearTimeout(timer);
+    timer.cancel();
     changeQuery({ q: input.value });
   };
   createEffect(on(typed, (text) => input.value !== text && (input.value = text)));
@@ -59,7 +63,6 @@ export default function SearchPage(): JSX.Element {
     [...document.links].findLast(({ href }) => href === followed)?.focus();
     followed = "";
   });
-  onCleanup(() => clearTimeout(timer));
 
   return (
     <div class="search-page stack">
@@ -79,10 +82,7 @@ export default function SearchPage(): JSX.Element {
           placeholder="Search all sessions"
           autocomplete="off"
           spellcheck={false}
-          onInput={() => {
-            clearTimeout(timer);
-            timer = setTimeout(submit, TYPING_PAUSE);
-          }}
+          onInput={() => timer.start(submit, TYPING_PAUSE)}
         />
         <div class="search-status muted small">
           <p role="status" aria-label="Search">

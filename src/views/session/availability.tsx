@@ -6,7 +6,7 @@ import type { Latest } from "../../state/reactive.ts";
 import { sessionHref } from "../../state/route.ts";
 import { activityNow, isInReach } from "../../state/session.ts";
 import { Empty } from "../ui/card.tsx";
-import { Notice } from "../ui/notice.tsx";
+import { Problem } from "../ui/notice.tsx";
 
 /** An idle session has no use for the time, so its views are not asked again as that passes. */
 export function livenessOf(session: SessionSummary): Liveness {
@@ -15,11 +15,7 @@ export function livenessOf(session: SessionSummary): Liveness {
 }
 
 export function ReadProblem(props: { problem: string }): JSX.Element {
-  return (
-    <Notice tone="critical" alert>
-      The session could not be read. Reload the page to try again. {props.problem}
-    </Notice>
-  );
+  return <Problem>{`The session could not be read. Reload the page to try again. ${props.problem}`}</Problem>;
 }
 
 /** Says why a view of the transcript has nothing to show. `children` is for a transcript that is there, and empty. */

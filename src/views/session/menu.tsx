@@ -1,27 +1,19 @@
-import { type Component, createUniqueId, type JSX } from "solid-js";
-import { Dynamic } from "solid-js/web";
+import { createUniqueId, type JSX } from "solid-js";
+import { type Icon, IconButton } from "../ui/button.tsx";
 
 /** A button, and what opens under it. */
-export function Menu(props: {
-  label: string;
-  icon: Component<{ "aria-hidden": "true" }>;
-  showsLabel?: boolean;
-  children: JSX.Element;
-}): JSX.Element {
+export function Menu(props: { label: string; icon: Icon; showsLabel?: boolean; children: JSX.Element }): JSX.Element {
   const id = createUniqueId();
   return (
     <>
-      <button
-        type="button"
-        class="button quiet"
-        classList={{ icon: !props.showsLabel }}
+      <IconButton
+        class={props.showsLabel ? "quiet" : "quiet icon"}
+        label={props.label}
+        icon={props.icon}
         popovertarget={id}
-        aria-label={props.label}
-        title={props.label}
       >
-        <Dynamic component={props.icon} aria-hidden="true" />
         {props.showsLabel && <span class="roomy-only">{props.label}</span>}
-      </button>
+      </IconButton>
       <div id={id} popover class="menu card">
         {props.children}
       </div>

@@ -6,16 +6,15 @@ import { type SessionSummary, titleOf, workingFolderOf } from "../../basics/sess
 import { plainText } from "../../basics/text.ts";
 import { isPlainId, resumeCommand } from "../../handoff/continue.ts";
 import { reportFileName } from "../../session/labels.ts";
-import { pinned, setPinned } from "../../state/attention.ts";
+import { pinned, togglePin } from "../../state/attention.ts";
 import { writeReport } from "../../state/details.ts";
-import { continueChoiceFor } from "../../state/handoff-choices.ts";
 import { readingOf } from "../../state/session.ts";
-import { settings } from "../../state/settings.ts";
+import { continueChoiceFor, settings } from "../../state/settings.ts";
 import { HandOffButton } from "../advice/advice.tsx";
 import { projectAndBranchOf } from "../meter/meter-text.ts";
 import { Meter } from "../meter/meter.tsx";
-import { CacheStake } from "../now/cache-stake.tsx";
-import { Doing } from "../now/doing.tsx";
+import { CacheStake, Doing } from "../now/row-parts.tsx";
+import { Button } from "../ui/button.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { download } from "../ui/download.ts";
 import { createTask } from "../ui/task.tsx";
@@ -50,22 +49,22 @@ export function SessionHeader(props: { session: SessionSummary }): JSX.Element {
         <Meter session={props.session} compact />
         <HandOffButton session={props.session} />
         <Menu label="More actions" icon={Ellipsis}>
-          <button type="button" class="button quiet" onClick={() => setPinned(isPinned() ? null : props.session.id)}>
-            <Pin aria-hidden="true" />
-            {isPinned() ? "Unpin from Now" : "Pin to Now"}
-          </button>
-          <button
-            type="button"
-            class="button quiet"
+          <Button
+            class="quiet"
+            icon={Pin}
+            label={isPinned() ? "Unpin from Now" : "Pin to Now"}
+            onClick={() => togglePin(props.session.id)}
+          />
+          <Button
+            class="quiet"
+            icon={Download}
+            label={task.running() ? "Writing…" : "Export report"}
             disabled={!props.session.totals}
             aria-busy={task.running() !== null}
             onClick={() =>
               task.run("report", "The report could not be written. Try again.", () => exportReport(props.session))
             }
-          >
-            <Download aria-hidden="true" />
-            {task.running() ? "Writing…" : "Export report"}
-          </button>
+          />
           <CopyButton class="quiet" text={props.session.id}>
             Copy session id
           </CopyButton>

@@ -1,13 +1,15 @@
-import { type Component, createMemo, createSignal, For, type JSX, onCleanup, Show } from "solid-js";
+import { type Component, createMemo, createSignal, For, type JSX, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
 import type { SessionSummary } from "../../basics/session.ts";
+import type { SessionLink } from "../../handoff/link.ts";
+import { handoffLinks } from "../../state/attention.ts";
 import { indexStatus, isFetching, isReading, sessionById } from "../../state/engine.ts";
 import { route, sessionHref } from "../../state/route.ts";
 import { Advice } from "../advice/advice.tsx";
-import HandoffLink from "../handoff/handoff-link.tsx";
 import { SessionRail } from "../now/session-rail.tsx";
 import { Empty } from "../ui/card.tsx";
-import { screenOnDemand } from "../ui/on-demand.tsx";
+import { onDemand, screenOnDemand } from "../ui/on-demand.tsx";
+import { createCleanupSignal } from "../ui/scoped.ts";
 import { SessionHeader } from "./session-header.tsx";
 import "./session.css";
 
@@ -17,6 +19,15 @@ const TABS: { path: string; label: string; view: Component<{ session: SessionSum
   { path: "transcript", label: "Transcript", view: screenOnDemand(() => import("./transcript/transcript-tab.tsx")) },
   { path: "handoff", label: "Handoff", view: screenOnDemand(() => import("../handoff/handoff-page.tsx")) },
 ];
+
+// Few sessions have a link, and this is on the first screen.
+const LinkNotice = onDemand(() => import("../handoff/link-notice.tsx"));
+
+function HandoffLink(props: { session: SessionSummary }): JSX.Element {
+  const links = (): SessionLink[] =>
+    handoffLinks().filter(({ source, next }) => [source, next].includes(props.session.id));
+  return <For each={links()}>{(link) => <LinkNotice link={link} seenFrom={props.session.id} />}</For>;
+}
 
 function Missing(props: { id: string }): JSX.Element {
   const isLooking = (): boolean => !indexStatus().loaded || isReading() || isFetching(props.id);
@@ -64,9 +75,7 @@ export default function SessionPage(): JSX.Element {
   const id = createMemo(() => route().path[1] ?? "");
   const wide = matchMedia("(min-width: 82em)");
   const [hasMargin, setMargin] = createSignal(wide.matches);
-  const measure = (): unknown => setMargin(wide.matches);
-  wide.addEventListener("change", measure);
-  onCleanup(() => wide.removeEventListener("change", measure));
+  wide.addEventListener("change", () => setMargin(wide.matches), { signal: createCleanupSignal() });
   return (
     <div classList={{ "session-with-rail": hasMargin() }}>
       {/* Built anew for each session, so a tab's `session` prop keeps one id for as long as the tab lives. */}

@@ -4,6 +4,7 @@ import { canInstall, install, isInstalled } from "../../state/release.ts";
 import { changeSettings, settings } from "../../state/settings.ts";
 import { colorOf, STATE_TONES } from "../../state/theme.ts";
 import { commands, PALETTE_KEYS } from "../shell/commands.ts";
+import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { ToneIcon } from "../ui/notice.tsx";
 import { SectionCard } from "./section-card.tsx";
@@ -59,9 +60,7 @@ function Installing(): JSX.Element {
     >
       <Show when={canInstall()} fallback={<p>{elsewhere()}</p>}>
         <div>
-          <button type="button" class="button" onClick={install}>
-            Install Loadline
-          </button>
+          <Button label="Install Loadline" onClick={install} />
         </div>
       </Show>
     </Card>

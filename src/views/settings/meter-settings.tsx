@@ -8,6 +8,7 @@ import { createSessionList } from "../../state/board.ts";
 import { sessionById } from "../../state/engine.ts";
 import { changeSettings, settings } from "../../state/settings.ts";
 import { formatTokens } from "../../text/format.ts";
+import { Button } from "../ui/button.tsx";
 import { NumberField } from "../ui/field.tsx";
 import { Problem } from "../ui/notice.tsx";
 import { SectionCard } from "./section-card.tsx";
@@ -67,14 +68,11 @@ function ZonePresets(): JSX.Element {
       <div class="row" role="group" aria-label="Presets">
         <For each={Object.entries(PRESETS)}>
           {([title, preset]) => (
-            <button
-              type="button"
-              class="button"
+            <Button
+              label={`${title}: ${PRESET_NAMES.map((name) => formatTokens(preset[name])).join(", ")}`}
               aria-pressed={PRESET_NAMES.every((name) => settings()[name] === preset[name])}
               onClick={async () => setProblem(await changeSettings(preset))}
-            >
-              {title}: {PRESET_NAMES.map((name) => formatTokens(preset[name])).join(", ")}
-            </button>
+            />
           )}
         </For>
       </div>

@@ -1,6 +1,7 @@
 import type { JSX } from "solid-js";
 import { restore } from "../../state/history.ts";
 import { formatCounted } from "../../text/format.ts";
+import { FileButton } from "../ui/button.tsx";
 import type { Task } from "../ui/task.tsx";
 
 async function restoreFrom(file: File): Promise<string> {
@@ -13,18 +14,8 @@ async function restoreFrom(file: File): Promise<string> {
 }
 
 export function RestoreButton(props: { task: Task; children: string }): JSX.Element {
-  let picker!: HTMLInputElement;
-  const onPick = (): void => {
-    const file = picker.files?.[0];
-    picker.value = "";
-    if (file) void props.task.run("restore", `Nothing was restored from ${file.name}.`, () => restoreFrom(file));
-  };
-  return (
-    <>
-      <button type="button" class="button" disabled={props.task.running() !== null} onClick={() => picker.click()}>
-        {props.task.running() === "restore" ? "Restoring…" : props.children}
-      </button>
-      <input ref={picker} type="file" hidden onChange={onPick} />
-    </>
-  );
+  const label = (): string => (props.task.running() === "restore" ? "Restoring…" : props.children);
+  const pick = (file: File): Promise<void> =>
+    props.task.run("restore", `Nothing was restored from ${file.name}.`, () => restoreFrom(file));
+  return <FileButton label={label()} disabled={props.task.running() !== null} onPick={pick} />;
 }

@@ -12,6 +12,7 @@ import {
   type Settings,
 } from "../../settings/table.ts";
 import { changeSettings, resetSettings, settings } from "../../state/settings.ts";
+import { Button } from "../ui/button.tsx";
 import { Card } from "../ui/card.tsx";
 import { Checkbox, Choice, NumberField, TextField } from "../ui/field.tsx";
 import { Problem } from "../ui/notice.tsx";
@@ -91,14 +92,12 @@ export function SettingsCard(
       field.dispatchEvent(new Event("restore"));
   };
   const resetButton = (
-    <button
-      type="button"
-      class="button quiet"
+    <Button
+      class="quiet"
+      label="Reset"
       aria-label={`Reset ${props.title}`}
       onClick={(event) => reset(event.currentTarget)}
-    >
-      Reset
-    </button>
+    />
   );
   return (
     <Card title={props.title} note={props.note} actions={resetButton}>

@@ -1,15 +1,44 @@
 import ChevronRight from "lucide-solid/icons/chevron-right";
-import { createEffect, createSignal, type JSX, Show } from "solid-js";
+import { createEffect, createSignal, type JSX, Match, Show, Switch } from "solid-js";
 import { SECTIONS } from "../../settings/table.ts";
-import { route } from "../../state/route.ts";
+import { askToNotify, notificationPermission, showNotification } from "../../state/alerts.ts";
+import { isDemo, route } from "../../state/route.ts";
 import HelperSettings from "../helper/helper-settings.tsx";
 import DataSettings from "../history/data-settings.tsx";
 import { CommandLine } from "../limits/command-line.tsx";
 import StatusLineSettings from "../limits/status-line-settings.tsx";
+import { Button } from "../ui/button.tsx";
 import { LookAndKeys } from "./look-and-keys.tsx";
 import { MeterSettings } from "./meter-settings.tsx";
-import { NotificationPermission } from "./notification-permission.tsx";
 import { COMMON, SectionCard, SettingsCard } from "./section-card.tsx";
+
+function sendTest(): void {
+  const body = "Notifications from Loadline look like this.";
+  showNotification({ key: `test ${Date.now()}`, title: "It works", body, path: ["settings"] });
+}
+
+function NotificationPermission(): JSX.Element {
+  return (
+    <p class="row spread muted">
+      <Switch fallback="This browser has no notifications. The tab's title shows the state.">
+        <Match when={isDemo}>The demo sends no notifications.</Match>
+        <Match when={notificationPermission() === "default"}>
+          None is sent until you allow them.
+          <Button class="primary" label="Allow notifications" onClick={askToNotify} />
+        </Match>
+        <Match when={notificationPermission() === "denied"}>
+          <span class="toned" data-tone="warn">
+            This browser blocks them. Allow notifications in the site's settings, behind the icon left of the address.
+          </span>
+        </Match>
+        <Match when={notificationPermission() === "granted"}>
+          If a test doesn't show, check Do Not Disturb.
+          <Button label="Send a test" onClick={sendTest} />
+        </Match>
+      </Switch>
+    </p>
+  );
+}
 
 /** `#/settings/<path>` opens it. What it holds is built only then. */
 function Fold(props: { path: string; title: string; holds: string; children: JSX.Element }): JSX.Element {

@@ -12,15 +12,21 @@ import {
 import { isPartMissing } from "../../state/release.ts";
 import { isDemo, route } from "../../state/route.ts";
 import { isAnswered, markAnswered, storageFailed } from "../../state/stored.ts";
-import { DamageNotice } from "../diagnostics/damage-notice.tsx";
 import { StartCommand } from "../limits/command-line.tsx";
+import { Button } from "../ui/button.tsx";
 import { DismissButton, Notice, ReloadButton } from "../ui/notice.tsx";
 
-const ChooseButton = (): JSX.Element => (
-  <button type="button" class="button" onClick={chooseFolder}>
-    Choose folder
-  </button>
-);
+export function DamageNotice(props: { actions?: JSX.Element }): JSX.Element {
+  return (
+    <Notice tone="warn" actions={props.actions}>
+      Part of the stored history was damaged, so every transcript was read again. Requests whose transcripts were
+      already deleted may be missing, and what you had Loadline forget may be back.{" "}
+      <a href="#/settings/data">Restore a backup</a> to mend both.
+    </Notice>
+  );
+}
+
+const ChooseButton = (): JSX.Element => <Button label="Choose folder" onClick={chooseFolder} />;
 
 /** Damaged entries stay in the store, so the banner returns only when there are more. Diagnostics always shows them. */
 function DamageBanner(): JSX.Element {
@@ -62,9 +68,7 @@ export function Banners(props: { isWelcome: boolean }): JSX.Element {
                 <Show when={source.kind !== "helper"} fallback={<StartCommand />}>
                   <ChooseButton />
                 </Show>
-                <button type="button" class="button primary" onClick={reconnect}>
-                  Reconnect
-                </button>
+                <Button class="primary" label="Reconnect" onClick={reconnect} />
                 <a class="button quiet" href="#/settings/data">
                   Manage folders
                 </a>

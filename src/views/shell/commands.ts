@@ -1,6 +1,6 @@
 // Everything that the palette offers, and the key of each.
 import { createSignal } from "solid-js";
-import { pinned, sessionInView, setPinned } from "../../state/attention.ts";
+import { pinned, sessionInView, setPinned, togglePin } from "../../state/attention.ts";
 import { engine, paused, setPaused } from "../../state/engine.ts";
 import { chooseFolder } from "../../state/folders.ts";
 import { canInstall, install } from "../../state/release.ts";
@@ -20,6 +20,8 @@ export const PALETTE_KEYS = /Mac/.test(navigator.userAgent) ? "⌘K" : "Ctrl+K";
 /** What the open palette lists. */
 export const [paletteScope, setPaletteScope] = createSignal<"everything" | "sessions">();
 
+export const openPalette = (): unknown => setPaletteScope("everything");
+
 const goTo = (label: string, href: string, key?: string): Command => ({ label, key, run: () => navigate(href) });
 
 function followMostRecent(): void {
@@ -27,19 +29,12 @@ function followMostRecent(): void {
   navigate("#/");
 }
 
-function sessionCommands(id: string): Command[] {
-  const isPinned = pinned() === id;
-  return [
-    goTo("Hand off", sessionHref(id, "handoff"), "h"),
-    goTo("Open transcript", sessionHref(id, "transcript"), "t"),
-    goTo("Show what fills the context", sessionHref(id, "context"), "x"),
-    {
-      label: isPinned ? "Unpin this session" : "Pin this session",
-      key: "p",
-      run: () => setPinned(isPinned ? null : id),
-    },
-  ];
-}
+const sessionCommands = (id: string): Command[] => [
+  goTo("Hand off", sessionHref(id, "handoff"), "h"),
+  goTo("Open transcript", sessionHref(id, "transcript"), "t"),
+  goTo("Show what fills the context", sessionHref(id, "context"), "x"),
+  { label: pinned() === id ? "Unpin this session" : "Pin this session", key: "p", run: () => togglePin(id) },
+];
 
 /** Those that apply now. */
 export function commands(): Command[] {
@@ -80,7 +75,7 @@ export function runKey(event: KeyboardEvent): void {
     return void setPaletteScope(paletteScope() ? undefined : "everything");
   }
   if (!key || !settings().singleKeys || isTyping(event.target) || document.querySelector("dialog[open]")) return;
-  const run = key === "?" ? () => setPaletteScope("everything") : commands().find((each) => each.key === key)?.run;
+  const run = key === "?" ? openPalette : commands().find((each) => each.key === key)?.run;
   if (!run) return;
   event.preventDefault();
   run();

@@ -1,11 +1,32 @@
-import { type JSX, Show } from "solid-js";
+import { createSignal, type JSX, Show } from "solid-js";
 import { blockedAlert } from "../../state/alerts.ts";
+import { isOutdated } from "../../state/release.ts";
 import { miniBlocked, setMiniBlocked } from "../mini-meter/mini-window.ts";
+import { Button } from "../ui/button.tsx";
 import { DismissButton, Notice } from "../ui/notice.tsx";
 import { paletteScope, runKey } from "./commands.ts";
 import { Palette } from "./palette.tsx";
 import { showTabSigns } from "./tab-signs.ts";
-import { UpdatePrompt } from "./update-prompt.tsx";
+
+const [isPutOff, setPutOff] = createSignal(false);
+
+function UpdatePrompt(): JSX.Element {
+  return (
+    <Show when={isOutdated() && !isPutOff()}>
+      <Notice
+        tone="ok"
+        actions={
+          <>
+            <Button class="primary" label="Reload to update" onClick={() => location.reload()} />
+            <Button class="quiet" label="Later" onClick={() => setPutOff(true)} />
+          </>
+        }
+      >
+        <strong>A new version of Loadline is ready.</strong> Your history and settings stay as they are.
+      </Notice>
+    </Show>
+  );
+}
 
 /** Called once for the page, so that these carry on if the component below fails and is built anew. */
 export function startExtras(): void {

@@ -1,4 +1,4 @@
-import { createUniqueId, type JSX, Show } from "solid-js";
+import { createUniqueId, For, type JSX, Show } from "solid-js";
 
 export function Card(props: {
   title: string;
@@ -41,3 +41,21 @@ export function Empty(props: { title: string; children?: JSX.Element }): JSX.Ele
     </div>
   );
 }
+
+/** The head of a small table: a column of names, then columns of figures. */
+export const Headings = (props: { name: string; hint?: string; figures: string[] }): JSX.Element => (
+  <thead>
+    <tr>
+      <th scope="col" title={props.hint}>
+        {props.name}
+      </th>
+      <For each={props.figures}>
+        {(figure) => (
+          <th scope="col" class="number">
+            {figure}
+          </th>
+        )}
+      </For>
+    </tr>
+  </thead>
+);

@@ -1,6 +1,7 @@
 import { createMemo, type JSX, Show } from "solid-js";
 import { formatCount } from "../../text/format.ts";
 import { filterRows, type SortKey, sortRows, type TableSort } from "../../text/tables.ts";
+import { Button } from "./button.tsx";
 import { type FrameColumn, TableFrame, type TableLook } from "./table-frame.tsx";
 import { createTableState } from "./table-state.ts";
 
@@ -23,7 +24,7 @@ export interface DataTableProps<Row> extends TableLook<Row> {
 }
 
 /** A table that sorts and filters. When it is long, only the rows in view are in the page. */
-export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
+export function DataTable<Row extends object>(props: DataTableProps<Row>): JSX.Element {
   const { sort: chosenSort, setSort, filter, setFilter, isUnfolded, setUnfolded } = createTableState(props.address);
   const sort = (): TableSort | undefined => chosenSort() ?? props.initialSort;
   const rows = createMemo(() => props.rows);
@@ -48,19 +49,15 @@ export function DataTable<Row>(props: DataTableProps<Row>): JSX.Element {
       count={shown().length}
       total={isWhole() ? rows().length : shown().length}
       rowAt={(position) => shown()[position]}
-      selectedAt={-1}
-      selection={undefined}
     >
       <Show when={canFold()}>
         <div>
-          <button
-            type="button"
-            class="button quiet data-table-fold"
+          <Button
+            class="quiet data-table-fold"
+            label={isUnfolded() ? "Show fewer" : `Show all ${formatCount(rows().length)}`}
             aria-expanded={isUnfolded()}
             onClick={() => setUnfolded(!isUnfolded())}
-          >
-            {isUnfolded() ? "Show fewer" : `Show all ${formatCount(rows().length)}`}
-          </button>
+          />
         </div>
       </Show>
     </TableFrame>

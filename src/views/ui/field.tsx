@@ -1,6 +1,25 @@
-import { createEffect, createMemo, createSignal, createUniqueId, type JSX, on, Show } from "solid-js";
-import { formatAmount, parseAmount } from "../../text/amount.ts";
-import { Segmented } from "./segmented.tsx";
+import { createEffect, createMemo, createSignal, createUniqueId, For, type JSX, on, Show } from "solid-js";
+import { formatAmount, parseAmount } from "../../text/format.ts";
+
+/** A choice among a few. `options` maps each value to its label. */
+export function Segmented<Value extends string>(props: {
+  label: string;
+  options: Record<Value, string>;
+  value: Value;
+  onChange(value: Value): void;
+}): JSX.Element {
+  return (
+    <div class="segmented" role="group" aria-label={props.label}>
+      <For each={Object.keys(props.options) as Value[]}>
+        {(value) => (
+          <button type="button" aria-pressed={value === props.value} onClick={() => props.onChange(value)}>
+            {props.options[value]}
+          </button>
+        )}
+      </For>
+    </div>
+  );
+}
 
 interface FieldProps<T> {
   label: string;

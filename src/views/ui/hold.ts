@@ -1,5 +1,6 @@
-import { type Accessor, createSignal, onCleanup } from "solid-js";
+import { type Accessor, createSignal } from "solid-js";
 import { SECOND } from "../../basics/units.ts";
+import { createCleanupSignal, createTimer } from "./scoped.ts";
 
 /** A pointer that lies on the page while the user works in another window holds nothing after this long. */
 const AT_REST = 10 * SECOND;
@@ -9,12 +10,12 @@ const EVENTS = ["pointerover", "pointerout", "pointermove", "focusin", "focusout
 export function createHold(parts: string): Accessor<Element | null> {
   const [held, setHeld] = createSignal<Element | null>(null);
   let [pointed, movedAt]: [Element | null, number] = [null, 0];
-  let timer: ReturnType<typeof setTimeout>;
+  const [timer, signal] = [createTimer(), createCleanupSignal()];
   const update = (): void => {
     const inUse = document.hasFocus() ? document.querySelector(":focus-visible, :popover-open") : null;
     const isPointing = document.hasFocus() || Date.now() - movedAt < AT_REST;
     setHeld((isPointing ? pointed : null) ?? inUse?.closest(parts) ?? null);
-    if (held() && !document.hasFocus()) timer = setTimeout(update, AT_REST);
+    if (held() && !document.hasFocus()) timer.start(update, AT_REST);
   };
   const note = (event: Event): void => {
     if (event instanceof PointerEvent) {
@@ -22,14 +23,8 @@ export function createHold(parts: string): Accessor<Element | null> {
       [pointed, movedAt] = [over instanceof Element ? over.closest(parts) : null, Date.now()];
     }
     // The focus is nowhere between `focusout` and `focusin`.
-    clearTimeout(timer);
-    timer = setTimeout(update);
+    timer.start(update);
   };
-  const listening = new AbortController();
-  for (const type of EVENTS) addEventListener(type, note, { capture: true, signal: listening.signal });
-  onCleanup(() => {
-    listening.abort();
-    clearTimeout(timer);
-  });
+  for (const type of EVENTS) addEventListener(type, note, { capture: true, signal });
   return held;
 }

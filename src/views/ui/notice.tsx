@@ -4,6 +4,7 @@ import OctagonAlert from "lucide-solid/icons/octagon-exclamation-point";
 import TriangleAlert from "lucide-solid/icons/triangle-exclamation-point";
 import { type JSX, Show } from "solid-js";
 import { Dynamic } from "solid-js/web";
+import { Button } from "./button.tsx";
 
 export type Tone = "neutral" | "ok" | "good" | "warn" | "critical";
 
@@ -32,11 +33,7 @@ export function Notice(props: {
   );
 }
 
-export const ReloadButton = (): JSX.Element => (
-  <button type="button" class="button" onClick={() => location.reload()}>
-    Reload
-  </button>
-);
+export const ReloadButton = (): JSX.Element => <Button label="Reload" onClick={() => location.reload()} />;
 
 /** What has just gone wrong. It shows nothing while there is no text. */
 export function Problem(props: { children: string | null | undefined }): JSX.Element {
@@ -52,7 +49,5 @@ export function Problem(props: { children: string | null | undefined }): JSX.Ele
 }
 
 export const DismissButton = (props: { onClick(): unknown }): JSX.Element => (
-  <button type="button" class="button quiet" onClick={() => props.onClick()}>
-    Dismiss
-  </button>
+  <Button class="quiet" label="Dismiss" onClick={() => props.onClick()} />
 );

@@ -52,7 +52,7 @@ export function PagedTable<Row extends { id: string }>(
       rowAt={(position) => page()?.rows[position - page()!.from]}
       onOpen={({ id }) => props.paging.select(id)}
       onRange={props.paging.setRange}
-      selectedAt={page()?.selectedAt ?? -1}
+      selectedAt={page()?.selectedAt}
       selection={page()?.selected}
     />
   );

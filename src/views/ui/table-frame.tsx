@@ -2,7 +2,7 @@ import { range, sum } from "d3-array";
 import { createEffect, createMemo, createSignal, For, type JSX, on, Show } from "solid-js";
 import { formatCount } from "../../text/format.ts";
 import type { TableSort } from "../../text/tables.ts";
-import { Skippable } from "./skippable.tsx";
+import { Button } from "./button.tsx";
 import "./data-table.css";
 
 /** Up to this many rows are all in the page, where the browser's own search finds them. */
@@ -15,6 +15,22 @@ const ROWS_IN_VIEW = 20;
 const SPARE_ROWS = 10;
 const NUMBER_WIDTH = 6;
 const LEAST_FILL_WIDTH = 8;
+
+/** Lets the keyboard pass what holds too many links to tab through. Its button shows only while it has the focus. */
+function Skippable(props: { name: string; when: boolean; children: JSX.Element }): JSX.Element {
+  let end!: HTMLSpanElement;
+  return (
+    <>
+      <Show when={props.when}>
+        <Button class="skip" label={`Skip ${props.name}`} onClick={() => end.focus({ preventScroll: true })} />
+      </Show>
+      {props.children}
+      <span ref={end} class="visually-hidden" tabIndex={-1} hidden={!props.when}>
+        End of {props.name}
+      </span>
+    </>
+  );
+}
 
 export interface FrameColumn<Row> {
   id: string;
@@ -66,9 +82,9 @@ interface FrameProps<Row, Column> extends TableLook<Row> {
   /** One of its links was followed. */
   onOpen?(row: Row): void;
   onRange?(from: number, to: number): void;
-  /** The row to mark, or -1. It is scrolled to once for each `selection`. */
-  selectedAt: number;
-  selection: unknown;
+  /** The row to mark, if not negative. It is scrolled to once for each `selection`. */
+  selectedAt?: number;
+  selection?: unknown;
   /** Goes under the table. */
   children?: JSX.Element;
 }
@@ -103,7 +119,9 @@ function Cell<Row>(props: { column: FrameColumn<Row>; row: Row; onOpen?(row: Row
 }
 
 /** Draws a table whose rows are sorted and filtered elsewhere. Most views want `DataTable`. */
-export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FrameProps<Row, Column>): JSX.Element {
+export function TableFrame<Row extends object, Column extends FrameColumn<Row>>(
+  props: FrameProps<Row, Column>,
+): JSX.Element {
   let frame!: HTMLDivElement;
   const rowHeight = Math.round(ROW_REMS * Number.parseFloat(getComputedStyle(document.documentElement).fontSize));
   const [scrolled, setScrolled] = createSignal(0);
@@ -118,12 +136,12 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
     frame.scrollTop = offset;
     setScrolled(frame.scrollTop);
   };
-  const isSelectionShown = createMemo(() => props.selectedAt >= 0);
+  const isSelectionShown = createMemo(() => (props.selectedAt ?? -1) >= 0);
   const selection = createMemo(() => props.selection);
   createEffect(
     on([selection, isSelectionShown], ([, isShown]) => {
       if (!isShown) return;
-      if (isLong()) scrollTo((props.selectedAt + 1) * rowHeight - frame.clientHeight / 2);
+      if (isLong()) scrollTo((props.selectedAt! + 1) * rowHeight - frame.clientHeight / 2);
       // The row is drawn once this effect has ended.
       queueMicrotask(() => frame.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }));
     }),
@@ -210,25 +228,17 @@ export function TableFrame<Row, Column extends FrameColumn<Row>>(props: FramePro
             <tbody>
               <For each={range(from(), to())}>
                 {(position) => {
-                  // Boxed, since a row may be the number 0.
-                  const found = createMemo(
-                    () => {
-                      const row = props.rowAt(position);
-                      return row === undefined ? undefined : { row };
-                    },
-                    undefined,
-                    { equals: (a, b) => a?.row === b?.row },
-                  );
+                  const row = createMemo(() => props.rowAt(position));
                   return (
                     <tr
                       aria-rowindex={isLong() ? position + 2 : undefined}
                       aria-current={position === props.selectedAt ? "true" : undefined}
-                      {...(found() && props.rowAttributes?.(found()!.row))}
+                      {...(row() && props.rowAttributes?.(row()!))}
                     >
-                      <Show when={found()} fallback={<td aria-busy="true" />}>
+                      <Show when={row()} fallback={<td aria-busy="true" />}>
                         {(known) => (
                           <For each={props.columns}>
-                            {(column) => <Cell column={column} row={known().row} onOpen={props.onOpen} />}
+                            {(column) => <Cell column={column} row={known()} onOpen={props.onOpen} />}
                           </For>
                         )}
                       </Show>

@@ -2,8 +2,9 @@ import FolderOpen from "lucide-solid/icons/folder-open";
 import Lock from "lucide-solid/icons/lock";
 import { type JSX, Show } from "solid-js";
 import { chooseFolder, hasPicker } from "../../state/folders.ts";
+import { Mark } from "../meter/gauge.tsx";
 import { RestoreButton } from "../settings/restore-button.tsx";
-import { Mark } from "../ui/mark.tsx";
+import { Button } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 import { createTask } from "../ui/task.tsx";
 import "./welcome.css";
@@ -33,10 +34,7 @@ export function WelcomePage(): JSX.Element {
               </p>
             }
           >
-            <button type="button" class="button primary" onClick={chooseFolder}>
-              <FolderOpen aria-hidden="true" />
-              Choose folder
-            </button>
+            <Button class="primary" icon={FolderOpen} label="Choose folder" onClick={chooseFolder} />
           </Show>
           <a class="button" href="/?demo">
             Try the demo

@@ -1,5 +1,5 @@
 import { createSignal, Index, type JSX, Show } from "solid-js";
-import { ChartTip } from "../tip.tsx";
+import { ChartTip, stepByKey } from "../parts.tsx";
 import "../chart.css";
 import "./history-charts.css";
 
@@ -40,18 +40,9 @@ export function CursorFrame(props: {
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const [across, down] = props.steps;
-    const step = {
-      ArrowLeft: -across,
-      ArrowRight: across,
-      ArrowUp: -down,
-      ArrowDown: down,
-      Home: -Infinity,
-      End: Infinity,
-    }[event.key];
+    const arrows = { ArrowLeft: -across, ArrowRight: across, ArrowUp: -down, ArrowDown: down };
     if (event.key === "Enter") open();
-    if (step === undefined || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    setChosen(clamp(focused() + step));
+    stepByKey(event, focused(), props.count - 1, setChosen, arrows);
   };
 
   return (

@@ -1,6 +1,6 @@
 import { range } from "d3-array";
 import { createMemo, Index, type JSX, Show } from "solid-js";
-import { createWidth } from "../width.ts";
+import { createWidth } from "../parts.tsx";
 import { CursorFrame, type Mark, Swatch } from "./cursor.tsx";
 import { createPages } from "./pages.tsx";
 

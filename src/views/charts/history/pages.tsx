@@ -1,4 +1,5 @@
 import { type Accessor, createEffect, createMemo, createSignal, type JSX, on, Show } from "solid-js";
+import { Button } from "../../ui/button.tsx";
 
 export interface Pages {
   /** The columns on show, from `first` until before `end`. */
@@ -18,17 +19,13 @@ export function createPages(count: Accessor<number>, fitting: Accessor<number>):
   const Buttons = (): JSX.Element => (
     <Show when={size() < total() && fitting() > 0}>
       <div class="row spread">
-        <button type="button" class="button quiet" disabled={first() === 0} onClick={() => setBack(total() - first())}>
-          ← Earlier
-        </button>
-        <button
-          type="button"
-          class="button quiet"
+        <Button class="quiet" label="← Earlier" disabled={first() === 0} onClick={() => setBack(total() - first())} />
+        <Button
+          class="quiet"
+          label="Later →"
           disabled={end() === total()}
           onClick={() => setBack(Math.max(0, total() - end() - size()))}
-        >
-          Later →
-        </button>
+        />
       </div>
     </Show>
   );

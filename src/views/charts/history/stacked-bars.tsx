@@ -1,8 +1,7 @@
 import { max, range, sum } from "d3-array";
 import { scaleLinear } from "d3-scale";
 import { createMemo, Index, type JSX, Show } from "solid-js";
-import { ValueGrid } from "../value-grid.tsx";
-import { createWidth } from "../width.ts";
+import { createWidth, ValueGrid } from "../parts.tsx";
 import { CursorFrame, type Mark } from "./cursor.tsx";
 import { createPages } from "./pages.tsx";
 

@@ -4,8 +4,7 @@ import { line } from "d3-shape";
 import { createMemo, Index, type JSX, Show } from "solid-js";
 import type { EpochMs } from "../../../basics/units.ts";
 import { formatDay } from "../../../text/format.ts";
-import { ValueGrid } from "../value-grid.tsx";
-import { createWidth } from "../width.ts";
+import { createWidth, ValueGrid } from "../parts.tsx";
 import { CursorFrame, type Mark } from "./cursor.tsx";
 
 const HEIGHT = 116;

@@ -3,12 +3,13 @@ import type { Inventory } from "../../../history/query/inventory.ts";
 import { helperSecret, helperState } from "../../../state/helper.ts";
 import { forget, forgetEverything } from "../../../state/history.ts";
 import { formatCounted } from "../../../text/format.ts";
+import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/card.tsx";
 import { countColumn, textColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
-import { Segmented } from "../../ui/segmented.tsx";
+import { Segmented } from "../../ui/field.tsx";
 import { createTask } from "../../ui/task.tsx";
-import { LAST_USED, PROJECT } from "../session-columns.ts";
+import { LAST_USED, PROJECT } from "../labels.ts";
 
 const KINDS = { session: "A session", project: "A project", everything: "Everything" };
 const STAYS_OUT =
@@ -87,15 +88,13 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
     label: "Forget",
     numeric: true,
     cell: (row) => (
-      <button
-        type="button"
-        class="button quiet"
+      <Button
+        class="quiet"
+        label="Forget"
         aria-label={`Forget ${requestOf(row).name}`}
         disabled={task.running() !== null}
         onClick={() => setAsked(requestOf(row))}
-      >
-        Forget
-      </button>
+      />
     ),
   });
   // New rows on every live request would take the focus from their buttons.
@@ -141,15 +140,12 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
       </Show>
       <Show when={kind() === "everything"}>
         <div>
-          <button
-            type="button"
-            class="button"
+          <Button
+            label="Forget everything"
             data-tone="critical"
             disabled={task.running() !== null}
             onClick={() => setAsked(forEverything(props.inventory))}
-          >
-            Forget everything
-          </button>
+          />
         </div>
       </Show>
       <Show when={asked()} keyed>

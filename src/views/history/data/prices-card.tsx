@@ -6,6 +6,7 @@ import type { GroupRow } from "../../../history/query/tables.ts";
 import { SECTIONS, SETTINGS } from "../../../settings/table.ts";
 import { changeSettings, priceOverrides, prices } from "../../../state/settings.ts";
 import { UNKNOWN } from "../../../text/format.ts";
+import { Button } from "../../ui/button.tsx";
 import { Card } from "../../ui/card.tsx";
 
 const RATES: [keyof Rates, string][] = [
@@ -82,13 +83,9 @@ function PriceForm(props: { model: string | null; onClose(): void }): JSX.Elemen
           Save price
         </button>
         <Show when={props.model !== null && isOwn(props.model)}>
-          <button type="button" class="button" onClick={remove}>
-            {findModel(props.model!)?.rates ? "Use the list price" : "Remove price"}
-          </button>
+          <Button label={findModel(props.model!)?.rates ? "Use the list price" : "Remove price"} onClick={remove} />
         </Show>
-        <button type="button" class="button quiet" onClick={() => props.onClose()}>
-          Cancel
-        </button>
+        <Button class="quiet" label="Cancel" onClick={() => props.onClose()} />
       </div>
     </form>
   );
@@ -106,13 +103,10 @@ export function PricesCard(props: { models: GroupRow[] }): JSX.Element {
     setEditing();
   };
   const addButton = (
-    <button
-      type="button"
-      class="button"
+    <Button
+      label="Price another model"
       onClick={({ currentTarget }) => setEditing({ model: null, opener: currentTarget })}
-    >
-      Price another model
-    </button>
+    />
   );
   return (
     <Card title={SECTIONS.prices.title} note={SECTIONS.prices.note} actions={addButton}>
@@ -152,14 +146,12 @@ export function PricesCard(props: { models: GroupRow[] }): JSX.Element {
                     </span>
                   </td>
                   <td class="number">
-                    <button
-                      type="button"
-                      class="button quiet"
+                    <Button
+                      class="quiet"
+                      label="Set price"
                       aria-label={`Set price of ${modelName(model)}`}
                       onClick={({ currentTarget }) => setEditing({ model, opener: currentTarget })}
-                    >
-                      Set price
-                    </button>
+                    />
                   </td>
                 </tr>
               )}

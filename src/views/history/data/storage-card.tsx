@@ -5,12 +5,12 @@ import type { Inventory } from "../../../history/query/inventory.ts";
 import { indexStatus } from "../../../state/engine.ts";
 import { askToPersist, backUp } from "../../../state/history.ts";
 import { createLatest } from "../../../state/reactive.ts";
-import { formatCount, UNKNOWN } from "../../../text/format.ts";
+import { formatCount, formatSize, UNKNOWN } from "../../../text/format.ts";
 import { RestoreButton } from "../../settings/restore-button.tsx";
+import { Button } from "../../ui/button.tsx";
 import { Card, Stat } from "../../ui/card.tsx";
 import { download } from "../../ui/download.ts";
 import { Notice } from "../../ui/notice.tsx";
-import { formatSize } from "../../ui/size.ts";
 import { createTask } from "../../ui/task.tsx";
 
 async function saveBackup(): Promise<string> {
@@ -27,11 +27,7 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
     () => [props.inventory, wasRefused()],
     async () => ({ ...(await navigator.storage.estimate()), persistent: await navigator.storage.persisted() }),
   );
-  const askButton = (
-    <button type="button" class="button" onClick={async () => setRefused(!(await askToPersist()))}>
-      Ask to keep it
-    </button>
-  );
+  const ask = async (): Promise<unknown> => setRefused(!(await askToPersist()));
   // History's own count leaves these out.
   const unusedNote = (): string => {
     const unused = props.inventory?.sessions.filter(({ requests }) => requests === 0).length;
@@ -55,7 +51,7 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
         </Stat>
       </dl>
       <Show when={storage.value()?.persistent === false}>
-        <Notice tone="warn" actions={askButton}>
+        <Notice tone="warn" actions={<Button label="Ask to keep it" onClick={ask} />}>
           {wasRefused() ? "The browser declined. It" : "The browser"} may clear history when the disk runs low. Make a
           backup, and install Loadline: browsers usually keep an installed app's data.
         </Notice>
@@ -66,14 +62,11 @@ export function StorageCard(props: { inventory: Inventory | undefined }): JSX.El
         have edited, for three days.
       </p>
       <div class="row">
-        <button
-          type="button"
-          class="button"
+        <Button
+          label={task.running() === "backup" ? "Backing up…" : "Back up"}
           disabled={task.running() !== null}
           onClick={() => task.run("backup", "No backup was made.", saveBackup)}
-        >
-          {task.running() === "backup" ? "Backing up…" : "Back up"}
-        </button>
+        />
         <RestoreButton task={task}>Restore</RestoreButton>
         <span class="muted small">Restoring merges, and counts nothing twice.</span>
       </div>

@@ -4,6 +4,7 @@ import type { CompactionDetails } from "../../../session/cache-details.ts";
 import { createDetails } from "../../../state/details.ts";
 import { sessionHref } from "../../../state/route.ts";
 import { formatEstimate, formatKnownCost, formatMoment, formatTokens, UNKNOWN } from "../../../text/format.ts";
+import { figureColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 
 const sizeText = (tokens: number | null): string => (tokens === null ? UNKNOWN : formatTokens(tokens));
@@ -35,21 +36,18 @@ export function Compactions(props: { session: SessionSummary }): JSX.Element {
       cell: ({ before, after, isBeforeEstimated }) =>
         `${isBeforeEstimated ? "~" : ""}${sizeText(before)} → ${sizeText(after)}`,
     },
-    {
-      id: "summary",
-      label: "Summary",
-      hint: "The request that wrote the summary, which older clients didn't record",
-      numeric: true,
-      cell: ({ summaryCost, inherited }) => (inherited ? "copied" : formatKnownCost(summaryCost)),
-    },
-    {
-      id: "rebuild",
-      label: "Rebuild",
-      hint: "What writing the new context cost over a cache hit",
-      numeric: true,
-      wideOnly: true,
-      cell: ({ rebuildUsd }) => (rebuildUsd === null ? UNKNOWN : formatEstimate(rebuildUsd)),
-    },
+    figureColumn(
+      "summary",
+      "Summary",
+      ({ summaryCost, inherited }) => (inherited ? "copied" : formatKnownCost(summaryCost)),
+      { hint: "The request that wrote the summary, which older clients didn't record" },
+    ),
+    figureColumn(
+      "rebuild",
+      "Rebuild",
+      ({ rebuildUsd }) => (rebuildUsd === null ? UNKNOWN : formatEstimate(rebuildUsd)),
+      { hint: "What writing the new context cost over a cache hit", wideOnly: true },
+    ),
   ];
   return (
     <Show when={value()}>

@@ -21,6 +21,7 @@ import {
   formatShortCost,
   formatTokens,
 } from "../../../text/format.ts";
+import { Button } from "../../ui/button.tsx";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";
 import type { FrameColumn } from "../../ui/table-frame.tsx";
@@ -168,9 +169,7 @@ function Items(props: { session: SessionSummary; query: ContextQuery }): JSX.Ele
       page={page.value()}
       actions={
         <Show when={chosenGroup()}>
-          <button type="button" class="button" title="Show every category" onClick={() => changeQuery({ group: "" })}>
-            {chosenGroup()} ×
-          </button>
+          <Button label={`${chosenGroup()} ×`} title="Show every category" onClick={() => changeQuery({ group: "" })} />
         </Show>
       }
     />

@@ -1,6 +1,6 @@
 import { createMemo, Index, type JSX, Show } from "solid-js";
 import type { SessionSummary } from "../../../basics/session.ts";
-import { formatCountdown, LIFETIME_MS, LIFETIME_NAMES, nextRequestOf } from "../../../meter/cache/expiry.ts";
+import { formatCountdown, LIFETIME_NAMES, nextRequestOf } from "../../../meter/cache/expiry.ts";
 import { CAUSE_ADVICE, CAUSE_NAMES } from "../../../meter/cache/rebuilds.ts";
 import type { CacheDetails, RebuildRow } from "../../../session/cache-details.ts";
 import { LEAST_WORTH_ADVICE } from "../../../session/labels.ts";
@@ -9,22 +9,21 @@ import { createCacheTimeLeft, isWatched } from "../../../state/session.ts";
 import { prices } from "../../../state/settings.ts";
 import { formatAge, formatCost, formatEstimate } from "../../../text/format.ts";
 import KeepWarm from "../../limits/keep-warm.tsx";
-import { countColumn, textColumn } from "../../ui/columns.ts";
+import { countColumn, figureColumn, textColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { timeColumn } from "../cells.tsx";
 
 function CacheNow(props: { session: SessionSummary }): JSX.Element {
   const timeLeft = createCacheTimeLeft(() => props.session);
   const next = createMemo(() => nextRequestOf(props.session, prices()));
-  const lifetime = (): "5m" | "1h" => props.session.cacheLifetime ?? "5m";
-  const left = (): number => Math.min(timeLeft() ?? 0, LIFETIME_MS[lifetime()]);
+  const left = (): number => timeLeft() ?? 0;
   const cost = (kind: "warmUsd" | "coldUsd"): string => formatEstimate(next()?.[kind] ?? null);
   return (
     // A request that is not seen would have restarted the clock.
     <Show when={timeLeft() !== null && isWatched(props.session)}>
       <p>
         <strong role="timer" aria-label="Cache">
-          The {LIFETIME_NAMES[lifetime()]} cache{" "}
+          The {LIFETIME_NAMES[props.session.cacheLifetime ?? "5m"]} cache{" "}
           {left() > 0 ? `has ${formatCountdown(left())} left` : `expired ${formatAge(-left())}`}.
         </strong>{" "}
         <Show when={next()}>
@@ -55,14 +54,10 @@ export function CachePanel(props: { session: SessionSummary; details: CacheDetai
       hint: "Written to the cache, where a hit would have read them",
       wideOnly: true,
     }),
-    {
-      id: "lost",
-      label: "Lost",
+    figureColumn("lost", "Lost", ({ lostUsd }) => formatEstimate(lostUsd), {
       hint: "What the write cost over a hit",
-      numeric: true,
-      cell: ({ lostUsd }) => formatEstimate(lostUsd),
       sortKey: ({ lostUsd }) => lostUsd,
-    },
+    }),
   ];
   const avoidable = () =>
     props.details?.byCause.filter(

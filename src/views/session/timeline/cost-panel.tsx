@@ -6,7 +6,7 @@ import type { Spender, Spending, TokenKind } from "../../../session/spending.ts"
 import { sessionHref } from "../../../state/route.ts";
 import { formatEstimate, formatPercent, formatShortCost, formatTokens } from "../../../text/format.ts";
 import { outputText } from "../../meter/meter-text.ts";
-import { countColumn } from "../../ui/columns.ts";
+import { countColumn, figureColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
 import { timeColumn } from "../cells.tsx";
 import { spenderCostText } from "./marks.ts";
@@ -85,15 +85,11 @@ export function CostPanel(props: { session: SessionSummary; spending: Spending |
         </span>
       ),
     },
-    {
-      id: "cost",
-      label: "Cost",
-      numeric: true,
+    figureColumn("cost", "Cost", (row) => (row.copies === row.requests ? "copied" : formatShortCost(row)), {
       width: 7.5,
-      cell: (row) => (row.copies === row.requests ? "copied" : formatShortCost(row)),
       title: spenderCostText,
       sortKey: ({ costUsd }) => costUsd,
-    },
+    }),
   ];
   return (
     <Show when={rows().length > 0}>

@@ -1,6 +1,7 @@
-import { createSignal, type JSX, onCleanup, Show } from "solid-js";
+import { createSignal, type JSX, Show } from "solid-js";
 import type { Interval } from "../../charts/time-axis.ts";
 import type { Frame } from "../../charts/time-chart.tsx";
+import { createCleanupSignal } from "../../ui/scoped.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** A shorter drag is a click. */
@@ -18,12 +19,11 @@ export function Gestures(props: {
 }): JSX.Element {
   const [drag, setDrag] = createSignal<Interval | null>(null);
   const [{ element, x, left, right }, { axis, span, select, glide }] = [props.frame, props.viewport];
-  const listening = new AbortController();
-  onCleanup(() => listening.abort());
+  const signal = createCleanupSignal();
   const on = <Name extends keyof HTMLElementEventMap>(
     name: Name,
     act: (event: HTMLElementEventMap[Name]) => void,
-  ): void => element.addEventListener(name, act, { signal: listening.signal, passive: false });
+  ): void => element.addEventListener(name, act, { signal, passive: false });
   const pixelOf = ({ clientX }: MouseEvent): number =>
     Math.max(left, Math.min(right(), clientX - element.getBoundingClientRect().left));
   const selection = (): Interval | null => {

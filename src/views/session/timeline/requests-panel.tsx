@@ -6,6 +6,7 @@ import type { RequestRow } from "../../../session/request-list.ts";
 import { createDetails } from "../../../state/details.ts";
 import { sessionHref } from "../../../state/route.ts";
 import { formatCount, formatElapsed, formatEstimate, formatPercent, UNKNOWN } from "../../../text/format.ts";
+import { figureColumn } from "../../ui/columns.ts";
 import { ToneIcon } from "../../ui/notice.tsx";
 import { createPaging, PagedTable } from "../../ui/paged-table.tsx";
 import type { FrameColumn } from "../../ui/table-frame.tsx";
@@ -44,48 +45,28 @@ const columnsFor = (session: string): FrameColumn<RequestRow>[] => [
     title: (row) => row.loop,
   },
   { id: "model", label: "Model", widestOnly: true, cell: (row) => row.model, title: (row) => row.model },
-  {
-    id: "cost",
-    label: "Cost",
-    numeric: true,
-    cell: (row) => (row.billed ? formatEstimate(row.cost) : "copied"),
+  figureColumn("cost", "Cost", (row) => (row.billed ? formatEstimate(row.cost) : "copied"), {
     title: (row) => (row.billed ? undefined : "Another session paid for this request"),
-  },
-  {
-    id: "input",
-    label: "Input",
+  }),
+  figureColumn("input", "Input", (row) => formatCount(row.input), {
     hint: "The whole prompt, cached or not",
-    numeric: true,
     width: 6,
-    cell: (row) => formatCount(row.input),
     title: (row) => `${formatCount(row.cacheRead)} read from the cache, ${formatCount(row.cacheWrite)} written to it`,
-  },
-  {
-    id: "output",
-    label: "Output",
-    numeric: true,
+  }),
+  figureColumn("output", "Output", (row) => `${row.unfinished ? "≥" : ""}${formatCount(row.output)}`, {
     wideOnly: true,
-    cell: (row) => `${row.unfinished ? "≥" : ""}${formatCount(row.output)}`,
     title: (row) => (row.unfinished ? "The final count was never written" : undefined),
-  },
-  {
-    id: "duration",
-    label: "Duration",
+  }),
+  figureColumn("duration", "Duration", (row) => (row.duration === null ? UNKNOWN : `~${formatElapsed(row.duration)}`), {
     hint: "From the line before the request to its last line",
-    numeric: true,
     width: 6.5,
     wideOnly: true,
-    cell: (row) => (row.duration === null ? UNKNOWN : `~${formatElapsed(row.duration)}`),
-  },
-  {
-    id: "hit",
-    label: "Cache hit",
+  }),
+  figureColumn("hit", "Cache hit", hitRateCell, {
     hint: "The share of the prompt read from the cache",
-    numeric: true,
     width: 6.2,
     narrowWidth: 5.3,
-    cell: hitRateCell,
-  },
+  }),
 ];
 
 export function RequestsPanel(props: {

@@ -21,6 +21,7 @@ import { hitRateOfTotals } from "../../../meter/cache/expiry.ts";
 import type { Loss } from "../../../session/cache-details.ts";
 import type { ToolTotal } from "../../../session/tool-list.ts";
 import { createDetails } from "../../../state/details.ts";
+import { createSteady } from "../../../state/reactive.ts";
 import { changeQuery, route, sessionHref } from "../../../state/route.ts";
 import { createSessionUsage } from "../../../state/session.ts";
 import { changeSettings, settings } from "../../../state/settings.ts";
@@ -34,6 +35,7 @@ import {
   UNKNOWN,
 } from "../../../text/format.ts";
 import { outputText, unrecordedText } from "../../meter/meter-text.ts";
+import { Button } from "../../ui/button.tsx";
 import { Empty } from "../../ui/card.tsx";
 import { ReadProblem } from "../availability.tsx";
 import { Menu } from "../menu.tsx";
@@ -90,9 +92,8 @@ function Selection(props: { series: RequestSeries; viewport: Viewport }): JSX.El
     return `${formatDay(from)}, ${formatClock(from).slice(0, -3)} to ${day}${formatClock(to).slice(0, -3)}`;
   };
   return (
-    <button
-      type="button"
-      class="button timeline-stretch"
+    <Button
+      class="timeline-stretch"
       aria-disabled={!props.viewport.selected()}
       title={props.viewport.selected() ? "Show the whole session" : undefined}
       onClick={() => props.viewport.select(null)}
@@ -101,7 +102,7 @@ function Selection(props: { series: RequestSeries; viewport: Viewport }): JSX.El
         {text()}
         <X aria-label="Show the whole session" role="img" />
       </Show>
-    </button>
+    </Button>
   );
 }
 
@@ -194,9 +195,7 @@ function Timeline(props: { session: SessionSummary; drawn: SessionSummary; serie
   const session = (): SessionSummary => props.session;
   const viewport = createViewport(() => props.series);
   const { stretch, selected } = viewport;
-  const layers = createMemo(() => layersIn(route(), settings().showZones), [], {
-    equals: (a, b) => String(a) === String(b),
-  });
+  const layers = createSteady(() => layersIn(route(), settings().showZones));
   const panel = createMemo(() => PANELS.find((name) => name === route().path[2]) ?? "");
   const isRead = createDetails(session, "isRead");
   const spending = createDetails(() => props.drawn, "spending", stretch);

@@ -6,6 +6,7 @@ import { ZONES } from "../../../meter/context/zones.ts";
 import type { RebuildRow } from "../../../session/cache-details.ts";
 import type { Spender } from "../../../session/spending.ts";
 import { createDetails } from "../../../state/details.ts";
+import { createSteady } from "../../../state/reactive.ts";
 import { changeQuery, navigate, route, sessionHref } from "../../../state/route.ts";
 import { readingOf, scaleOf } from "../../../state/session.ts";
 import { formatCount, formatGrowth, formatInstant } from "../../../text/format.ts";
@@ -93,7 +94,7 @@ function SpikeLabels(props: { frame: Frame; y: Scale; layer: Layer; spikes: Spik
       label: causeText(cause),
       note: "",
       usd: null,
-      link: { growth: String(cause.request) },
+      link: { growth: `${cause.request}` },
     });
   return (
     <Index each={placeSpikes(props.spikes, pointOf, isFree, right() - left)}>
@@ -140,9 +141,8 @@ export function Tracks(props: {
     if (beyond !== 0) select([first + beyond, last + beyond], "step");
   };
 
-  const byValue = { equals: (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b) };
-  const scale = createMemo(() => scaleOf(props.session), undefined, byValue);
-  const thresholds = createMemo(() => readingOf(props.session).marks, undefined, byValue);
+  const scale = createSteady(() => scaleOf(props.session));
+  const thresholds = createSteady(() => readingOf(props.session).marks);
   const context = createMemo((): Layer => ({
     ...contextLayer(props.series, thresholds()),
     zones: props.layers.includes("mi") ? ZONES.map(({ name }, at) => ({ name, from: scale().starts[at]! })) : [],

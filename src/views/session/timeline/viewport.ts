@@ -1,11 +1,12 @@
 // The stretch that is selected, which the address holds as a range of requests.
 import { bisectLeft } from "d3-array";
-import { type Accessor, createMemo, createSignal, onCleanup } from "solid-js";
+import { type Accessor, createMemo, createSignal } from "solid-js";
 import type { RequestSeries } from "../../../basics/session.ts";
 import { type EpochMs, type Milliseconds, SECOND } from "../../../basics/units.ts";
 import type { Stretch } from "../../../session/call-log.ts";
 import { changeQuery, hrefOf, navigate, route } from "../../../state/route.ts";
 import { type Interval, TimeAxis } from "../../charts/time-axis.ts";
+import { createTimer } from "../../ui/scoped.ts";
 
 /** Browsers limit how often the address may change, so it waits until the wheel rests. */
 const WHEEL_PAUSE: Milliseconds = 150;
@@ -41,8 +42,7 @@ export function createViewport(series: Accessor<RequestSeries>): Viewport {
     return first <= last ? [first - 1, last - 1] : null;
   });
   const [gliding, setGliding] = createSignal<Interval>();
-  let timer: number | undefined;
-  onCleanup(() => clearTimeout(timer));
+  const timer = createTimer();
 
   const select = (requests: Interval | null, step?: "step"): void => {
     const kept = requests && confine(requests, [0, series().length - 1], 0).map((index) => Math.round(index) + 1);
@@ -68,8 +68,7 @@ export function createViewport(series: Accessor<RequestSeries>): Viewport {
     },
     glide(span) {
       const shown = setGliding(confine(span, axis().spanOf(), LEAST_SPAN));
-      clearTimeout(timer);
-      timer = window.setTimeout(() => select(axis().requestsIn(shown), "step"), WHEEL_PAUSE);
+      timer.start(() => select(axis().requestsIn(shown), "step"), WHEEL_PAUSE);
     },
   };
 }

@@ -6,6 +6,7 @@ import { askSession } from "../../../state/details.ts";
 import { createLatest } from "../../../state/reactive.ts";
 import { sessionHref } from "../../../state/route.ts";
 import { formatCounted, formatElapsed, formatInstant, formatTokens } from "../../../text/format.ts";
+import { Button } from "../../ui/button.tsx";
 import { Markdown } from "../../ui/markdown-view.tsx";
 import { resultText, shortTarget, StatusBadge } from "../cells.tsx";
 
@@ -77,9 +78,10 @@ function Text(props: EntryProps): JSX.Element {
           fallback={<p class="muted small">{formatCounted(cut(), "more character")} in the raw file.</p>}
         >
           <p>
-            <button type="button" class="button" onClick={() => (props.onUnfold(), setWhole(true))}>
-              Show {formatCounted(cut(), "more character")}
-            </button>
+            <Button
+              label={`Show ${formatCounted(cut(), "more character")}`}
+              onClick={() => (props.onUnfold(), setWhole(true))}
+            />
           </p>
         </Show>
       </Show>

@@ -1,13 +1,14 @@
 import { sum } from "d3-array";
 import ChevronDown from "lucide-solid/icons/chevron-down";
 import ChevronUp from "lucide-solid/icons/chevron-up";
-import { createEffect, createMemo, type JSX, on, onCleanup, Show } from "solid-js";
+import { createEffect, createMemo, type JSX, on, Show } from "solid-js";
 import type { SessionSummary } from "../../../basics/session.ts";
 import type { Milliseconds } from "../../../basics/units.ts";
 import type { SearchHits } from "../../../session/row-text.ts";
 import { createDetails } from "../../../state/details.ts";
 import { formatCount } from "../../../text/format.ts";
-import { IconButton } from "../../ui/icon-button.tsx";
+import { IconButton } from "../../ui/button.tsx";
+import { createTimer } from "../../ui/scoped.ts";
 import type { Focus } from "./scrolling.ts";
 
 /** A search reads the files, so it waits for a pause in the typing. */
@@ -58,8 +59,7 @@ export function SearchBox(props: {
   };
   const answered = createMemo(() => hits()?.query);
   createEffect(on(answered, () => props.isPlaced || (count() > 0 && props.onGo(matchAt(hits()!, count() - 1)!))));
-  let timer: number | undefined;
-  onCleanup(() => clearTimeout(timer));
+  const timer = createTimer();
   const status = (): string => {
     if (!props.query.trim()) return "";
     if (!hits()) return found.problem() ? "The search failed" : "Searching…";
@@ -76,13 +76,10 @@ export function SearchBox(props: {
         aria-label="Search the transcript"
         maxLength={LONGEST_QUERY}
         value={props.query}
-        onInput={({ currentTarget: { value } }) => {
-          clearTimeout(timer);
-          timer = window.setTimeout(() => props.onQuery(value), TYPING_PAUSE);
-        }}
+        onInput={({ currentTarget: { value } }) => timer.start(() => props.onQuery(value), TYPING_PAUSE)}
         onKeyDown={(event) => {
           if (event.key !== "Enter") return;
-          clearTimeout(timer);
+          timer.cancel();
           if (event.currentTarget.value === props.query) step(event.shiftKey ? 1 : -1);
           else props.onQuery(event.currentTarget.value);
         }}

@@ -1,14 +1,16 @@
-import { batch, createEffect, createMemo, createSignal, type JSX, on, onCleanup, onMount, Show } from "solid-js";
+import { batch, createEffect, createMemo, createSignal, type JSX, on, onMount, Show } from "solid-js";
 import type { SessionSummary } from "../../../basics/session.ts";
 import type { TranscriptPage } from "../../../session/transcript-page.ts";
 import { askSession, createDetails } from "../../../state/details.ts";
 import { folders } from "../../../state/folders.ts";
 import { changeQuery, navigate, route, sessionHref } from "../../../state/route.ts";
 import { phraseOf } from "../../../text/phrase.ts";
+import { Button } from "../../ui/button.tsx";
 import { Empty } from "../../ui/card.tsx";
 import { CopyButton } from "../../ui/copy-button.tsx";
-import { Keyed } from "../../ui/keyed.tsx";
+import { Keyed } from "../../ui/lists.tsx";
 import { Notice } from "../../ui/notice.tsx";
+import { createTimer } from "../../ui/scoped.ts";
 import { livenessOf, WhyEmpty } from "../availability.tsx";
 import { Entry } from "./entry.tsx";
 import { createScrolling, type Scrolling, spaceForEntry, WINDOW_SIZE } from "./scrolling.ts";
@@ -94,10 +96,9 @@ export default function TranscriptTab(props: { session: SessionSummary }): JSX.E
   const phrase = createMemo(() => phraseOf(query()));
   /** The address as this tab last wrote it, which needs no following. */
   let written = "";
-  let timer: number | undefined;
-  onCleanup(() => clearTimeout(timer));
+  const timer = createTimer();
   const write = (patch: Record<string, string>): void => {
-    clearTimeout(timer);
+    timer.cancel();
     batch(() => {
       changeQuery(patch);
       written = location.hash;
@@ -106,9 +107,8 @@ export default function TranscriptTab(props: { session: SessionSummary }): JSX.E
   const writePlace = (index: number | null): void =>
     write(index === null && !agent() ? { ...NO_LINK, agent: "" } : { agent: agent(), at: String(index ?? "end") });
   const scrolling = createScrolling(phrase, (index) => {
-    clearTimeout(timer);
     const { hash } = location;
-    timer = window.setTimeout(() => location.hash === hash && writePlace(index), SCROLL_PAUSE);
+    timer.start(() => location.hash === hash && writePlace(index), SCROLL_PAUSE);
   });
   const [lookup, setLookup] = createSignal<"waiting" | "missing" | "done">("waiting");
   const isRead = createDetails(session, "isRead", () => "main thread" as const);
@@ -183,15 +183,13 @@ export default function TranscriptTab(props: { session: SessionSummary }): JSX.E
                 }}
               />
               <div class="row">
-                <button
-                  type="button"
-                  class="button quiet"
+                <Button
+                  class="quiet"
+                  label="Latest"
                   aria-pressed={scrolling.view().from === null}
                   title="Go to the end, and follow what is added"
                   onClick={() => goTo(null)}
-                >
-                  Latest
-                </button>
+                />
                 <CopyButton class="quiet icon" title="Copy file path" text={pathPrefix() + shown().path}>
                   <span class="visually-hidden">Copy file path</span>
                 </CopyButton>

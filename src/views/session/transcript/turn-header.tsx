@@ -12,7 +12,7 @@ import {
   formatTokens,
 } from "../../../text/format.ts";
 import { CopyButton } from "../../ui/copy-button.tsx";
-import { IconButton } from "../../ui/icon-button.tsx";
+import { type Icon, IconButton } from "../../ui/button.tsx";
 
 function figuresText({ totals, copies, context, growth }: TurnFigures): string {
   return [
@@ -20,6 +20,12 @@ function figuresText({ totals, copies, context, growth }: TurnFigures): string {
     formatCounted(totals.requests, "request"),
     copies === totals.requests ? "paid by another session" : formatCost(totals),
   ].join(" · ");
+}
+
+/** It stays focusable while disabled, so that pressing it to its end doesn't lose the keyboard's place. */
+function StepButton(props: { label: string; icon: Icon; to: number | null; onGo(index: number): void }): JSX.Element {
+  const go = (): unknown => props.to !== null && props.onGo(props.to);
+  return <IconButton label={props.label} icon={props.icon} aria-disabled={props.to === null} onClick={go} />;
 }
 
 export function TurnHeader(props: { turn: ShownTurn; href: string; onGo(index: number): void }): JSX.Element {
@@ -52,18 +58,8 @@ export function TurnHeader(props: { turn: ShownTurn; href: string; onGo(index: n
       >
         <span class="visually-hidden">Copy a link to turn {props.turn.number}</span>
       </CopyButton>
-      <IconButton
-        label="Previous turn"
-        icon={ChevronUp}
-        disabled={props.turn.previous === null}
-        onClick={() => props.onGo(props.turn.previous ?? 0)}
-      />
-      <IconButton
-        label="Next turn"
-        icon={ChevronDown}
-        disabled={props.turn.next === null}
-        onClick={() => props.onGo(props.turn.next ?? 0)}
-      />
+      <StepButton label="Previous turn" icon={ChevronUp} to={props.turn.previous} onGo={props.onGo} />
+      <StepButton label="Next turn" icon={ChevronDown} to={props.turn.next} onGo={props.onGo} />
     </header>
   );
 }

@@ -1,18 +1,12 @@
 // Where the user was on the screen, so that Back returns there. The address has the rest.
-import { type Accessor, createEffect, createSignal, on, onCleanup } from "solid-js";
+import { type Accessor, createEffect, on } from "solid-js";
 import { route } from "../../state/route.ts";
+import { createCleanupSignal } from "../ui/scoped.ts";
 
 interface ScrollPosition {
   top: number;
   tableTop: number;
 }
-
-const [unfolded, setUnfolded] = createSignal(new Set<string>(), { equals: false });
-
-/** Folds stay as they were left for as long as the page is open. */
-export const isUnfolded = (id: string): boolean => unfolded().has(id);
-export const setFold = (id: string, isOpen: boolean): void =>
-  void setUnfolded((ids) => (isOpen ? ids.add(id) : (ids.delete(id), ids)));
 
 /**
  * After Back or a reload, scrolls to where the user was. After a figure's link, scrolls to the table.
@@ -50,13 +44,12 @@ export function keepScrollPosition(isDrawn: Accessor<boolean>): void {
     wanted = "table";
     go();
   };
-  const listening = new AbortController();
-  const options = { capture: true, signal: listening.signal };
-  addEventListener("hashchange", arrive, { signal: listening.signal });
+  const signal = createCleanupSignal();
+  const options = { capture: true, signal };
+  addEventListener("hashchange", arrive, { signal });
   addEventListener("scrollend", remember, options);
   addEventListener("keydown", ({ key }) => key === "Enter" && remember(), options);
   addEventListener("click", onClick, options);
-  onCleanup(() => listening.abort());
   createEffect(on(isDrawn, () => wanted && requestAnimationFrame(go)));
   arrive();
 }
