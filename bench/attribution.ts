@@ -3,11 +3,10 @@
 import { median, sum } from "d3-array";
 import { nodeSource } from "../helper/engine/node-source.ts";
 import { contextOf } from "../src/basics/session.ts";
-import { Engine } from "../src/engine/engine.ts";
-import { MemoryStore } from "../src/engine/memory-store.ts";
 import { contextDetails } from "../src/session/context-details.ts";
 import { historyOf } from "../src/session/history.ts";
 import { OpenSession } from "../src/session/open-session.ts";
+import { indexed } from "../test/support/engine.ts";
 
 const CLIENT_ROWS = {
   system: ["System prompt"],
@@ -40,9 +39,8 @@ function compare(id, rows, tokensOf) {
 }
 
 async function measure(folder) {
-  const [source, engine] = [nodeSource(folder), new Engine(new MemoryStore())];
-  engine.addFolder("bench", source, { keepWatching: false });
-  await engine.settled();
+  const source = nodeSource(folder);
+  const engine = await indexed(source);
   const sessions = [];
   for (const id of engine.ledger.sessions.keys()) {
     const [summary, files] = [engine.summaryOf(id), engine.filesOf(id)];

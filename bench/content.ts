@@ -3,12 +3,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { App } from "../e2e/support/app.ts";
 import { pageMemory } from "./support/browser.ts";
 import { folderFor, machineReading } from "./support/given-folder.ts";
-import { formatMegabytes, medianMs, printFigure, printHeading, runProgram, timed } from "./support/measure.ts";
+import { formatMegabytes, medianMs, printFigure, printHeading, runLoadline, timed } from "./support/measure.ts";
 
 const PATIENCE = 600_000;
 
-async function timeReport(machine) {
-  const report = (...args) => runProgram(machine, process.execPath, [machine.cli, "report", ...args]);
+async function timeReport(read) {
+  using machine = machineReading(read);
+  const report = (...args) => runLoadline(machine, "report", ...args);
   report();
   printFigure("report --by content, the first time", (await timed(() => report("--by", "content"))).ms);
   printFigure("and after that", await medianMs(() => report("--by", "content"), { runs: 3, warmUps: 0 }));
@@ -32,24 +33,15 @@ async function timePage(title, app) {
   printFigure(title, ms, `peak memory +${formatMegabytes(peak - before)}`);
 }
 
-async function withApp(options, job) {
-  const app = await App.open(options);
-  await job(app).finally(() => app.close());
+using folder = folderFor(process.argv[2] ?? "usual");
+printHeading(`The bill by content, on ${folder.title}`);
+await timeReport(folder);
+{
+  await using granted = await App.open();
+  await granted.drop(folder.root);
+  await timePage("History, the first time", granted);
 }
-
-const folder = folderFor(process.argv[2] ?? "usual");
-const [reporting, serving] = [machineReading(folder), machineReading(folder)];
-try {
-  printHeading(`The bill by content, on ${folder.title}`);
-  await timeReport(reporting);
-  await withApp({}, async (app) => {
-    await app.drop(folder.root);
-    await timePage("History, the first time", app);
-  });
-  await withApp({ url: (await serving.serve()).link }, async (app) => {
-    await app.readThroughHelper();
-    await timePage("The same through the helper", app);
-  });
-} finally {
-  for (const each of [reporting, serving, folder]) each.dispose();
-}
+using serving = machineReading(folder);
+await using served = await App.open({ url: (await serving.serve()).link });
+await served.readThroughHelper();
+await timePage("The same through the helper", served);

@@ -3,11 +3,10 @@
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { median } from "d3-array";
 import { App } from "../e2e/support/app.ts";
 import { writeFolder } from "./support/folders.ts";
 import { folderFor, joinedFolder, machineReading } from "./support/given-folder.ts";
-import { formatMegabytes, medianMs, printFigure, printHeading, runProgram } from "./support/measure.ts";
+import { formatMegabytes, medianMs, medianOf, printFigure, printHeading, runLoadline } from "./support/measure.ts";
 
 const RUNS = 5;
 /** The job must get by with this much heap, however large the session. */
@@ -21,7 +20,8 @@ const OPEN_DIGEST = `new Promise((done) => {
 })`;
 
 async function timeInNode(folder) {
-  const [machine, [{ id, file }]] = [machineReading(folder), folder.sessions];
+  using machine = machineReading(folder);
+  const [{ id, file }] = folder.sessions;
   const input = JSON.stringify({
     name: "handoff",
     input: { words: "--instant", held: "" },
@@ -33,32 +33,23 @@ async function timeInNode(folder) {
     if (!stdout.includes("Saved")) throw new Error(`The job failed: ${stdout}${stderr}`);
     return stderr;
   };
-  try {
-    const peak = `peak memory ${formatMegabytes(1024 * runJob(CAPPED_HEAP, PRINT_PEAK))}`;
-    printFigure("The plugin's /handoff --instant", await medianMs(runJob, { runs: RUNS, warmUps: 0 }), peak);
-    const digest = () => runProgram(machine, process.execPath, [machine.cli, "digest", id]);
-    printFigure("loadline digest, with an index", await medianMs(digest, { runs: RUNS }));
-  } finally {
-    machine.dispose();
-  }
+  const peak = `peak memory ${formatMegabytes(1024 * runJob(CAPPED_HEAP, PRINT_PEAK))}`;
+  printFigure("The plugin's /handoff --instant", await medianMs(runJob, { runs: RUNS, warmUps: 0 }), peak);
+  const digest = () => runLoadline(machine, "digest", id);
+  printFigure("loadline digest, with an index", await medianMs(digest, { runs: RUNS }));
 }
 
 async function timeInPage({ root, sessions: [{ id }] }) {
-  const app = await App.open();
-  try {
-    await app.grant(root);
-    const times = [];
-    while (times.length < RUNS) {
-      await app.goTo(`#/session/${id}/tools`);
-      // The session's own reading is over by then.
-      await app.page.locator('table[aria-label="Tool calls"] td + td').first().waitFor();
-      await app.goTo(`#/session/${id}`);
-      times.push(await app.page.evaluate(OPEN_DIGEST));
-    }
-    printFigure("The page's Handoff tab", median(times));
-  } finally {
-    await app.close();
-  }
+  await using app = await App.open();
+  await app.grant(root);
+  const ms = await medianOf(RUNS, async () => {
+    await app.goTo(`#/session/${id}/tools`);
+    // The session's own reading is over by then.
+    await app.page.locator('table[aria-label="Tool calls"] td + td').first().waitFor();
+    await app.goTo(`#/session/${id}`);
+    return app.page.evaluate(OPEN_DIGEST);
+  });
+  printFigure("The page's Handoff tab", ms);
 }
 
 const [given] = process.argv.slice(2);
@@ -69,12 +60,8 @@ const folders = given
     ]
   : [5, 50, 200].map((megabytes) => ["A generated session", () => writeFolder({ megabytes })]);
 for (const [title, make] of folders) {
-  const folder = make();
-  try {
-    printHeading(`${title}: ${formatMegabytes(statSync(folder.sessions[0].file).size)}`);
-    await timeInNode(folder);
-    await timeInPage(folder);
-  } finally {
-    folder.dispose();
-  }
+  using folder = make();
+  printHeading(`${title}: ${formatMegabytes(statSync(folder.sessions[0].file).size)}`);
+  await timeInNode(folder);
+  await timeInPage(folder);
 }

@@ -1,10 +1,9 @@
 // A long history, in a real browser and in `loadline report`. Usage: tsx bench/history.ts [REQUESTS...]
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "d3-array";
 import { App } from "../e2e/support/app.ts";
-import { fileStore } from "../helper/engine/file-store.ts";
+import { indexStore } from "../helper/engine/open-engine.ts";
 import { packBackup } from "../src/browser/backup-file.ts";
 import { Engine } from "../src/engine/engine.ts";
 import { backupLines } from "../src/history/backup/write.ts";
@@ -12,7 +11,7 @@ import { noPause } from "../src/history/steps.ts";
 import { formatCount } from "../src/text/format.ts";
 import { Machine } from "../test/support/machine.ts";
 import { longHistory, MACHINES } from "./support/long-history.ts";
-import { formatMegabytes, medianMs, printFigure, printHeading, runProgram, timed } from "./support/measure.ts";
+import { formatMegabytes, medianMs, printFigure, printHeading, runLoadline, timed } from "./support/measure.ts";
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [100_000, 1_000_000];
 const REQUESTS_PER_SESSION = 100;
@@ -54,57 +53,51 @@ async function timeDownload(app, button) {
 }
 
 async function timePage(ledger) {
-  const scratch = mkdtempSync(join(tmpdir(), "loadline-bench-"));
-  const app = await App.open();
+  using machine = new Machine();
+  await using app = await App.open();
   const { page } = app;
-  try {
-    page.setDefaultTimeout(300_000);
-    const settings = new Map([["folder-labels", { version: 1, value: MACHINES }]]);
-    const backup = await packBackup(backupLines(ledger, settings, { createdAt: Date.now(), origin: "bench" }), noPause);
-    writeFileSync(join(scratch, "backup"), Buffer.from(await backup.arrayBuffer()));
-    await app.goTo("#/settings/data");
-    await app.button("Restore").waitFor();
-    const restoring = await timed(async () => {
-      await page.locator("input[type=file]").setInputFiles(join(scratch, "backup"));
-      await page.getByText(`added ${formatCount(ledger.table.length)} requests`).waitFor();
-    });
-    printFigure("Restore", restoring.ms);
-    await timeDownload(app, "Back up");
+  page.setDefaultTimeout(300_000);
+  const settings = new Map([["folder-labels", { version: 1, value: MACHINES }]]);
+  const backup = await packBackup(backupLines(ledger, settings, { createdAt: Date.now(), origin: "bench" }), noPause);
+  const file = machine.write("backup", Buffer.from(await backup.arrayBuffer()));
+  await app.goTo("#/settings/data");
+  await app.button("Restore").waitFor();
+  const restoring = await timed(async () => {
+    await page.locator("input[type=file]").setInputFiles(file);
+    await page.getByText(`added ${formatCount(ledger.table.length)} requests`).waitFor();
+  });
+  printFigure("Restore", restoring.ms);
+  await timeDownload(app, "Back up");
 
-    await app.goTo("#/");
-    await page.reload();
-    await page.getByText("Task number").first().waitFor();
-    await page.waitForTimeout(3000);
-    printFigure("Open History, all time, in a running app", await timeTo(page, ALL, TOTALS), "goal: 1 s");
-    const backToAll = [];
-    for (const [name, hash, selector] of FILTERS) {
-      const times = [];
-      for (let turn = 0; turn < 5; turn += 1) {
-        times.push(await timeTo(page, hash, selector));
-        await page.waitForTimeout(100);
-        backToAll.push(await timeTo(page, ALL, selector));
-        await page.waitForTimeout(100);
-      }
-      printFigure(name, median(times), "goal: 100 ms");
+  await app.goTo("#/");
+  await page.reload();
+  await page.getByText("Task number").first().waitFor();
+  await page.waitForTimeout(3000);
+  printFigure("Open History, all time, in a running app", await timeTo(page, ALL, TOTALS), "goal: 1 s");
+  const backToAll = [];
+  for (const [name, hash, selector] of FILTERS) {
+    const times = [];
+    for (let turn = 0; turn < 5; turn += 1) {
+      times.push(await timeTo(page, hash, selector));
+      await page.waitForTimeout(100);
+      backToAll.push(await timeTo(page, ALL, selector));
+      await page.waitForTimeout(100);
     }
-    printFigure("Range: all", median(backToAll), "goal: 100 ms");
-    for (const format of ["Markdown", "JSON", "CSV"]) await timeDownload(app, `Export ${format}`);
-    await page.reload();
-    await page.locator(TOTALS).waitFor();
-    printFigure("Start the app on History, loading the store", await page.evaluate("performance.now()"));
-  } finally {
-    await app.close();
-    rmSync(scratch, { recursive: true });
+    printFigure(name, median(times), "goal: 100 ms");
   }
+  printFigure("Range: all", median(backToAll), "goal: 100 ms");
+  for (const format of ["Markdown", "JSON", "CSV"]) await timeDownload(app, `Export ${format}`);
+  await page.reload();
+  await page.locator(TOTALS).waitFor();
+  printFigure("Start the app on History, loading the store", await page.evaluate("performance.now()"));
 }
 
 async function timeStoredReport(ledger) {
-  const machine = new Machine();
+  using machine = new Machine();
   mkdirSync(join(machine.configDir, "projects"));
-  await new Engine(fileStore(join(machine.configDir, "loadline", "index"))).merge([ledger.toSegment()]);
-  const report = () => runProgram(machine, process.execPath, [machine.cli, "report"]);
+  await new Engine(indexStore(machine.configDir)).merge([ledger.toSegment()]);
+  const report = () => runLoadline(machine, "report");
   printFigure("report, from the index alone", await medianMs(report, { runs: 3, warmUps: 0 }));
-  machine.dispose();
 }
 
 for (const requests of SIZES) {

@@ -33,7 +33,7 @@ async function launch(profile, url) {
     socket.send(JSON.stringify({ id: (sent += 1), method, params, sessionId }));
     for await (const [data] of on(socket, "message")) if (JSON.parse(data).id === sent) return JSON.parse(data).result;
   }
-  return { send, close: () => Promise.all([once(browser, "exit"), send("Browser.close")]) };
+  return { send, [Symbol.asyncDispose]: () => Promise.all([once(browser, "exit"), send("Browser.close")]) };
 }
 
 async function shareOfCore(browser) {
@@ -52,30 +52,22 @@ async function expectState({ send }, url, wanted) {
 }
 
 async function idleShare(profile, url, visibility) {
-  const browser = await launch(profile, url);
-  try {
-    await sleep(5000);
-    if (visibility === "hidden") await browser.send("Target.createTarget", { url: "about:blank" });
-    const share = await shareOfCore(browser);
-    if (visibility) await expectState(browser, url, `${visibility}, Up to date`);
-    return share;
-  } finally {
-    await browser.close();
-  }
+  await using browser = await launch(profile, url);
+  await sleep(5000);
+  if (visibility === "hidden") await browser.send("Target.createTarget", { url: "about:blank" });
+  const share = await shareOfCore(browser);
+  if (visibility) await expectState(browser, url, `${visibility}, Up to date`);
+  return share;
 }
 
-const [folder, app] = [writeFolder("many small files"), await App.open()];
-try {
-  await app.install();
-  await app.grant(folder.root);
-  await app.context.close();
-  printHeading(`Idle for ${SECONDS} s with ${folder.files} files, as a share of one core over a blank page`);
-  const blank = await idleShare(app.profile, "about:blank");
-  for (const visibility of ["visible", "hidden"]) {
-    const share = (await idleShare(app.profile, app.url, visibility)) - blank;
-    printFigure(visibility, `${share.toFixed(2)}%`, `blank ${blank.toFixed(2)}%`);
-  }
-} finally {
-  await app.close();
-  folder.dispose();
+using folder = writeFolder("many small files");
+await using app = await App.open();
+await app.install();
+await app.grant(folder.root);
+await app.context.close();
+printHeading(`Idle for ${SECONDS} s with ${folder.files} files, as a share of one core over a blank page`);
+const blank = await idleShare(app.profile, "about:blank");
+for (const visibility of ["visible", "hidden"]) {
+  const share = (await idleShare(app.profile, app.url, visibility)) - blank;
+  printFigure(visibility, `${share.toFixed(2)}%`, `blank ${blank.toFixed(2)}%`);
 }

@@ -1,9 +1,8 @@
 // The session worker's memory for each request, and the waits in a session with 5,000 subagents, in the built app.
 // Usage: npx tsx bench/large-session.ts [DIST]
-import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { median } from "d3-array";
 import { App } from "../e2e/support/app.ts";
+import { Machine } from "../test/support/machine.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { workerHeap } from "./support/browser.ts";
 import { writeFolder } from "./support/folders.ts";
@@ -17,9 +16,10 @@ const SHOWN = {
   requests: 'table[aria-label="Requests"] tbody tr:has(a[href*="transcript"])',
 };
 
-const folder = writeFolder({ requests: 20_000 });
+using machine = new Machine();
+const folder = writeFolder({ requests: 20_000 }, { root: machine.configDir });
 const small = writeFolder({ requests: 20 }, { root: folder.root, seed: "other" }).sessions[0];
-const app = await App.open({ dist: process.argv[2] });
+await using app = await App.open({ dist: process.argv[2] });
 const textIn = (tab) => app.page.evaluate((selector) => document.querySelector(selector)?.textContent, SHOWN[tab]);
 
 function untilChanged(selector, before) {
@@ -59,21 +59,11 @@ async function measureMemory() {
 
 function writeCrowdedSession() {
   const main = new Transcript({ id: "crowded" }).prompt("Go");
-  const write = ({ path }, text) => {
-    mkdirSync(dirname(join(folder.root, path)), { recursive: true });
-    writeFileSync(join(folder.root, path), text);
-  };
   for (let number = 0; number < SUBAGENTS; number += 1) {
-    const agent = new Transcript({ id: main.id, agent: `a${number}`, at: main.at });
-    write(
-      agent,
-      agent
-        .prompt("Look")
-        .tool("Read", { file_path: `${number}.ts` })
-        .reply("Found").text,
-    );
+    const agent = new Transcript({ id: main.id, agent: `a${number}`, at: main.at }).prompt("Look");
+    machine.save(agent.tool("Read", { file_path: `${number}.ts` }).reply("Found"));
   }
-  write(main, main.wait(10_000).reply("Done", { input: 1000 }).takeNew());
+  machine.save(main.wait(10_000).reply("Done", { input: 1000 }));
   return main;
 }
 
@@ -92,20 +82,15 @@ async function measureSubagents(main) {
       await app.page.waitForTimeout(500);
       const before = await textIn(tab);
       main.prompt("More").tool("Bash", { command: `echo ${context}` }, { counts: { input: (context += 5000) } });
-      appendFileSync(join(folder.root, main.path), main.takeNew());
+      machine.save(main);
       times.push((await timed(() => untilChanged(SHOWN[tab], before))).ms);
     }
     printFigure(`Appended request, to the ${tab}`, median(times));
   }
 }
 
-try {
-  const crowded = writeCrowdedSession();
-  await app.drop(folder.root);
-  await app.upToDate(240_000);
-  await measureMemory();
-  await measureSubagents(crowded);
-} finally {
-  await app.close();
-  folder.dispose();
-}
+const crowded = writeCrowdedSession();
+await app.drop(folder.root);
+await app.upToDate(240_000);
+await measureMemory();
+await measureSubagents(crowded);

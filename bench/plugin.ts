@@ -33,11 +33,12 @@ if (!process.env.CLIENT) {
   console.log("Set CLIENT to a Claude Code from npm to time the plugin.");
   process.exit();
 }
-const [machine, api] = [new Machine(), await new MockApi().listen()];
+using machine = new Machine();
+const api = await new MockApi().listen();
 const client = new RealClient(machine, api);
 client.addPlugin("stopwatch", STOPWATCH);
 machine.write("settings.json", {
-  ...JSON.parse(machine.read("settings.json")),
+  ...machine.readJson("settings.json"),
   prependPlugins: ["stopwatch@skills-dir"],
 });
 await machine.run(["plugin", "on"]);
@@ -96,5 +97,4 @@ try {
 } finally {
   await client.close();
   api.close();
-  machine.dispose();
 }

@@ -4,15 +4,15 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { median } from "d3-array";
 import { folderFor, machineReading } from "./support/given-folder.ts";
-import { printFigure, printHeading, runProgram, timed } from "./support/measure.ts";
+import { printFigure, printHeading, runLoadline, runProgram, timed } from "./support/measure.ts";
 
 const ROUNDS = 7;
 const { CCUSAGE } = process.env;
 
-async function timeOn(folder) {
-  const machine = machineReading(folder);
-  const node = (...args) => runProgram(machine, process.execPath, args);
-  const report = (format) => () => node(machine.cli, "report", "--format", format);
+async function timeOn(shape) {
+  using folder = folderFor(shape);
+  using machine = machineReading(folder);
+  const report = (format) => () => runLoadline(machine, "report", "--format", format);
   const jobs = Object.entries({
     ...(CCUSAGE && { ccusage: () => runProgram(machine, CCUSAGE, ["claude", "daily", "--offline", "--json"]) }),
     "report, no index yet": report("text"),
@@ -27,9 +27,6 @@ async function timeOn(folder) {
   printHeading(`Reports on ${folder.title}`);
   for (const { name, times } of jobs)
     printFigure(name, median(times), CCUSAGE ? `${(median(jobs[0].times) / median(times)).toFixed(2)}x ccusage` : "");
-  machine.dispose();
-  folder.dispose();
 }
 
-for (const name of process.argv[2] ? [process.argv[2]] : ["small", "usual", "ten times usual"])
-  await timeOn(folderFor(name));
+for (const name of process.argv[2] ? [process.argv[2]] : ["small", "usual", "ten times usual"]) await timeOn(name);

@@ -5,13 +5,13 @@ import { App } from "../e2e/support/app.ts";
 import { bareRead, clock, meterShownAt, stampMeter } from "./support/browser.ts";
 import { writeFolder } from "./support/folders.ts";
 import { folderFor, machineReading } from "./support/given-folder.ts";
-import { formatMegabytes, formatMs, printFigure, printHeading } from "./support/measure.ts";
+import { formatMegabytes, formatMs, medianOf, printFigure, printHeading, samples } from "./support/measure.ts";
 
 const ROUNDS = 3;
 /** A word that is nowhere, a phrase of common words, and a word of the transcript's own format. */
 const QUERIES = ["quokka", "the error", "tool_use"];
 const [given, word = "test"] = process.argv.slice(2);
-const folder = given ? folderFor(given) : writeFolder({ sessions: 1200, requests: 45, days: 150 });
+using folder = given ? folderFor(given) : writeFolder({ sessions: 1200, requests: 45, days: 150 });
 
 /** From another screen, so that each search starts its worker and its first result waits for that. */
 async function search(app, query) {
@@ -33,8 +33,7 @@ async function search(app, query) {
 
 async function timeSearches(app, bare) {
   for (const query of [word, ...QUERIES]) {
-    const rounds = [];
-    while (rounds.length < ROUNDS) rounds.push(await search(app, query));
+    const rounds = await samples(ROUNDS, () => search(app, query));
     const [first, all] = [median(rounds, (round) => round.first), median(rounds, (round) => round.all)];
     if (query === word) printFigure(`the first result for "${word}"`, first, "goal 300 ms");
     printFigure(`"${query}"`, all, `${(all / bare).toFixed(2)}x the bare read of ${formatMs(bare)}; goal 1.5x`);
@@ -63,28 +62,19 @@ async function timeMeter(app) {
   );
 }
 
-const app = await App.open();
 let bare;
-try {
+{
+  await using app = await App.open();
   printHeading(`Search in a granted folder of ${formatMegabytes(folder.bytes)}`);
   await app.install();
   await app.grant(folder.root);
-  const reads = [];
-  for (let round = 0; round < ROUNDS; round += 1) reads.push(await bareRead(app));
-  await timeSearches(app, (bare = median(reads)));
+  bare = await medianOf(ROUNDS, () => bareRead(app));
+  await timeSearches(app, bare);
   if (folder.appendRequest) await timeMeter(app);
-} finally {
-  await app.close();
 }
 
 printHeading("Through the helper");
-const machine = machineReading(folder);
-const served = await App.open({ url: (await machine.serve()).link });
-try {
-  await served.readThroughHelper();
-  await timeSearches(served, bare);
-} finally {
-  await served.close();
-  machine.dispose();
-  folder.dispose();
-}
+using machine = machineReading(folder);
+await using served = await App.open({ url: (await machine.serve()).link });
+await served.readThroughHelper();
+await timeSearches(served, bare);

@@ -3,15 +3,15 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync } from "node:fs";
 import { median } from "d3-array";
+import { HOUR } from "../src/basics/units.ts";
 import { Machine } from "../test/support/machine.ts";
 import { statusPayload } from "../test/support/payloads.ts";
 import { Transcript } from "../test/support/transcript.ts";
 
 const RUNS = Number(process.argv[2] ?? 30);
-const HOUR = 3_600_000;
 const SESSIONS = { "short session (20 kB)": 20e3, "long session (50 MB)": 50e6 };
 
-const machine = new Machine();
+using machine = new Machine();
 for (const program of ["sh", "cat", "git"]) machine.allow(program);
 const git = (...args) => execFileSync("git", args, { cwd: machine.project, env: machine.env });
 git("init", "-q", "-b", "main");
@@ -21,7 +21,7 @@ git("add", ".");
 async function installed(settings) {
   machine.write("settings.json", settings);
   await machine.run(["exact", "on"]);
-  return JSON.parse(machine.read("settings.json")).statusLine.command;
+  return machine.readJson("settings.json").statusLine.command;
 }
 
 function writeSession(id, bytes) {
@@ -91,4 +91,3 @@ for (const [title, bytes] of Object.entries(SESSIONS)) {
     console.log(`  ${name.padEnd(42)}${took.toFixed(1).padStart(8)} ms  ${(took / median(times[0])).toFixed(2)}x`);
   }
 }
-machine.dispose();

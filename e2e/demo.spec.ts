@@ -12,14 +12,14 @@ test("the demo shows every state, keeps moving, and stores nothing", async ({ ap
   });
   await app.page.getByRole("link", { name: "Try the demo" }).click();
   await app.upToDate();
-  for (const state of [
+  const states = [
     "wants to run pnpm db:migrate",
     "wants to edit products.ts",
     "done: “All 36",
     "Working",
     "Hand off now",
-  ])
-    await expect(app.page.getByText(state).first()).toBeVisible();
+  ];
+  for (const state of states) await expect(app.page.getByText(state).first()).toBeVisible();
 
   const context = await app.meter.getAttribute("aria-valuenow");
   await expect(app.meter).not.toHaveAttribute("aria-valuenow", context, { timeout: 60_000 });

@@ -16,7 +16,7 @@ async function edit(app, from, to) {
 test("one click writes a handoff in the chosen folder, where it is edited and listed", async ({ app, machine }) => {
   const { page } = app;
   await app.install();
-  await app.grant(machine.configDir);
+  await app.read(machine);
   machine.installClaude([
     { delay: 60_000 },
     { isError: true, text: "Credit is too low" },

@@ -13,12 +13,11 @@ const test = base.extend({
   appOptions: [{ permissions: ["clipboard-read", "clipboard-write"] }, { option: true }],
   // oxlint-disable-next-line no-empty-pattern -- Playwright reads the fixtures wanted from this pattern.
   machine: async ({}, use) => {
-    const machine = new ShellMachine();
+    using machine = new ShellMachine();
     machine.installClaude([{ text: NARRATIVE }]);
     await use(machine);
-    machine.dispose();
   },
-  session: async ({ app, folder, machine }, use) => {
+  session: async ({ app, machine }, use) => {
     const session = new Transcript({
       id: ID,
       cwd: machine.project,
@@ -27,8 +26,7 @@ const test = base.extend({
     });
     session.prompt("Add a cart total").reply("Looking.", { write: 20_000, output: 5 });
     session.prompt("Never use floats").reply("Done.", { read: 20_000, write: 140_000, output: 5 });
-    folder.save(session);
-    await app.grant(folder.root);
+    await app.read(machine, session);
     await use(session);
   },
 });
@@ -45,7 +43,7 @@ const change = async (editor, from, to) => editor.fill((await editor.inputValue(
 const clipboard = (app) => app.page.evaluate(() => navigator.clipboard.readText());
 const savedIn = (machine) => Object.entries(machine.handoffsIn()).filter(([name]) => name.endsWith(".md"));
 
-test("from the advice to a linked new session", async ({ app, folder, machine, session }) => {
+test("from the advice to a linked new session", async ({ app, machine, session }) => {
   const main = app.page.getByRole("main");
   await expect(main).toContainText("pays off in ~3 requests");
   await app.page.setViewportSize({ width: 360, height: 700 });
@@ -80,11 +78,11 @@ test("from the advice to a linked new session", async ({ app, folder, machine, s
   await expect(app.page.getByRole("link", { name: "Open in VS Code" })).toHaveAttribute("href", /^vscode:.*cart-total/);
 
   const next = new Transcript({ id: "next", cwd, model: session.model, at: session.at + 5000 });
-  folder.save(next.prompt(args[1]).reply("Ready.", { write: 24_000, output: 5 }));
+  machine.save(next.prompt(args[1]).reply("Ready.", { write: 24_000, output: 5 }));
   await app.goTo("#/handoffs");
   await expect(main).toContainText("Context went from 160k to 24k tokens. After 1 request it has ~$0.05");
   await expectAccessible(app.page);
-  folder.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));
+  machine.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));
   await app.goTo("#/session/next");
   await expect(main).toContainText(/Handed off from Add a cart total.*It has saved up to ~\$0\.03\d over 3 requests/);
 });
@@ -145,14 +143,13 @@ test("an instant handoff goes to a project that has moved, and opens by a drop a
 
 test("a session that entered a worktree is resumed, handed off and continued there", async ({
   app,
-  folder,
   machine,
   session,
 }) => {
   const worktree = join(machine.project, ".claude/worktrees/tax");
   mkdirSync(worktree, { recursive: true });
   session.lines.push({ type: "relocated", relocatedCwd: worktree });
-  folder.save(session.prompt("Now add tax"));
+  machine.save(session.prompt("Now add tax"));
   await app.goTo(`#/session/${session.id}`);
   await expect(app.page.getByTitle(worktree).first()).toBeVisible();
   await press(app, "More actions");
@@ -190,16 +187,15 @@ test("a handoff from elsewhere opens before any folder is granted, and continues
 
 test("the handoff follows the session until it is edited, and an edit survives a reload and reaches another tab", async ({
   app,
-  folder,
+  machine,
   session,
 }) => {
   await app.install();
   await app.goTo(`#/session/${session.id}/handoff`);
   await expect(article(app)).toContainText("Never use floats");
-  folder.save(session.prompt("Add tax for bluebird").reply("The bluebird shop has tax now."));
+  machine.save(session.prompt("Add tax for bluebird").reply("The bluebird shop has tax now."));
   await expect(article(app)).toContainText("Add tax for bluebird");
-  const other = await app.context.newPage();
-  await other.goto(app.page.url());
+  const other = await app.openTab(app.page.url());
   await expect(other.getByRole("article")).toContainText("bluebird");
 
   await app.page.bringToFront();

@@ -1,16 +1,10 @@
-import { appendFileSync } from "node:fs";
-import { join } from "node:path";
 import { savedSession } from "../test/support/helper-client.ts";
 import { pluginIn } from "../test/support/plugin-client.ts";
 import { expectAccessible } from "./support/axe.ts";
-import { expect, helperTest as test } from "./support/test.ts";
+import { expect, expectContext, helperTest as test } from "./support/test.ts";
 
-function grow(machine, session, context) {
-  session.prompt("More").reply("Done", { input: 1, read: context - 1 });
-  appendFileSync(join(machine.configDir, session.path), session.takeNew());
-}
-
-const shows = (meter, tokens) => expect(meter).toHaveAttribute("aria-valuenow", String(tokens));
+const grow = (machine, session, context) =>
+  machine.save(session.prompt("More").reply("Done", { input: 1, read: context - 1 }));
 
 test("the helper is a live source, in more tabs than a browser has connections", async ({
   app,
@@ -21,12 +15,12 @@ test("the helper is a live source, in more tabs than a browser has connections",
   const { page } = app;
   await app.readThroughHelper();
   expect(page.url()).toBe(`${server.origin}/#/`);
-  await shows(app.meter, 100_003);
+  await expectContext(app.page, 100_003);
 
   const tabs = [page];
-  while (tabs.length < 7) await tabs[tabs.push(await app.context.newPage()) - 1].goto(server.origin);
+  while (tabs.length < 7) tabs.push(await app.openTab(server.origin));
   grow(machine, session, 120_000);
-  for (const tab of tabs) await shows(tab.getByRole("meter", { name: "Context", exact: true }), 120_000);
+  for (const tab of tabs) await expectContext(tab, 120_000);
   await app.goTo("#/session/abc-123/transcript");
   await expect(page.getByText("The total ignores quantity.")).toBeVisible();
   await app.goTo("#/history?range=all");
@@ -56,19 +50,18 @@ test("it says when the helper is gone, recovers by itself, and honours a pause",
   await expect(page.getByText(/^node .*loadline.js'? plugin on$/)).toBeVisible();
   grow(machine, session, 110_000);
   await machine.serve({ port: server.port });
-  await shows(app.meter, 110_000);
+  await expectContext(app.page, 110_000);
   await app.upToDate();
 
   await page.getByRole("button", { name: /^Pause/ }).click();
   await expect(app.index).toHaveText("Paused");
   grow(machine, session, 130_000);
-  const other = await app.context.newPage();
-  await other.goto(server.origin);
-  await shows(other.getByRole("meter", { name: "Context", exact: true }), 130_000);
+  const other = await app.openTab(server.origin);
+  await expectContext(other, 130_000);
   await other.close();
-  await shows(app.meter, 110_000);
+  await expectContext(app.page, 110_000);
   await page.getByRole("button", { name: /^Resume/ }).click();
-  await shows(app.meter, 130_000);
+  await expectContext(app.page, 130_000);
 });
 
 test("a wrong link doesn't replace the secret, and a new secret is taken from its link", async ({
@@ -98,14 +91,14 @@ test("a browser with no folder picker reads through the helper at once", async (
   await page.addInitScript(() => (window.showDirectoryPicker = undefined));
   await page.goto("about:blank");
   await page.goto(server.link);
-  await shows(app.meter, 100_003);
+  await expectContext(app.page, 100_003);
 });
 
 test("keep-warm shows its cost first, and starts and stops by its button", async ({ app, machine }) => {
   const { page } = app;
   const paused = savedSession(machine, { id: "paused", age: 240_000 });
   const client = await pluginIn(machine, paused, { figures: { requestedAt: Date.now() - 240_000 } });
-  await app.grant(machine.configDir);
+  await app.read(machine);
   await app.goTo("#/session/paused/cache");
   await page.getByText("Keep the cache warm").click();
   await expect(page.getByText(/Up to 8 pings for ~\$[\d.]+, against ~\$[\d.]+ to rebuild/)).toBeVisible();

@@ -29,15 +29,13 @@ function sessions() {
   return { shop, blog, odd };
 }
 
-async function grantSessions(app, folder) {
+async function grantSessions(app, machine) {
   const made = sessions();
-  folder.save(...Object.values(made));
-  await app.grant(folder.root);
+  await app.read(machine, ...Object.values(made));
   return made;
 }
 
 const costIn = (page) => page.getByRole("region", { name: "Totals" }).getByRole("link").first();
-const rowsOf = (app, name) => app.page.getByRole("table", { name, exact: true }).locator("tbody tr");
 const restore = (app, name, buffer) =>
   app.page.locator("input[type=file]").setInputFiles({ name, mimeType: "application/octet-stream", buffer });
 
@@ -46,19 +44,12 @@ async function expectAllTime(app, cost) {
   await expect(costIn(app.page)).toHaveText(cost);
 }
 
-async function forget(app, kind, button) {
-  await app.goTo("#/settings/data");
-  await app.button(kind).click();
-  await app.button(button).click();
-  await app.page.getByRole("dialog").getByRole("button", { name: "Forget" }).click();
-}
-
 /** Everything in the history store, as text. */
 const storedText = async (app) => JSON.stringify(await app.inStore("loadline-history", "entries", "getAll"));
 
-test("filters, drills down and exports by the address, and keeps up with new requests", async ({ app, folder }) => {
+test("filters, drills down and exports by the address, and keeps up with new requests", async ({ app, machine }) => {
   await app.install();
-  const { shop } = await grantSessions(app, folder);
+  const { shop } = await grantSessions(app, machine);
   const { page } = app;
   await app.goTo("#/history");
   await expect(costIn(page)).toHaveText("~$5.00");
@@ -67,8 +58,8 @@ test("filters, drills down and exports by the address, and keeps up with new req
 
   await app.button("Causes").click();
   await page.getByRole("link", { name: "Cache rebuild: idle past expiry" }).click();
-  await expect(rowsOf(app, "Sessions")).toHaveText([/Fix the checkout.*~\$0\.92$/]);
-  await expect(rowsOf(app, "Sessions")).toBeInViewport();
+  await expect(app.rowsOf("Sessions")).toHaveText([/Fix the checkout.*~\$0\.92$/]);
+  await expect(app.rowsOf("Sessions")).toBeInViewport();
   await page.goBack();
 
   await app.button("All").click();
@@ -80,7 +71,7 @@ test("filters, drills down and exports by the address, and keeps up with new req
   await expect(page.getByRole("combobox", { name: "Project" })).toHaveValue("/home/dev/blog");
   expect(JSON.parse((await app.download("Export JSON")).text).totals.costUsd).toBe(2);
 
-  await app.grant(folder.root);
+  await app.read(machine);
   await app.goTo("#/history?range=7d");
   const chart = page.getByRole("slider", { name: /^Cost by day/ });
   await expect(costIn(page)).toHaveText("~$3.00");
@@ -88,8 +79,8 @@ test("filters, drills down and exports by the address, and keeps up with new req
   await expect(chart).toHaveAttribute("aria-valuetext", /~\$3\.00.*2 requests in 1 session/);
   await chart.press("Enter");
   await expect(page.getByLabel("From", { exact: true })).toHaveValue(new Date(daysAgo(2)).toISOString().slice(0, 10));
-  folder.save(shop.reply("c", { output: 40_000 }));
-  await expect(rowsOf(app, "Sessions")).toHaveText([/Fix the checkout.*~\$4\.00$/]);
+  machine.save(shop.reply("c", { output: 40_000 }));
+  await expect(app.rowsOf("Sessions")).toHaveText([/Fix the checkout.*~\$4\.00$/]);
 
   await app.goTo("#/history?range=custom&from=2026-02-30");
   await expect(page.getByRole("alert")).toContainText("is not a date");
@@ -97,7 +88,7 @@ test("filters, drills down and exports by the address, and keeps up with new req
 
 test("finds an unused server, leads to its sessions, exports a search, and returns to its place", async ({
   app,
-  folder,
+  machine,
 }) => {
   const made = Array.from({ length: 8 }, (_, day) =>
     new Transcript({ id: `day-${day}`, at: daysAgo(8 - day) })
@@ -111,8 +102,7 @@ test("finds an unused server, leads to its sessions, exports a search, and retur
       .reply("a", { write: day < 2 ? 11_000 : 20_000 }),
   );
   await app.install();
-  folder.save(...made);
-  await app.grant(folder.root);
+  await app.read(machine, ...made);
   const { page } = app;
   await app.goTo("#/history");
   await expect(page.getByRole("group", { name: "Text to copy" })).toHaveText("/mcp disable db");
@@ -128,26 +118,26 @@ test("finds an unused server, leads to its sessions, exports a search, and retur
   await link.scrollIntoViewIfNeeded();
   const top = await page.evaluate(() => scrollY);
   await link.click();
-  await expect(rowsOf(app, "Sessions")).toHaveCount(6);
+  await expect(app.rowsOf("Sessions")).toHaveCount(6);
   await app.button("Last used").click();
-  await expect(rowsOf(app, "Sessions").first()).toContainText("Task 2");
+  await expect(app.rowsOf("Sessions").first()).toContainText("Task 2");
   await page.getByRole("searchbox", { name: "Filter sessions" }).fill("task day-3");
   expect(JSON.parse((await app.download("Export JSON")).text)).toMatchObject({
     totals: { requests: 1 },
     sessions: [{ id: "day-3" }],
   });
-  await rowsOf(app, "Sessions").getByRole("link").click();
+  await app.rowsOf("Sessions").getByRole("link").click();
   await expect(app.meter).toBeVisible();
   await page.goBack();
-  await expect(rowsOf(app, "Sessions")).toHaveText([/Task 3/]);
+  await expect(app.rowsOf("Sessions")).toHaveText([/Task 3/]);
   await expect(page.getByRole("columnheader", { name: "Last used" })).toHaveAttribute("aria-sort", "ascending");
-  await expect(rowsOf(app, "Sessions")).toBeInViewport();
+  await expect(app.rowsOf("Sessions")).toBeInViewport();
   await page.goBack();
   await expect.poll(() => page.evaluate(() => scrollY)).toBe(top);
   await expect(link).toBeInViewport();
 
   await expect.poll(() => storedText(app)).toContain("unpackedSize");
-  rmSync(folder.pathOf(made[7].path));
+  rmSync(machine.pathOf(made[7].path));
   await page.reload();
   await app.button("MCP servers").click();
   await expect(link).toBeVisible();
@@ -155,9 +145,9 @@ test("finds an unused server, leads to its sessions, exports a search, and retur
 
 test("prices an unknown model, shows a budget and unrecorded calls, with no serious accessibility finding", async ({
   app,
-  folder,
+  machine,
 }) => {
-  await grantSessions(app, folder);
+  await grantSessions(app, machine);
   const { page } = app;
 
   await expectAllTime(app, "~$5.00");
@@ -181,66 +171,61 @@ test("prices an unknown model, shows a budget and unrecorded calls, with no seri
   await expectAccessible(page);
 
   await page.getByRole("link", { name: /\$0\.050 in calls that transcripts don't record/ }).click();
-  await expect(rowsOf(app, "Sessions")).toHaveText([/Fix the checkout.*\$0\.050/]);
+  await expect(app.rowsOf("Sessions")).toHaveText([/Fix the checkout.*\$0\.050/]);
 });
 
-test("a backup carries history and settings to another browser, once", async ({ app, folder }) => {
-  await grantSessions(app, folder);
+test("a backup carries history and settings to another browser, once", async ({ app, machine }) => {
+  await grantSessions(app, machine);
   await app.goTo("#/settings/data");
   await app.page.getByLabel("Label for .claude").fill("Laptop");
   await app.page.getByLabel("Monthly budget").fill("250");
   const backup = readFileSync((await app.download("Back up")).path);
 
-  const other = await App.open({ holdsServiceWorker: true });
-  try {
-    await other.goTo("#/settings/data");
-    await restore(other, "cut.loadline", backup.subarray(0, -20));
-    await expect(other.page.getByRole("alert")).toContainText(
-      "Nothing was restored from cut.loadline. It is not a whole",
-    );
-    await restore(other, "a.loadline", backup);
-    await expect(other.page.getByRole("alert")).toContainText("added 4 requests and 3 sessions");
-    await expect(other.page.getByLabel("Monthly budget")).toHaveValue("250");
-    await restore(other, "a.loadline", backup);
-    await expect(other.page.getByRole("alert")).toContainText(
-      "holds no request, session or setting that is not here already",
-    );
-    await other.page.reload();
-    await expectAllTime(other, "~$5.00");
-    await other.goTo("#/history?range=all&table=machine");
-    await expect(rowsOf(other, "Machines")).toContainText("Laptop");
-    expect(other.problems).toEqual([]);
-  } finally {
-    await other.close();
-  }
+  await using other = await App.open({ holdsServiceWorker: true });
+  await other.goTo("#/settings/data");
+  await restore(other, "cut.loadline", backup.subarray(0, -20));
+  await expect(other.page.getByRole("alert")).toContainText(
+    "Nothing was restored from cut.loadline. It is not a whole",
+  );
+  await restore(other, "a.loadline", backup);
+  await expect(other.page.getByRole("alert")).toContainText("added 4 requests and 3 sessions");
+  await expect(other.page.getByLabel("Monthly budget")).toHaveValue("250");
+  await restore(other, "a.loadline", backup);
+  await expect(other.page.getByRole("alert")).toContainText(
+    "holds no request, session or setting that is not here already",
+  );
+  await other.page.reload();
+  await expectAllTime(other, "~$5.00");
+  await other.goTo("#/history?range=all&table=machine");
+  await expect(other.rowsOf("Machines")).toContainText("Laptop");
+  expect(other.problems).toEqual([]);
 });
 
-test("what is forgotten leaves every tab and the store, and is not read in again", async ({ app, folder }) => {
+test("what is forgotten leaves every tab and the store, and is not read in again", async ({ app, machine }) => {
   await app.install();
-  const { odd } = await grantSessions(app, folder);
-  const second = await app.context.newPage();
-  await second.goto(`${app.url}#/history?range=all`);
+  const { odd } = await grantSessions(app, machine);
+  const second = await app.openTab(`${app.url}#/history?range=all`);
   await expect(costIn(second)).toHaveText("~$5.00");
   expect(await storedText(app)).toContain("Secret plan");
 
   await app.page.bringToFront();
-  await forget(app, "A project", "Forget the project “blog”");
+  await app.forget("A project", "Forget the project “blog”");
   await expect(app.page.getByRole("alert")).toContainText("Forgot the project");
   await expect(costIn(second)).toHaveText("~$3.00");
   await expect.poll(() => storedText(app)).not.toContain("Secret plan");
 
-  await forget(app, "A session", "Forget “Fix the checkout”");
+  await app.forget("A session", "Forget “Fix the checkout”");
   await expect(costIn(second)).toHaveText("unpriced");
   await second.close();
-  rmSync(folder.pathOf(odd.path));
+  rmSync(machine.pathOf(odd.path));
   await app.page.reload();
-  await app.grant(folder.root);
+  await app.read(machine);
   await app.goTo("#/history?range=all");
   expect(JSON.parse((await app.download("Export JSON")).text).sessions).toMatchObject([{ id: "odd" }]);
 });
 
-test("forgetting everything asks first, and leaves nothing in any tab", async ({ app, folder }) => {
-  const { shop } = await grantSessions(app, folder);
+test("forgetting everything asks first, and leaves nothing in any tab", async ({ app, machine }) => {
+  const { shop } = await grantSessions(app, machine);
   const second = await app.context.newPage();
   // This tab is slow to hear of it, and goes on saving meanwhile.
   await second.addInitScript(() => {
@@ -254,16 +239,13 @@ test("forgetting everything asks first, and leaves nothing in any tab", async ({
   await app.page.bringToFront();
   await app.page.evaluate(() => localStorage.setItem("another-app", "stays"));
 
-  await app.goTo("#/settings/data");
-  await app.button("Everything").click();
-  await app.button("Forget everything").click();
-  await expect(app.page.getByRole("dialog")).toContainText("all history (4 requests)");
+  await expect(await app.askToForget("Everything")).toContainText("all history (4 requests)");
   await app.page.keyboard.press("Enter");
   await expect(app.page.getByRole("dialog")).toBeHidden();
   expect(await storedText(app)).toContain("Secret plan");
 
-  await forget(app, "Everything", "Forget everything");
-  folder.save(shop.reply("c", { output: 40_000 }));
+  await app.forget("Everything");
+  machine.save(shop.reply("c", { output: 40_000 }));
   await expect(costIn(second)).toHaveText("~$6.00");
   await second.waitForFunction(() => window.hear);
   const settings = app.page.getByRole("heading", { name: "Settings", exact: true });
@@ -278,13 +260,13 @@ test("forgetting everything asks first, and leaves nothing in any tab", async ({
 
 test("asks for persistent storage once a folder is granted, and says what the browser answered", async ({
   app,
-  folder,
+  machine,
 }) => {
   await app.page.evaluate(() => {
     const persist = navigator.storage.persist.bind(navigator.storage);
     navigator.storage.persist = () => ((window.asked = true), persist());
   });
-  await grantSessions(app, folder);
+  await grantSessions(app, machine);
   expect(await app.page.evaluate(() => window.asked)).toBe(true);
   await app.goTo("#/settings/data");
   await app.button("Ask to keep it").click();

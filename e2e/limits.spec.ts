@@ -1,18 +1,9 @@
 import { HOUR, MINUTE, SECOND } from "../src/basics/units.ts";
-import { Machine } from "../test/support/machine.ts";
 import { runAsClient, statusPayload } from "../test/support/payloads.ts";
 import { pluginIn } from "../test/support/plugin-client.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { expectAccessible } from "./support/axe.ts";
-import { expect, test as base } from "./support/test.ts";
-
-const test = base.extend({
-  machine: async ({ folder }, use) => {
-    const machine = new Machine({ configDir: folder.root });
-    await use(machine);
-    machine.dispose();
-  },
-});
+import { expect, test } from "./support/test.ts";
 
 const sessionOf = (id, title, ago, counts) =>
   new Transcript({ id, model: "claude-opus-5-6", at: Date.now() - ago }).prompt(title).reply("Done", counts);
@@ -22,21 +13,16 @@ function seriesOf(resetsIn, ...samples) {
   return { resetsAt: Date.now() + resetsIn, measuredAt: dated.at(-1)[0], samples: dated };
 }
 
-test("Exact mode measures the window, and brings limits and notes, with no server", async ({
-  app,
-  folder,
-  machine,
-}) => {
+test("Exact mode measures the window, and brings limits and notes, with no server", async ({ app, machine }) => {
   const { page } = app;
   const session = sessionOf("session-1", "Fix the cart", MINUTE, { read: 195_000 });
-  folder.save(session);
-  await app.grant(folder.root);
+  await app.read(machine, session);
   await expect(app.meter).toHaveAttribute("aria-valuetext", /^~49%/);
   await expect(page.getByText("loadline plugin on").first()).toBeVisible();
   const topLine = page.getByRole("region", { name: "Context and limits" });
 
   await machine.run(["exact", "on"]);
-  const { statusLine } = JSON.parse(machine.read("settings.json"));
+  const { statusLine } = machine.readJson("settings.json");
   const limits = { five_hour: [91, Date.now() + HOUR], seven_day: [18.5, Date.now() + 50 * HOUR] };
   await runAsClient(machine, statusLine.command, statusPayload({ context: 195_000, window: 300_000, limits }));
   await expect(app.meter).toHaveAttribute("aria-valuetext", /^65%, 195,000 of 300,000/);
@@ -64,21 +50,24 @@ test("Exact mode measures the window, and brings limits and notes, with no serve
   await expect(page.getByText("Exact mode is off")).toBeVisible();
 });
 
-test("each limit has its pace, its chart and who took its points, also in earlier windows", async ({ app, folder }) => {
+test("each limit has its pace, its chart and who took its points, also in earlier windows", async ({
+  app,
+  machine,
+}) => {
   const { page } = app;
-  folder.save(
+  machine.save(
     sessionOf("small", "Small task", 25 * MINUTE, { input: 10_000 }),
     sessionOf("large", "Large task", 30 * MINUTE, { input: 30_000 }),
     sessionOf("early", "Yesterday's task", 24 * HOUR, { input: 60_000 }),
   );
-  folder.write("loadline/notes/limits.json", {
+  machine.write("loadline/notes/limits.json", {
     version: 1,
     fiveHour: seriesOf(3 * HOUR, [HOUR, 20], [20 * MINUTE, 60]),
     sevenDay: seriesOf(48 * HOUR, [48 * HOUR, 10], [20 * MINUTE, 30]),
   });
   const yesterday = seriesOf(-21 * HOUR, [25 * HOUR, 0], [23 * HOUR, 100]);
-  folder.write("loadline/limits.jsonl", { version: 1, fiveHour: yesterday });
-  await app.grant(folder.root);
+  machine.write("loadline/limits.jsonl", { version: 1, fiveHour: yesterday });
+  await app.read(machine);
   await app.goTo("#/limits");
   const [hours, days] = ["5-hour limit", "7-day limit"].map((name) => page.getByRole("region", { name }));
   await expect(hours).toContainText("full in ~1h");
@@ -95,22 +84,21 @@ test("each limit has its pace, its chart and who took its points, also in earlie
   await page.keyboard.press("ArrowRight");
 
   const low = seriesOf(HOUR, [MINUTE, 95]);
-  folder.write("loadline/notes/limits.json", { version: 1, fiveHour: low, sevenDay: low, spend: low });
+  machine.write("loadline/notes/limits.json", { version: 1, fiveHour: low, sevenDay: low, spend: low });
   await expect(page.getByRole("region", { name: "Spend limit" })).toContainText("95%");
   await page.setViewportSize({ width: 360, height: 700 });
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 
   const gone = { fiveHour: seriesOf(-SECOND, [2 * SECOND, 99]), sevenDay: seriesOf(HOUR, [30 * HOUR, 50]) };
-  folder.write("loadline/notes/limits.json", { version: 1, ...gone });
+  machine.write("loadline/notes/limits.json", { version: 1, ...gone });
   await expect(hours).toContainText("past window");
   await expect(days).toContainText("out of date");
   await expect(page.getByRole("region", { name: "Context and limits" })).not.toContainText(/5h|7d/);
 });
 
-test("the offer is made once, and the Limits screen still says how", async ({ app, folder }) => {
-  folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
+test("the offer is made once, and the Limits screen still says how", async ({ app, machine }) => {
   await app.install();
-  await app.grant(folder.root);
+  await app.read(machine, sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
   await app.button("No thanks").click();
   await app.page.reload();
   await expect(app.meter).toBeVisible();
@@ -121,10 +109,10 @@ test("the offer is made once, and the Limits screen still says how", async ({ ap
   await expect(app.button("No thanks")).toBeHidden();
 });
 
-test("without the helper, the status line's options show and say why they can't change", async ({ app, folder }) => {
+test("without the helper, the status line's options show and say why they can't change", async ({ app, machine }) => {
   const { page } = app;
-  folder.write("loadline/config.json", { statusLineHide: ["mi"], statusLineTokens: "short" });
-  await app.grant(folder.root);
+  machine.write("loadline/config.json", { statusLineHide: ["mi"], statusLineTokens: "short" });
+  await app.read(machine);
   await app.goTo("#/settings/helper");
   await expect(page.getByRole("figure", { name: "Example status line" })).toContainText(
     "136k free (68.0%) | Code | +2.5k",
@@ -137,11 +125,10 @@ test("without the helper, the status line's options show and say why they can't 
 
 test("through the helper, the page changes the status line and its thresholds and prices reach the commands", async ({
   app,
-  folder,
   machine,
 }) => {
   const { page } = app;
-  folder.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
+  machine.save(sessionOf("session-1", "Fix the cart", MINUTE, { read: 50_000 }));
   // The first page must be done loading, or its requests count as going to another origin.
   await page.goto("about:blank");
   app.url = (await machine.serve()).link;
@@ -155,7 +142,7 @@ test("through the helper, the page changes the status line and its thresholds an
   for (const name of ["Zone", "MI"]) await page.getByRole("checkbox", { name, exact: true }).click();
   await page.getByLabel("Colour of Project").selectOption("bright_blue");
   await expect
-    .poll(() => JSON.parse(machine.read("loadline/config.json")))
+    .poll(() => machine.readJson("loadline/config.json"))
     .toEqual({
       version: 1,
       statusLineHide: ["zone", "mi"],
@@ -170,6 +157,6 @@ test("through the helper, the page changes the status line and its thresholds an
   await page.getByRole("button", { name: /^Set price of/ }).click();
   await page.getByLabel("Cache read").fill("100");
   await app.button("Save price").click();
-  const reported = async () => JSON.parse((await machine.run(["report", "--format", "json"])).stdout).totals.costUsd;
+  const reported = async () => (await machine.totals()).costUsd;
   await expect.poll(reported).toBeCloseTo(5, 1);
 });

@@ -29,18 +29,17 @@ function request(session, context) {
 }
 const working = (id, context) => request(new Transcript({ id, at: Date.now() - 60_000 }).prompt(`Task ${id}`), context);
 
-test("a crossing is told once across tabs, and a click opens the session", async ({ app, folder }) => {
+test("a crossing is told once across tabs, and a click opens the session", async ({ app, machine }) => {
   const [crossing, heavyAlready, marker] = [working("a", 20_000), working("b", 200_000), working("c", 20_000)];
-  folder.save(crossing, heavyAlready, marker);
+  machine.save(crossing, heavyAlready, marker);
   const titles = await recordNotifications(app);
-  await app.grant(folder.root);
-  const second = await app.context.newPage();
-  await second.goto(app.url);
+  await app.read(machine);
+  const second = await app.openTab();
   await second.getByRole("status", { name: "Index" }).filter({ hasText: "Up to date" }).waitFor();
 
-  folder.save(request(crossing, 160_000), request(heavyAlready, 210_000));
+  machine.save(request(crossing, 160_000), request(heavyAlready, 210_000));
   await expect.poll(titles).toEqual(["Hand off at the next break: Task a"]);
-  folder.save(request(crossing, 170_000), request(marker, 310_000));
+  machine.save(request(crossing, 170_000), request(marker, 310_000));
   for (const page of app.context.pages()) await expect(page.getByRole("link", { name: "Hand off now" })).toBeVisible();
   await expect
     .poll(async () => (await titles()).toSorted())
@@ -54,14 +53,17 @@ test("a crossing is told once across tabs, and a click opens the session", async
   expect(await Promise.all(app.context.pages().map(click))).toContain("#/session/a");
 });
 
-test("a question is told while the page's timers stand still, and withdrawn once answered", async ({ app, folder }) => {
+test("a question is told while the page's timers stand still, and withdrawn once answered", async ({
+  app,
+  machine,
+}) => {
   const report = (status) =>
-    folder.write("sessions/7.json", { pid: 7, sessionId: "a", status, statusUpdatedAt: Date.now() });
-  folder.save(working("a", 20_000));
+    machine.write("sessions/7.json", { pid: 7, sessionId: "a", status, statusUpdatedAt: Date.now() });
+  machine.save(working("a", 20_000));
   report("busy");
   await app.context.addInitScript(() => (window.setInterval = () => 0));
   const titles = await recordNotifications(app);
-  await app.grant(folder.root);
+  await app.read(machine);
   await app.page.evaluate(() => void (window.setTimeout = () => 0));
   report("waiting");
   await expect.poll(titles).toEqual(["shop · wants to read"]);
@@ -69,24 +71,24 @@ test("a question is told while the page's timers stand still, and withdrawn once
   await expect.poll(() => app.page.evaluate(() => window.raised[0].withdrawn)).toBe(true);
 });
 
-test("permission is offered after the first missed event, and only once", async ({ app, folder }) => {
+test("permission is offered after the first missed event, and only once", async ({ app, machine }) => {
   const session = working("a", 20_000);
-  folder.save(session);
+  machine.save(session);
   const titles = await recordNotifications(app, { allowed: false });
   await app.install();
-  await app.grant(folder.root);
+  await app.read(machine);
   const offer = app.page.locator(".offer", { has: app.button("Turn on notifications") });
   await expect(offer).toHaveCount(0);
   const row = app.page.getByRole("list", { name: "Working" });
   const place = await row.boundingBox();
-  folder.save(request(session, 160_000));
+  machine.save(request(session, 160_000));
   await offer.waitFor();
   await expect(app.page.locator("aside [aria-live]")).toHaveText(/Task a$/);
   expect(await row.boundingBox()).toEqual(place);
   await offer.getByRole("button", { name: "No thanks" }).click();
   await app.page.reload();
   await app.upToDate();
-  folder.save(request(session, 310_000));
+  machine.save(request(session, 310_000));
   await expect(app.page).toHaveTitle(/310k/);
   await expect(offer).toHaveCount(0);
   expect(await titles()).toEqual([]);

@@ -2,16 +2,15 @@ import { readFileSync } from "node:fs";
 import { DAY } from "../src/basics/units.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { expectAccessible } from "./support/axe.ts";
-import { expect, test } from "./support/test.ts";
+import { expect, expectContext, test } from "./support/test.ts";
 
 const liveSession = (options = {}) => new Transcript({ at: Date.now() - 60_000, ...options });
 
-test("the meter follows a session, through appends and a compaction", async ({ app, folder }) => {
+test("the meter follows a session, through appends and a compaction", async ({ app, machine }) => {
   const session = liveSession({ model: "claude-sonnet-4-5" })
     .prompt("Add a cart total")
     .reply("Done", { input: 11, write: 400, read: 69_000, output: 1200 });
-  folder.save(session);
-  await app.grant(folder.root);
+  await app.read(machine, session);
   await expect(app.meter).toContainText("69k/200k · ~35% Sonnet 4.5");
   await expect(app.page.getByRole("listitem")).toContainText(/shop Add a cart total.*done: “Done” · (<1m|\dm).*69k/);
 
@@ -20,18 +19,17 @@ test("the meter follows a session, through appends and a compaction", async ({ a
   await expect(details.getByRole("row", { name: "Cache read" })).toContainText("69,000");
   await expect(details).toContainText("200,000, assumed from the model's default");
 
-  folder.save(session.compact());
+  machine.save(session.compact());
   await expect(app.meter).toContainText("waiting for the next request");
   await expect(app.meter).not.toHaveAttribute("aria-valuenow");
-  folder.save(session.reply("Again", { input: 21_000 }));
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "21000");
+  machine.save(session.reply("Again", { input: 21_000 }));
+  await expectContext(app.page, 21_000);
   await expect(app.page.getByRole("slider", { name: "Context over time" })).toHaveAttribute("aria-valuemax", "2");
 });
 
-test("settings are checked, applied at once and reset", async ({ app, folder }) => {
-  folder.save(liveSession({ model: "claude-sonnet-4-5" }).prompt("Go").reply("Done", { input: 69_411 }));
+test("settings are checked, applied at once and reset", async ({ app, machine }) => {
   await app.install();
-  await app.grant(folder.root);
+  await app.read(machine, liveSession({ model: "claude-sonnet-4-5" }).prompt("Go").reply("Done", { input: 69_411 }));
   const enter = async (label, text) => {
     await app.goTo("#/settings");
     await app.page.getByLabel(label, { exact: true }).fill(text);
@@ -57,7 +55,7 @@ test("settings are checked, applied at once and reset", async ({ app, folder }) 
   await expect(app.meter).toContainText("~35%");
 });
 
-test("the page stays with the session last typed in, or the pinned one", async ({ app, folder }) => {
+test("the page stays with the session last typed in, or the pinned one", async ({ app, machine }) => {
   const shop = liveSession({ id: "shop" }).prompt("Shop work").reply("Done", { input: 10_000 });
   const blog = liveSession({ id: "blog", cwd: "/home/dev/blog" })
     .wait(5000)
@@ -68,25 +66,24 @@ test("the page stays with the session last typed in, or the pinned one", async (
   const old = new Transcript({ id: "old", cwd: "/home/dev/at\u202etic", at: Date.now() - 30 * DAY })
     .prompt("Old")
     .reply("Ok");
-  folder.save(shop, blog, script, old);
-  await app.grant(folder.root);
+  await app.read(machine, shop, blog, script, old);
   const rows = app.page.getByRole("listitem");
   await expect(rows).toHaveCount(2);
   await expect(app.page.getByText("1 headless run")).toBeVisible();
 
-  folder.save(shop.wait(20_000).reply("More", { input: 11_000 }));
+  machine.save(shop.wait(20_000).reply("More", { input: 11_000 }));
   await expect(rows.filter({ hasText: "Shop work" })).toContainText("11k");
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "20000");
+  await expectContext(app.page, 20_000);
 
   await app.button("Actions for Shop work").click();
   await rows.getByRole("button", { name: "Pin" }).click();
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "11000");
+  await expectContext(app.page, 11_000);
   await app.goTo("#/?project=/home/dev/at\u202etic");
   await expect(app.page.locator("option:checked")).toHaveText("attic (/home/dev/attic)");
   await expect(app.page.getByRole("region", { name: "Earlier sessions" }).getByRole("listitem")).toHaveText([/Old/]);
 });
 
-test("six sessions fit a narrow window, and none moves under the pointer or the focus", async ({ app, folder }) => {
+test("six sessions fit a narrow window, and none moves under the pointer or the focus", async ({ app, machine }) => {
   const pending = { result: null, counts: { write1h: 160_000 } };
   const live = [..."abcdef"].map((id, index) =>
     liveSession({ id, cwd: `/home/dev/project-${id}` })
@@ -94,9 +91,9 @@ test("six sessions fit a narrow window, and none moves under the pointer or the 
       .prompt(index === 0 ? "תיקון 2 העגלה" : `A task with a title that is too long for its row, ${id}`)
       .tool(index < 2 ? "AskUserQuestion" : "Bash", { command: "npm test" }, pending),
   );
-  folder.save(...live.slice(0, 5), live[5].reply("Done", { input: 310_000 }));
+  machine.save(...live.slice(0, 5), live[5].reply("Done", { input: 310_000 }));
   await app.page.setViewportSize({ width: 400, height: 800 });
-  await app.grant(folder.root);
+  await app.read(machine);
   const board = app.page.getByRole("region", { name: "Live sessions" });
   await expect(board.getByRole("heading")).toHaveText(["Needs you", "Done", "Working"]);
   await expect(board).toBeInViewport({ ratio: 1 });
@@ -105,7 +102,7 @@ test("six sessions fit a narrow window, and none moves under the pointer or the 
   const before = await places();
 
   await rowOf("c").hover();
-  folder.save(live[3].reply("Over", { input: 20_000 }), liveSession({ id: "g", cwd: "/project-g" }).prompt("New"));
+  machine.save(live[3].reply("Over", { input: 20_000 }), liveSession({ id: "g", cwd: "/project-g" }).prompt("New"));
   for (const [id, words] of Object.entries({ d: "done: “Over”", g: "thinking" }))
     await expect(rowOf(id)).toContainText(words);
   expect(await places()).toEqual(before);
@@ -126,9 +123,8 @@ test("six sessions fit a narrow window, and none moves under the pointer or the 
   await expect(app.page.getByRole("table", { name: "Tool calls" })).toContainText("Running");
 });
 
-test("the keyboard alone gets from Now to a handoff's command", async ({ app, folder }) => {
-  folder.save(liveSession().prompt("Go").reply("Done", { input: 10_000 }));
-  await app.grant(folder.root);
+test("the keyboard alone gets from Now to a handoff's command", async ({ app, machine }) => {
+  await app.read(machine, liveSession().prompt("Go").reply("Done", { input: 10_000 }));
   const tabTo = async (target) => {
     await target.waitFor();
     for (let presses = 0; presses < 30; presses++) {
@@ -145,10 +141,9 @@ test("the keyboard alone gets from Now to a handoff's command", async ({ app, fo
   await expect(app.page.getByText("Now paste it into a terminal.")).toBeVisible();
 });
 
-test("following advice doesn't end it, and a higher level is announced through a snooze", async ({ app, folder }) => {
+test("following advice doesn't end it, and a higher level is announced through a snooze", async ({ app, machine }) => {
   const session = liveSession().prompt("Go").reply("Hello", { input: 20_000 }).reply("Done", { input: 160_000 });
-  folder.save(session);
-  await app.grant(folder.root);
+  await app.read(machine, session);
   await app.page.getByRole("link", { name: "Hand off soon" }).click();
   await expect(app.page).toHaveURL(/handoff$/);
   await app.page.goBack();
@@ -156,61 +151,53 @@ test("following advice doesn't end it, and a higher level is announced through a
   await app.button("Snooze").press("Enter");
   await expect(app.button("End snooze")).toBeFocused();
 
-  folder.save(session.reply("More", { input: 310_000 }));
+  machine.save(session.reply("More", { input: 310_000 }));
   await expect(app.page.getByRole("alert")).toHaveText("Hand off now.");
   await expect(app.meter.locator(".toned")).toHaveText("310k");
 });
 
-test("a pause holds the figures, and says that they are not live", async ({ app, folder }) => {
+test("a pause holds the figures, and says that they are not live", async ({ app, machine }) => {
   const session = liveSession().prompt("Go").reply("Done", { input: 10_000 });
-  folder.save(session);
-  await app.grant(folder.root);
+  await app.read(machine, session);
   await app.button("Pause live updates").click();
   await expect(app.index).toHaveText("Paused");
   await expect(app.meter).toContainText("Not live");
-  folder.save(session.reply("More", { input: 12_000 }));
+  machine.save(session.reply("More", { input: 12_000 }));
   await app.button("Resume live updates").click();
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+  await expectContext(app.page, 12_000);
 });
 
-test("a wrong folder gets a message, and one project's folder works", async ({ app, folder }) => {
+test("a wrong folder gets a message, and one project's folder works", async ({ app, machine }) => {
   const session = liveSession().prompt("Go").reply("Done", { input: 10_000 });
-  folder.save(session);
-  folder.write("../shop/package.json", {});
-  await app.drop(folder.pathOf("../shop"));
+  machine.save(session);
+  machine.write("../shop/package.json", {});
+  await app.drop(machine.pathOf("../shop"));
   await expect(app.page.getByRole("alert")).toContainText("Pick the .claude folder");
-  await app.grant(folder.pathOf("projects/-home-dev-shop"));
-  folder.save(session.reply("More", { input: 12_000 }));
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "12000");
+  await app.grant(machine.pathOf("projects/-home-dev-shop"));
+  machine.save(session.reply("More", { input: 12_000 }));
+  await expectContext(app.page, 12_000);
   await expect(app.page.getByRole("alert")).toHaveCount(0);
 });
 
-test("diagnostics count damaged lines, and name what is unknown", async ({ app, folder }) => {
+test("diagnostics count damaged lines, and name what is unknown", async ({ app, machine }) => {
   const session = liveSession({ model: "claude-opus-9" }).prompt("Go").bookkeeping({ type: "hologram" }).reply("Done");
-  folder.write(session.path, `{"cut\n${session.text}`);
-  await app.grant(folder.root);
+  machine.write(session.path, `{"cut\n${session.text}`);
+  await app.read(machine);
   await app.index.getByRole("link").click();
   await expect(app.page.getByRole("table", { name: "Files with problems" })).toContainText("1 line skipped");
   await expect(app.page.locator("pre")).toContainText(/hologram[^]*claude-opus-9/);
 });
 
-test("what was stored in format 1 still holds, and a newer format is not written over", async ({ app, folder }) => {
+test("what was stored in format 1 still holds, and a newer format is not written over", async ({ app, machine }) => {
   const stored = JSON.parse(readFileSync("test/fixtures/page-v1.json", "utf8"));
-  const store = async (entries) => {
-    await app.page.evaluate(
-      (all) => Object.entries(all).forEach(([key, value]) => localStorage.setItem(key, JSON.stringify(value))),
-      entries,
-    );
-    await app.page.reload();
-  };
   const storedAs = (key) => app.page.evaluate((name) => JSON.parse(localStorage.getItem(name)), key);
-  await store(stored);
-  folder.save(
+  await app.reloadWith(stored);
+  await app.install();
+  await app.read(
+    machine,
     liveSession({ id: "pinned-one", model: "my-model" }).prompt("Go").reply("Done", { input: 100_000 }),
     liveSession().wait(9000).prompt("Later").reply("Done"),
   );
-  await app.install();
-  await app.grant(folder.root);
   await expect(app.meter).toContainText("100k/500k · 20%");
   await app.meter.focus();
   await expect(app.page.getByRole("tooltip")).toContainText("Warn 50k");
@@ -218,7 +205,7 @@ test("what was stored in format 1 still holds, and a newer format is not written
   await expect(app.page.getByRole("listitem").filter({ hasText: "Go" })).toContainText("Muted");
   expect((await storedAs("loadline:folder-labels")).value.elsewhere).toBe("Work laptop");
 
-  await store({ "loadline:pinned": { version: 2, value: ["from", "the", "future"] } });
+  await app.reloadWith({ "loadline:pinned": { version: 2, value: ["from", "the", "future"] } });
   await app.button("Pin").click();
   expect((await storedAs("loadline:pinned")).version).toBe(2);
 });

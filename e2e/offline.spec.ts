@@ -59,8 +59,7 @@ test("opens with no server, and leaves the helper's API to the network", async (
 test("an update reloads only the tab that asks, and an older tab keeps its screens", async ({ app, appOptions }) => {
   await app.storeOffline();
   await expect(promptIn(app.page)).toHaveCount(0);
-  const older = await app.context.newPage();
-  await older.goto(app.url);
+  const older = await app.openTab();
   await older.getByRole("button", { name: "Choose folder" }).waitFor();
   const entry = await entryOf(older);
 
@@ -83,9 +82,9 @@ test("an update reloads only the tab that asks, and an older tab keeps its scree
   await expect(promptIn(app.page)).toHaveCount(0);
 });
 
-test("history is whole after an update in the middle of indexing", async ({ app, appOptions, folder }) => {
+test("history is whole after an update in the middle of indexing", async ({ app, appOptions, machine }) => {
   // Large enough that reading outlasts the gap between two updates of the status.
-  const { totals } = writeFolder({ sessions: 3000, requests: 3, days: 20 }, { root: folder.root });
+  const { totals } = writeFolder({ sessions: 3000, requests: 3, days: 20 }, { root: machine.configDir });
   await app.storeOffline();
   await app.install();
   release(appOptions.dist);
@@ -99,7 +98,7 @@ test("history is whole after an update in the middle of indexing", async ({ app,
     });
     observer.observe(document.body, { subtree: true, childList: true, characterData: true });
   });
-  await Promise.all([app.page.waitForEvent("load"), app.drop(folder.root)]);
+  await Promise.all([app.page.waitForEvent("load"), app.drop(machine.configDir)]);
   expect(await entryOf(app.page)).toContain("next-");
   await app.upToDate();
   const { requests, input, cacheWrite, cacheRead, output } = totals;

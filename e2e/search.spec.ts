@@ -1,5 +1,4 @@
 import { HOUR, MINUTE } from "../src/basics/units.ts";
-import { Machine } from "../test/support/machine.ts";
 import { Transcript } from "../test/support/transcript.ts";
 import { expectAccessible } from "./support/axe.ts";
 import { expect, test } from "./support/test.ts";
@@ -7,15 +6,15 @@ import { expect, test } from "./support/test.ts";
 const sessionOf = (id, ago, title, reply) => new Transcript({ id, at: Date.now() - ago }).prompt(title).reply(reply);
 const resultsOn = (page) => page.getByRole("list", { name: "Results" }).getByRole("listitem");
 
-test("the palette searches every session, and a result leads to its turn", async ({ app, folder }) => {
+test("the palette searches every session, and a result leads to its turn", async ({ app, machine }) => {
   const { page } = app;
   const older = sessionOf("older", 9 * HOUR, "Test the hooks", "Start an **ngrok** túnnel first.");
   for (let turn = 0; turn < 40; turn += 1) older.prompt(`Step ${turn}`).reply("Done");
   const newer = sessionOf("newer", HOUR, "Share the demo", "Sure").tool("Bash", { command: "ngrok tunnel 80" });
   const many = Array.from({ length: 250 }, (_, id) => sessionOf(`s${id}`, 10 * HOUR + id * MINUTE, "Fix it", "Fixed"));
-  folder.save(older, newer, ...many);
+  machine.save(older, newer, ...many);
   await app.context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  await app.grant(folder.root);
+  await app.read(machine);
   await app.shortcut("Control+k");
   await page.getByRole("combobox", { name: /^Find/ }).fill("NGROK tunnel");
   await page.keyboard.press("Enter");
@@ -38,21 +37,16 @@ test("the palette searches every session, and a result leads to its turn", async
   await expect(status).toHaveText(/^Found in 2\d\d of/);
 });
 
-test("search works through the helper, and says when it is gone", async ({ app, folder }) => {
+test("search works through the helper, and says when it is gone", async ({ app, machine }) => {
   const { page } = app;
-  const machine = new Machine({ configDir: folder.root });
-  try {
-    folder.save(sessionOf("one", HOUR, "Share the demo", "Use ngrok."));
-    await page.goto("about:blank");
-    const helper = await machine.serve();
-    await page.goto((app.url = helper.link));
-    await app.readThroughHelper();
-    await app.goTo("#/search?q=ngrok");
-    await expect(resultsOn(page)).toHaveText([/Share the demo.*Use ngrok/]);
-    await helper.stop();
-    await expect(page.getByText("Not searched: 1 session in a folder that is out of reach.")).toBeVisible();
-    await expect(page.getByRole("status", { name: "Search" })).toHaveText("Nothing was searched");
-  } finally {
-    machine.dispose();
-  }
+  machine.save(sessionOf("one", HOUR, "Share the demo", "Use ngrok."));
+  await page.goto("about:blank");
+  const helper = await machine.serve();
+  await page.goto((app.url = helper.link));
+  await app.readThroughHelper();
+  await app.goTo("#/search?q=ngrok");
+  await expect(resultsOn(page)).toHaveText([/Share the demo.*Use ngrok/]);
+  await helper.stop();
+  await expect(page.getByText("Not searched: 1 session in a folder that is out of reach.")).toBeVisible();
+  await expect(page.getByRole("status", { name: "Search" })).toHaveText("Nothing was searched");
 });

@@ -38,14 +38,12 @@ function heavySession() {
   return transcript.reply("Done", { write: 120_000 });
 }
 
-async function open(app, folder, tab, ...transcripts) {
-  folder.save(...transcripts);
-  await app.grant(folder.root);
+async function open(app, machine, tab, ...transcripts) {
+  await app.read(machine, ...transcripts);
   await app.goTo(`#/session/${transcripts[0].id}/${tab}`);
 }
-const rowsOf = (app, name) => app.page.getByRole("table", { name, exact: true }).locator("tbody tr");
 const tokensIn = (app, name) =>
-  rowsOf(app, name).evaluateAll((rows) => rows.reduce((sum, row) => sum + Number(row.dataset.tokens), 0));
+  app.rowsOf(name).evaluateAll((rows) => rows.reduce((sum, row) => sum + Number(row.dataset.tokens), 0));
 const conversationOf = (app) => app.page.getByRole("region", { name: "Conversation" });
 const entryWith = (app, text) => conversationOf(app).locator(".entry", { hasText: text });
 const focusedEntry = (app) => conversationOf(app).locator("[aria-current]");
@@ -60,8 +58,8 @@ const currentMatch = (app) =>
     return box?.top > frame?.top && box.bottom < frame.bottom ? `${range} at ${range.startOffset}` : null;
   });
 
-test("a spike leads to its cause, and a stretch narrows what is under it", async ({ app, folder }) => {
-  await open(app, folder, "", longSession());
+test("a spike leads to its cause, and a stretch narrows what is under it", async ({ app, machine }) => {
+  await open(app, machine, "", longSession());
   const [{ page }, timeline] = [app, timelineOf(app)];
   const spike = timeline.getByText(`+50k Bash step ${SPIKE}.`);
   await spike.click();
@@ -81,17 +79,17 @@ test("a spike leads to its cause, and a stretch narrows what is under it", async
   await timeline.getByText(`Question ${SPIKE}.`).click();
   await expect(page).toHaveURL(/zoom=79-80/);
   await expect(figure(app, "Cost")).toContainText("~$0.33");
-  await expect(rowsOf(app, "Cost by turn and subagent")).toHaveText([/Turn 40.*~\$0.33/]);
+  await expect(app.rowsOf("Cost by turn and subagent")).toHaveText([/Turn 40.*~\$0.33/]);
   await figure(app, "Tool calls").click();
-  await expect(rowsOf(app, "Tool calls")).toHaveText([/step 40/]);
+  await expect(app.rowsOf("Tool calls")).toHaveText([/step 40/]);
   await figure(app, "Requests").click();
-  await expect(rowsOf(app, "Requests")).toHaveText([/63,903/, /13,903/]);
+  await expect(app.rowsOf("Requests")).toHaveText([/63,903/, /13,903/]);
 
   await test.step("the keys do the same", async () => {
     await timeline.press("Home");
     await expect(page).toHaveURL(/zoom=1-2/);
     await timeline.press("-");
-    await expect(rowsOf(app, "Requests")).toHaveCount(4);
+    await expect(app.rowsOf("Requests")).toHaveCount(4);
     await timeline.press("0");
     await expect(figure(app, "Requests")).toContainText("300");
     for (let step = 0; step < 8; step += 1) await timeline.press("PageUp");
@@ -101,11 +99,9 @@ test("a spike leads to its cause, and a stretch narrows what is under it", async
   });
 });
 
-test("zones and MI are a layer, and follow their settings", async ({ app, folder }) => {
-  const stored = readFileSync("test/fixtures/zones-v1.json", "utf8");
-  await app.page.evaluate((text) => localStorage.setItem("loadline:zones", text), stored);
-  await app.page.reload();
-  await open(app, folder, "", heavySession());
+test("zones and MI are a layer, and follow their settings", async ({ app, machine }) => {
+  await app.reloadWith({ "loadline:zones": JSON.parse(readFileSync("test/fixtures/zones-v1.json", "utf8")) });
+  await open(app, machine, "", heavySession());
   await expect(timelineOf(app)).toHaveAttribute("aria-valuetext", /120,000 tokens. Cost ~\$0.75. \w+ \d/);
   await app.button("Layers").click();
   await app.page.getByLabel("Zones and MI").check();
@@ -113,9 +109,9 @@ test("zones and MI are a layer, and follow their settings", async ({ app, folder
   await expect(timelineOf(app)).toHaveAttribute("aria-valuetext", /tokens. MI ~0.880, Planning zone/);
 });
 
-test("a long table holds few rows, and its order and place survive Back", async ({ app, folder }) => {
-  await open(app, folder, "requests", longSession());
-  const rows = rowsOf(app, "Requests");
+test("a long table holds few rows, and its order and place survive Back", async ({ app, machine }) => {
+  await open(app, machine, "requests", longSession());
+  const rows = app.rowsOf("Requests");
   await expect(rows.first()).toContainText("74,903");
   expect(await rows.count()).toBeLessThan(50);
   await app.button("Output").click();
@@ -131,21 +127,21 @@ test("a long table holds few rows, and its order and place survive Back", async 
   await app.button("Skip tool calls").press("Enter");
   await expect(app.page.locator(":focus")).toHaveText("End of tool calls");
   await app.page.getByLabel("Filter tool calls").fill("STEP 77.");
-  await expect(rowsOf(app, "Tool calls")).toHaveCount(1);
-  await rowsOf(app, "Tool calls").getByRole("link").click();
+  await expect(app.rowsOf("Tool calls")).toHaveCount(1);
+  await app.rowsOf("Tool calls").getByRole("link").click();
   await expect(focusedEntry(app)).toContainText("output of 77.");
   await app.page.goBack();
-  await expect(rowsOf(app, "Tool calls")).toHaveCount(1);
+  await expect(app.rowsOf("Tool calls")).toHaveCount(1);
 });
 
-test("a request costs what the user's own prices say", async ({ app, folder }) => {
+test("a request costs what the user's own prices say", async ({ app, machine }) => {
   const rates = { input: 1000, cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, output: 0 };
-  folder.write("loadline/config.json", { prices: { "claude-opus-5": rates } });
-  await open(app, folder, "requests", new Transcript().prompt("Go").reply("Done", { input: 7000 }));
-  await expect(rowsOf(app, "Requests")).toContainText("~$7.00");
+  machine.write("loadline/config.json", { prices: { "claude-opus-5": rates } });
+  await open(app, machine, "requests", new Transcript().prompt("Go").reply("Done", { input: 7000 }));
+  await expect(app.rowsOf("Requests")).toContainText("~$7.00");
 });
 
-test("a running call is on top until its result is written, and a subagent has a track", async ({ app, folder }) => {
+test("a running call is on top until its result is written, and a subagent has a track", async ({ app, machine }) => {
   const main = new Transcript({ at: Date.now() - 20_000 })
     .prompt("Go")
     .tool("Agent", { description: "Look" }, { result: null });
@@ -153,13 +149,13 @@ test("a running call is on top until its result is written, and a subagent has a
   const agent = new Transcript({ agent: "a1", at: main.at })
     .prompt("Look about")
     .tool("Read", { file_path: "/home/dev/shop/a.ts" });
-  folder.write(agent.path.replace(".jsonl", ".meta.json"), { agentType: "Explore", toolUseId: id });
-  await open(app, folder, "tools", main, agent);
-  await expect(rowsOf(app, "Tool calls")).toHaveText([/Running Agent Look/, /↳ Read a\.ts/]);
+  machine.write(agent.path.replace(".jsonl", ".meta.json"), { agentType: "Explore", toolUseId: id });
+  await open(app, machine, "tools", main, agent);
+  await expect(app.rowsOf("Tool calls")).toHaveText([/Running Agent Look/, /↳ Read a\.ts/]);
 
   const content = [{ type: "tool_result", tool_use_id: id, content: "It broke", is_error: true }];
-  folder.save(main.wait(5000).line({ type: "user", message: { role: "user", content } }));
-  await expect(rowsOf(app, "Tool calls")).toHaveText([/↳ Read/, /Failed Agent Look6\.0s8 chars/]);
+  machine.save(main.wait(5000).line({ type: "user", message: { role: "user", content } }));
+  await expect(app.rowsOf("Tool calls")).toHaveText([/↳ Read/, /Failed Agent Look6\.0s8 chars/]);
   await timelineOf(app).getByText("Look").click();
   await expect(conversationOf(app)).toContainText("Look about");
   await app.page.getByRole("link", { name: "Back to the call that started it" }).click();
@@ -168,20 +164,20 @@ test("a running call is on top until its result is written, and a subagent has a
 
 test("the transcript opens on the latest turn, follows, holds still for a reader, and links", async ({
   app,
-  folder,
+  machine,
 }) => {
   const main = longSession();
-  await open(app, folder, "transcript", main);
+  await open(app, machine, "transcript", main);
   const { page } = app;
   const said = (text) => entryWith(app, text);
   await expect(said(`Answer ${TURNS}.`)).toBeInViewport();
-  folder.save(main.prompt("A later question").reply("A later answer", { input: 50_000 }));
+  machine.save(main.prompt("A later question").reply("A later answer", { input: 50_000 }));
   await expect(said("A later answer")).toBeInViewport();
 
   await said(`step ${TURNS}.`).locator("summary").click();
   await expect(said(`output of ${TURNS}.`)).toBeVisible();
   const { y } = await said(`Question ${TURNS}.`).boundingBox();
-  folder.save(main.reply("Unread", { input: 60_000 }));
+  machine.save(main.reply("Unread", { input: 60_000 }));
   await expect(said("Unread")).toBeAttached();
   expect((await said(`Question ${TURNS}.`).boundingBox()).y).toBeCloseTo(y, NEAR);
 
@@ -190,25 +186,22 @@ test("the transcript opens on the latest turn, follows, holds still for a reader
   await app.button("Next turn").first().click();
   await expect(said("Answer 1.")).not.toBeInViewport();
   await app.context.grantPermissions(["clipboard-read", "clipboard-write"]);
-  const copied = (name) =>
-    app
-      .button(name)
-      .click()
-      .then(() => page.evaluate(() => navigator.clipboard.readText()));
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
+  const copied = (name) => app.button(name).click().then(clipboard);
   const link = await copied("Copy a link to turn 3");
   await app.button("Latest").click();
   await expect(said("Unread")).toBeInViewport();
   await page.goto(link);
   await expect(said("Question 3.")).toBeInViewport();
-  expect(readFileSync((await copied("Copy file path")).replace("~", folder.home), "utf8")).toBe(main.text);
+  expect(readFileSync((await copied("Copy file path")).replace("~", machine.home), "utf8")).toBe(main.text);
 });
 
-test("the search steps through every occurrence, across code and bold, and survives Back", async ({ app, folder }) => {
+test("the search steps through every occurrence, across code and bold, and survives Back", async ({ app, machine }) => {
   const main = new Transcript().prompt("Run npm test");
   main
     .tool("Bash", { command: "make" }, { result: `npm test${"\nok".repeat(3000)}\nnpm test` })
     .reply("Ran `npm` **tést**");
-  await open(app, folder, "transcript", main);
+  await open(app, machine, "transcript", main);
   const [field, search] = [app.page.getByLabel("Search the transcript"), app.page.getByRole("search")];
   await field.fill("NPM test");
   await expect(search).toContainText("4 of 4");
@@ -227,9 +220,9 @@ test("the search steps through every occurrence, across code and bold, and survi
   await expect.poll(() => currentMatch(app)).toBe("npm test at 4");
 });
 
-test("the transcript scrolls as one long page, though it holds few entries", async ({ app, folder }) => {
+test("the transcript scrolls as one long page, though it holds few entries", async ({ app, machine }) => {
   const main = longSession();
-  await open(app, folder, "transcript", main);
+  await open(app, machine, "transcript", main);
   const [{ page }, conversation] = [app, conversationOf(app)];
   const entries = conversation.locator(".entry");
   await expect(entryWith(app, `Answer ${TURNS}.`)).toBeInViewport();
@@ -280,79 +273,79 @@ test("the transcript scrolls as one long page, though it holds few entries", asy
     await expect(entryWith(app, "Question 1.")).toBeInViewport();
     await page.mouse.wheel(0, 100_000);
     await expect(app.button("Latest")).toHaveAttribute("aria-pressed", "true");
-    folder.save(main.reply("One more\n\nwith two paragraphs"));
+    machine.save(main.reply("One more\n\nwith two paragraphs"));
     await expect(conversation.getByText("with two paragraphs")).toBeInViewport();
   });
 });
 
-test("a transcript's text stays text", async ({ app, folder }) => {
+test("a transcript's text stays text", async ({ app, machine }) => {
   const text = `<img src="/seen"><b>bold</b> ![a](${app.url}seen) [b](javascript:void(0)) [c](#/settings) *fine*`;
   const asked = [];
   app.page.on("request", (request) => asked.push(request.url()));
-  await open(app, folder, "transcript", new Transcript().prompt(text).reply(text));
+  await open(app, machine, "transcript", new Transcript().prompt(text).reply(text));
   await expect(conversationOf(app).locator("em")).toHaveText("fine");
   await expect(conversationOf(app).locator("img, b")).toHaveCount(0);
   await expect(conversationOf(app).locator(".markdown-view a")).toHaveAttribute("href", `${app.url}seen`);
   expect(asked.filter((url) => url.endsWith("/seen"))).toEqual([]);
 });
 
-test("the details come back after their worker crashes", async ({ app, folder }) => {
+test("the details come back after their worker crashes", async ({ app, machine }) => {
   const main = new Transcript().prompt("Go").tool("Read", { file_path: "a" });
-  await open(app, folder, "tools", main);
-  await expect(rowsOf(app, "Tool calls")).toHaveCount(1);
+  await open(app, machine, "tools", main);
+  await expect(app.rowsOf("Tool calls")).toHaveCount(1);
   const worker = app.page.workers().find((each) => each.url().includes("session.worker"));
   const closed = worker.waitForEvent("close");
   await worker.evaluate(() => void setTimeout(() => reportError(new Error("Planned crash"))));
   await closed;
-  folder.save(main.tool("Read", { file_path: "b" }));
-  await expect(rowsOf(app, "Tool calls")).toHaveCount(2);
+  machine.save(main.tool("Read", { file_path: "b" }));
+  await expect(app.rowsOf("Tool calls")).toHaveCount(2);
   app.problems = app.problems.filter((problem) => !problem.includes("Planned crash"));
 });
 
 test("the context leads with its answer, and its parts sum to the meter across a compaction", async ({
   app,
-  folder,
+  machine,
 }) => {
   const transcript = heavySession();
-  await open(app, folder, "context", transcript);
+  await open(app, machine, "context", transcript);
   await expect(app.page.getByRole("region", { name: "What to do" })).toContainText(
     /Heaviest: Read results, ~100k of 120k.*~\$1.00 so far Name the lines.*cart.js ×2/,
   );
   expect(await tokensIn(app, "Context by category")).toBe(120_000);
   await app.button("Read results").click();
-  await expect(rowsOf(app, "Context items")).toHaveText([/One of 2 reads Read src\/cart.js~60k~\$0.75/, /~40k/]);
-  await rowsOf(app, "Context items").first().getByRole("link").click();
+  await expect(app.rowsOf("Context items")).toHaveText([/One of 2 reads Read src\/cart.js~60k~\$0.75/, /~40k/]);
+  await app.rowsOf("Context items").first().getByRole("link").click();
   await expect(focusedEntry(app)).toContainText("cart.js");
   await app.page.goBack();
 
   for (const tool of ["Bash", "Grep"])
     transcript.tool(tool, {}, { counts: { read: 120_000, write: tool === "Bash" ? 20 : 60 } });
-  folder.save(transcript.reply("Passed", { read: 120_000, write: 100 }));
-  await expect(rowsOf(app, "Context by category").last()).toContainText(/^\d under 1%/);
+  machine.save(transcript.reply("Passed", { read: 120_000, write: 100 }));
+  await expect(app.rowsOf("Context by category").last()).toContainText(/^\d under 1%/);
   await expect.poll(() => tokensIn(app, "Context by category")).toBe(120_100);
 
-  folder.save(transcript.compact({ before: 124_000 }));
+  machine.save(transcript.compact({ before: 124_000 }));
   await expect(app.page.getByText("Just compacted.")).toBeVisible();
-  folder.save(transcript.reply("Next", { read: 19_000, write: 1010 }));
+  machine.save(transcript.reply("Next", { read: 19_000, write: 1010 }));
   await expect.poll(() => tokensIn(app, "Context by category")).toBe(20_010);
-  await expect(rowsOf(app, "Compactions")).toContainText("~124k → 20k");
+  await expect(app.rowsOf("Compactions")).toContainText("~124k → 20k");
 
   const worker = app.page.workers().find((each) => each.url().includes("session.worker"));
   await Promise.all([worker.waitForEvent("close"), app.goTo("#/settings")]);
 });
 
-test("the cache counts down, goes cold, and explains each rebuild", async ({ app, folder }) => {
+test("the cache counts down, goes cold, and explains each rebuild", async ({ app, machine }) => {
   const transcript = heavySession();
-  await open(app, folder, "cache", transcript);
+  await open(app, machine, "cache", transcript);
   const timer = app.page.getByRole("timer", { name: "Cache" });
   await expect(timer).toContainText(/5-minute cache has [1-4]:\d\d left/);
   await expect(timer).not.toHaveText(await timer.textContent());
   await expect(app.page.getByText("~$0.060 now, and ~$0.75 after that")).toBeVisible();
-  const rebuilds = rowsOf(app, "Cache rebuilds");
+  const rebuilds = app.rowsOf("Cache rebuilds");
   await expect(rebuilds).toHaveText([/Idle for 59m, past the 5-minute expiry80,000~\$0.46/]);
 
   transcript.model = "claude-sonnet-5";
-  folder.save(transcript.prompt("Go on").reply("Yes", { write1h: 120_010 }));
+  machine.save(transcript.prompt("Go on").reply("Yes", { write1h: 120_010 }));
   await expect(rebuilds).toHaveText([/Model switch, Opus 5 to Sonnet 5/, /Idle/]);
   await expect(timer).toContainText(/5\d:\d\d left/);
 
@@ -361,19 +354,19 @@ test("the cache counts down, goes cold, and explains each rebuild", async ({ app
 
   const refreshedAt = transcript.at + 50 * MINUTE;
   const note = { version: 1, until: 0, aliveAt: 0, refreshedAt, pings: 1, spentUsd: 0, ended: "Done.", failed: false };
-  folder.write(`loadline/notes/${posix.basename(warmNotePath(transcript.id))}`, note);
+  machine.write(`loadline/notes/${posix.basename(warmNotePath(transcript.id))}`, note);
   await expect(timer).toContainText("48:00 left");
 });
 
-test("the report downloads, and history stands in once the transcript is gone", async ({ app, folder }) => {
+test("the report downloads, and history stands in once the transcript is gone", async ({ app, machine }) => {
   const transcript = heavySession();
-  await open(app, folder, "context", transcript);
+  await open(app, machine, "context", transcript);
   await app.button("More actions").click();
   const report = await app.download("Export report");
   expect(report.name).toBe("loadline-session-session-.md");
   expect(report.text).toContain("| Fix the cart | 3 | 120,000 | +100,000 | ~0.978 | Dump |");
 
-  rmSync(folder.pathOf(transcript.path));
+  rmSync(machine.pathOf(transcript.path));
   await expect(app.page.getByText("The split needs the transcript")).toBeVisible();
   expect((await app.download("Export report")).text).toContain("this is what history kept");
   await app.page.keyboard.press("Escape");
@@ -384,14 +377,14 @@ test("the report downloads, and history stands in once the transcript is gone", 
   await figure(app, "Cache").click();
   await expect.poll(() => tokensIn(app, "Cache rebuilds")).toBe(80_000);
   await timelineOf(app).press("Enter");
-  await expect(rowsOf(app, "Requests").and(app.page.locator("[aria-current]"))).toContainText("120,000");
+  await expect(app.rowsOf("Requests").and(app.page.locator("[aria-current]"))).toContainText("120,000");
 });
 
-test("each view fits 360 px, cuts off no figure, and has no accessibility finding", async ({ app, folder }) => {
+test("each view fits 360 px, cuts off no figure, and has no accessibility finding", async ({ app, machine }) => {
   const main = heavySession()
     .compact()
     .tool("Bash", { command: "x".repeat(300) }, { failed: true, counts: { write: 990_000 } });
-  await open(app, folder, "", main.reply(`| a | b |\n|-|-|\n| ${"wide".repeat(40)} | [c](https://example.com) |`));
+  await open(app, machine, "", main.reply(`| a | b |\n|-|-|\n| ${"wide".repeat(40)} | [c](https://example.com) |`));
   await app.page.setViewportSize({ width: 360, height: 800 });
   const views = {
     charts: "Cost by turn and subagent",
@@ -404,7 +397,7 @@ test("each view fits 360 px, cuts off no figure, and has no accessibility findin
   for (const [at, [tab, table]] of Object.entries(views).entries()) {
     await app.page.emulateMedia({ colorScheme: at % 2 === 0 ? "light" : "dark" });
     await app.goTo(`#/session/${main.id}/${tab}`);
-    await (table ? rowsOf(app, table).first() : app.page.locator(".markdown-view table")).waitFor();
+    await (table ? app.rowsOf(table).first() : app.page.locator(".markdown-view table")).waitFor();
     await expectAccessible(app.page);
     const cut = app.page.locator("html, .data-table, .number, td:has(> * > .wide-only)");
     expect(

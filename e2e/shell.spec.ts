@@ -1,14 +1,13 @@
 import { readFileSync } from "node:fs";
 import { Transcript } from "../test/support/transcript.ts";
-import { expect, test } from "./support/test.ts";
+import { expect, expectContext, test } from "./support/test.ts";
 
 const answered = (id, title, context, ago) =>
   new Transcript({ id, at: Date.now() - ago }).prompt(title).reply("Done.", { write1h: context });
 
-async function withTwoSessions(app, folder) {
+async function withTwoSessions(app, machine) {
   const cart = answered("cart", "Fix the <b>cart</b>", 182_000, 60_000);
-  folder.save(cart, answered("search", "Speed up search", 40_000, 3_600_000));
-  await app.grant(folder.root);
+  await app.read(machine, cart, answered("search", "Speed up search", 40_000, 3_600_000));
   return cart;
 }
 
@@ -19,10 +18,10 @@ const offerToInstall = (page) =>
     dispatchEvent(Object.assign(new Event("beforeinstallprompt"), { prompt }));
   });
 
-test("the title, icon and badge carry the state, and stop when it isn't live", async ({ app, folder }) => {
+test("the title, icon and badge carry the state, and stop when it isn't live", async ({ app, machine }) => {
   await app.page.evaluate(() => void (navigator.setAppBadge = async (count) => void (window.badge = count)));
   const badge = () => app.page.evaluate(() => window.badge);
-  await withTwoSessions(app, folder);
+  await withTwoSessions(app, machine);
   await expect(app.page).toHaveTitle("(1) ⚠ ~46% · 182k · Fix the <b>cart</b> · Loadline");
   expect(await iconOf(app.page)).toContain('v-15H0z" fill="#e3a008"');
   expect(await badge()).toBe(1);
@@ -33,22 +32,22 @@ test("the title, icon and badge carry the state, and stop when it isn't live", a
 });
 
 for (const kind of ["on top", "as a pop-up"]) {
-  test(`the mini meter follows the session, ${kind}`, async ({ app, folder }) => {
+  test(`the mini meter follows the session, ${kind}`, async ({ app, machine }) => {
     if (kind !== "on top") await app.page.evaluate(() => void delete window.documentPictureInPicture);
     const at = Date.now();
     const fiveHour = { resetsAt: at + 3_600_000, measuredAt: at, samples: [[at, 42]] };
-    folder.write("loadline/notes/limits.json", { version: 1, fiveHour });
-    const cart = await withTwoSessions(app, folder);
+    machine.write("loadline/notes/limits.json", { version: 1, fiveHour });
+    const cart = await withTwoSessions(app, machine);
     const [mini] = await Promise.all([app.context.waitForEvent("page"), app.button("Mini meter").click()]);
     await expect(mini.getByRole("main")).toContainText(/done: “Done”.*182k\/400k · ~46%Cache5\d:\d\d5h42%/);
     expect(await app.page.evaluate(() => Boolean(window.documentPictureInPicture?.window))).toBe(kind === "on top");
     await expect(mini.getByRole("main")).toHaveCSS("font-family", /system-ui/);
     await expect(mini.getByText(/^5\d:\d\d$/)).not.toHaveText(await mini.getByText(/^5\d:\d\d$/).innerText());
 
-    folder.save(cart.reply("More.", { read: 310_000 }));
+    machine.save(cart.reply("More.", { read: 310_000 }));
     await expect(mini.getByRole("meter")).toHaveAttribute("aria-valuenow", "310000");
     const asks = { questions: [{ question: "Which one?" }] };
-    folder.save(answered("other", "Other", 9000, 90_000).tool("AskUserQuestion", asks, { result: null }));
+    machine.save(answered("other", "Other", 9000, 90_000).tool("AskUserQuestion", asks, { result: null }));
     await expect(mini.getByRole("button", { name: "shop asks “Which one?”" })).toBeVisible();
     await mini.getByRole("button", { name: "Fix the <b>cart</b>" }).click();
     await expect(app.page).toHaveURL(/#\/session\/cart$/);
@@ -59,9 +58,9 @@ for (const kind of ["on top", "as a pop-up"]) {
   });
 }
 
-test("asking twice for the mini meter opens one window", async ({ app, folder }) => {
+test("asking twice for the mini meter opens one window", async ({ app, machine }) => {
   await app.page.evaluate(() => void delete window.documentPictureInPicture);
-  await withTwoSessions(app, folder);
+  await withTwoSessions(app, machine);
   const [mini] = await Promise.all([
     app.context.waitForEvent("page"),
     app.button("Mini meter").evaluate((button) => (button.click(), button.click())),
@@ -70,8 +69,8 @@ test("asking twice for the mini meter opens one window", async ({ app, folder })
   expect(app.context.pages()).toHaveLength(2);
 });
 
-test("the palette finds commands and sessions, and hands the focus back", async ({ app, folder }) => {
-  await withTwoSessions(app, folder);
+test("the palette finds commands and sessions, and hands the focus back", async ({ app, machine }) => {
+  await withTwoSessions(app, machine);
   const { keyboard } = app.page;
   await app.button("Commands").click();
   await keyboard.type("zzz");
@@ -94,8 +93,8 @@ test("the palette finds commands and sessions, and hands the focus back", async 
   await expect(palette).toHaveCount(0);
 });
 
-test("single keys run their commands, but not in a text field", async ({ app, folder }) => {
-  await withTwoSessions(app, folder);
+test("single keys run their commands, but not in a text field", async ({ app, machine }) => {
+  await withTwoSessions(app, machine);
   const places = {
     h: "session/cart/handoff",
     t: "session/cart/transcript",
@@ -110,20 +109,20 @@ test("single keys run their commands, but not in a text field", async ({ app, fo
     await expect(app.page).toHaveURL(new RegExp(`#/${place}`));
   }
   await app.goTo("#/session/search");
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "40000");
+  await expectContext(app.page, 40_000);
   for (const key of "pn") await app.page.keyboard.press(key);
   await expect(app.page.getByText("Pinned ·")).toBeVisible();
   await app.page.keyboard.press("f");
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "182000");
+  await expectContext(app.page, 182_000);
   await app.page.getByRole("searchbox").pressSequentially("history");
   await expect(app.page.getByRole("searchbox")).toHaveValue("history");
 });
 
 test("the palette pauses and sets the theme, and keys refresh, select and open the mini meter", async ({
   app,
-  folder,
+  machine,
 }) => {
-  const cart = await withTwoSessions(app, folder);
+  const cart = await withTwoSessions(app, machine);
   const { keyboard } = app.page;
   const choose = async (key, words) => {
     await app.shortcut(key);
@@ -134,9 +133,9 @@ test("the palette pauses and sets the theme, and keys refresh, select and open t
   await expect(app.page.locator("html")).toHaveAttribute("data-theme", "dark");
   await choose("Control+k", "pause");
   await expect(app.index).toHaveText("Paused");
-  folder.save(cart.reply("More.", { read: 190_000 }));
+  machine.save(cart.reply("More.", { read: 190_000 }));
   await keyboard.press("r");
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "190000");
+  await expectContext(app.page, 190_000);
   await choose("s", "speed");
   await expect(app.page).toHaveURL(/#\/session\/search$/);
   const [mini] = await Promise.all([app.context.waitForEvent("page"), keyboard.press("m")]);
@@ -144,11 +143,8 @@ test("the palette pauses and sets the theme, and keys refresh, select and open t
   await Promise.all([mini.waitForEvent("close"), keyboard.press("m")]);
 });
 
-test("stored choices of version 1 apply, the theme before any of the app has loaded", async ({ app, folder }) => {
+test("stored choices of version 1 apply, the theme before any of the app has loaded", async ({ app, machine }) => {
   const stored = JSON.parse(readFileSync("test/fixtures/ambient-v1.json", "utf8"));
-  await app.page.evaluate((all) => {
-    for (const [key, value] of Object.entries(all)) localStorage.setItem(key, JSON.stringify(value));
-  }, stored);
   await app.page.addInitScript(() =>
     // Modules run only after this state is reached.
     document.addEventListener(
@@ -156,9 +152,9 @@ test("stored choices of version 1 apply, the theme before any of the app has loa
       () => (window.firstTheme ??= document.documentElement.dataset.theme ?? ""),
     ),
   );
-  await app.page.reload();
+  await app.reloadWith(stored);
   expect(await app.page.evaluate(() => window.firstTheme)).toBe("dark");
-  await withTwoSessions(app, folder);
+  await withTwoSessions(app, machine);
   await expect.poll(() => iconOf(app.page)).toContain("#aa00ff");
   await app.goTo("#/settings/alerts");
   await expect(app.page.getByLabel("A costly cache")).not.toBeChecked();
@@ -177,8 +173,8 @@ test("stored choices of version 1 apply, the theme before any of the app has loa
   await expect(app.page.locator("html")).toHaveCSS("--warn", "#008080");
 });
 
-test("Now makes one offer at a time, and Install opens the browser's own dialog", async ({ app, folder }) => {
-  await withTwoSessions(app, folder);
+test("Now makes one offer at a time, and Install opens the browser's own dialog", async ({ app, machine }) => {
+  await withTwoSessions(app, machine);
   const offer = app.page.getByRole("region", { name: "Offer" });
   await expect(offer).toContainText("plugin on");
   await offerToInstall(app.page);

@@ -97,14 +97,8 @@ export function writeFolder(shape, { root, seed = "bench", now = Date.now() } = 
     const { stage, main, compactions } = newest;
     for (const key of Object.keys(totals)) totals[key] += newest.totals[key];
     const file = join(output.root, main.path);
-    sessions.push({
-      id: stage.id,
-      path: main.path,
-      file,
-      context: main.context,
-      compactions,
-      totals: { ...newest.totals },
-    });
+    const { path, context } = main;
+    sessions.push({ id: stage.id, path, file, context, compactions, totals: { ...newest.totals } });
   }
   output.flush();
   return {
@@ -122,6 +116,6 @@ export function writeFolder(shape, { root, seed = "bench", now = Date.now() } = 
       return newest.main.context;
     },
     /** Removes the scratch home, if there is one. */
-    dispose: () => void (home && rmSync(home, { recursive: true, force: true })),
+    [Symbol.dispose]: () => void (home && rmSync(home, { recursive: true, force: true })),
   };
 }

@@ -27,7 +27,7 @@ export function folderFor(name) {
         bytes: sum(transcripts, ({ bytes }) => bytes),
         files: transcripts.length,
         sessions: transcripts.filter(({ role }) => role === "session"),
-        dispose() {},
+        [Symbol.dispose]() {},
       }
     : writeFolder(name);
   return { ...folder, title: `${name}: ${formatMegabytes(folder.bytes)} in ${folder.files} files` };
@@ -68,5 +68,5 @@ export function appendJoined(root, file, megabytes) {
 export function joinedFolder(root, megabytes) {
   const machine = new Machine();
   appendJoined(root, machine.write("projects/joined/joined.jsonl", ""), megabytes);
-  return { ...folderFor(machine.configDir), dispose: () => machine.dispose() };
+  return { ...folderFor(machine.configDir), [Symbol.dispose]: () => machine.dispose() };
 }

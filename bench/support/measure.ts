@@ -11,9 +11,8 @@ export async function timed(job) {
 
 /** The median time of `job` in milliseconds, after untimed runs that warm it up. */
 export async function medianMs(job, { runs = 5, warmUps = 1 } = {}) {
-  const times = [];
-  for (let run = 0; run < warmUps + runs; run += 1) times.push((await timed(job)).ms);
-  return median(times.slice(warmUps));
+  await samples(warmUps, () => job());
+  return medianOf(runs, async () => (await timed(job)).ms);
 }
 
 /** Runs a program to its end in a scratch home, and discards what it prints. */
@@ -34,3 +33,14 @@ export function printFigure(what, value, note = "") {
   const figure = typeof value === "number" ? formatMs(value) : value;
   console.log(`  ${what.padEnd(56)} ${figure.padStart(10)}  ${note}`.trimEnd());
 }
+
+/** What `measure` gives in this many runs, one after another. */
+export async function samples(runs, measure) {
+  const values = [];
+  while (values.length < runs) values.push(await measure(values.length));
+  return values;
+}
+
+export const medianOf = async (runs, measure) => median(await samples(runs, measure));
+
+export const runLoadline = (machine, ...args) => runProgram(machine, process.execPath, [machine.cli, ...args]);

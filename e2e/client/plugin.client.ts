@@ -2,8 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { HOUR, MINUTE } from "../../src/basics/units.ts";
 import { resumeCommand } from "../../src/handoff/continue.ts";
-import { Machine } from "../../test/support/machine.ts";
-import { expect, test as base } from "../support/test.ts";
+import { expect, expectContext, test as base } from "../support/test.ts";
 import { MockApi, prefixOf } from "./mock-api.ts";
 import { RealClient } from "./real-client.ts";
 
@@ -18,11 +17,6 @@ const test = base.extend({
     await use(api);
     api.close();
   },
-  machine: async ({ folder }, use) => {
-    const machine = new Machine({ configDir: folder.root });
-    await use(machine);
-    machine.dispose();
-  },
   client: async ({ machine, api }, use, info) => {
     const client = new RealClient(machine, api);
     expect(await machine.run(["plugin", "on"])).toMatchObject({ code: 0, stderr: "" });
@@ -32,12 +26,6 @@ const test = base.extend({
   },
 });
 
-function savedHandoffs(machine) {
-  const folder = join(machine.project, ".loadline/handoffs");
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".md")) : [];
-  return names.map((name) => machine.read(join(folder, name)));
-}
-
 /** The kind of each call in History. */
 async function kindsCounted(machine) {
   const { stdout } = await machine.run(["report", "--format", "csv"]);
@@ -46,7 +34,7 @@ async function kindsCounted(machine) {
 
 const noteOf = (machine, name) => {
   const path = join(machine.configDir, `loadline/notes/${name}.json`);
-  return existsSync(path) ? JSON.parse(machine.read(path)) : null;
+  return existsSync(path) ? machine.readJson(path) : null;
 };
 
 const expectSamePrefix = (later, earlier) =>
@@ -60,14 +48,14 @@ test("a warm /handoff is written on the session's own prefix, and the page follo
 }) => {
   await client.open();
   await client.ask(`Mend the cart. ${RULE} The staging password is ${SECRET}`);
-  await app.grant(machine.configDir);
+  await app.read(machine);
   await expect(app.meter).toHaveAttribute("aria-valuetext", /^5%, 20,000 of 400,000/);
   api.context = 160_000;
   // The continuing prompt's path must hold wherever the shell has gone.
   machine.write(join(machine.project, "src/cart.js"), "");
   api.replies.turn = [{ tool: "cd src" }];
   await client.ask("Go on");
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "160000");
+  await expectContext(app.page, 160_000);
   await client.shows(/loadline: Hand off at the next break\. 160k tokens is past .* pays off .* Run \/handoff\./);
   await client.ask("/loadline", /#\/session\//g);
   expect(client.screen).toMatch(/160k of 400k \(40%\) · compacts at 367k[^]*Cache: warm for \d:\d\d/);
@@ -82,7 +70,7 @@ test("a warm /handoff is written on the session's own prefix, and the page follo
   expectSamePrefix(api.of("warm handoff")[0], api.of("turn").at(-1));
   expect(api.of("warm handoff")[0].text).not.toMatch(/Hand off at the next break|compacts at/);
   expect(api.of("turn")).toHaveLength(3);
-  const [saved] = savedHandoffs(machine);
+  const [saved] = machine.savedHandoffs;
   expect(saved).toContain("The total ignored quantity.");
   expect(saved).toContain(RULE);
   expect(saved).not.toContain(SECRET);
@@ -92,7 +80,7 @@ test("a warm /handoff is written on the session's own prefix, and the page follo
   await client.shows(/Done\./);
   expect(api.of("turn")[3].text).toContain("The total ignored quantity.");
   expect(api.of("turn")[3].text).not.toContain(SECRET);
-  await expect(app.meter).toHaveAttribute("aria-valuenow", "25000");
+  await expectContext(app.page, 25_000);
   await app.goTo(`#/session/${client.sessions.find((id) => id !== first)}`);
   await expect(app.page.locator(`main a[href*="${first}"]`).filter({ visible: true }).first()).toBeVisible();
   expect(await kindsCounted(machine)).toEqual(["handoff", ...Array(4).fill("response")]);
@@ -134,12 +122,12 @@ test("a /handoff that fails or is interrupted leaves the session as it was", asy
   await expect.poll(() => client.screen).not.toMatch(/esc to interrupt/);
   await client.ask("Go on");
   expectSamePrefix(api.of("turn")[1], api.of("turn")[0]);
-  expect([savedHandoffs(machine), client.sessions.length, api.of("cold handoff").length]).toEqual([[], 1, 1]);
+  expect([machine.savedHandoffs, client.sessions.length, api.of("cold handoff").length]).toEqual([[], 1, 1]);
 
   const asked = api.requests.length;
   await client.send("/handoff --instant");
   await client.shows(/Saved .* No model was asked\./);
-  expect([savedHandoffs(machine).length, api.requests.length]).toEqual([1, asked]);
+  expect([machine.savedHandoffs.length, api.requests.length]).toEqual([1, asked]);
 });
 
 test("a rule survives compactions whose summaries lack it, and stands once", async ({ client, api }) => {

@@ -72,6 +72,14 @@ export class App {
     await this.page.waitForFunction(() => navigator.serviceWorker.controller);
   }
 
+  /** Puts these values into localStorage, and loads the page again. */
+  async reloadWith(stored) {
+    await this.page.evaluate((all) => {
+      for (const [key, value] of Object.entries(all)) localStorage.setItem(key, JSON.stringify(value));
+    }, stored);
+    await this.page.reload();
+  }
+
   async restart(meanwhile = () => {}) {
     await this.context.close();
     await meanwhile();
@@ -93,6 +101,12 @@ export class App {
   async grant(path) {
     await this.drop(path);
     await this.upToDate();
+  }
+
+  /** Saves these transcripts on the machine, and grants its folder. */
+  read(machine, ...transcripts) {
+    machine.save(...transcripts);
+    return this.grant(machine.configDir);
   }
 
   async readThroughHelper() {
@@ -123,6 +137,28 @@ export class App {
 
   button(name) {
     return this.page.getByRole("button", { name, exact: true });
+  }
+
+  rowsOf(table) {
+    return this.page.getByRole("table", { name: table, exact: true }).locator("tbody tr");
+  }
+
+  async openTab(url = this.url) {
+    const tab = await this.context.newPage();
+    await tab.goto(url);
+    return tab;
+  }
+
+  /** Goes through Settings as far as the question, and returns its dialog. */
+  async askToForget(kind, button = "Forget everything") {
+    await this.goTo("#/settings/data");
+    await this.button(kind).click();
+    await this.button(button).click();
+    return this.page.getByRole("dialog");
+  }
+
+  async forget(...what) {
+    await (await this.askToForget(...what)).getByRole("button", { name: "Forget" }).click();
   }
 
   /** Presses one of the app's own keys. They are loaded after the first screen, and an earlier press would be lost. */
@@ -170,4 +206,6 @@ export class App {
     this.stopServer();
     rmSync(this.profile, { recursive: true, force: true, maxRetries: 3 });
   }
+
+  [Symbol.asyncDispose] = () => this.close();
 }

@@ -9,7 +9,7 @@ const now = Date.parse("2026-12-01T09:00:00Z");
 
 function written(shape, seed = "test") {
   const folder = writeFolder(shape, { seed, now });
-  onTestFinished(folder.dispose);
+  onTestFinished(folder[Symbol.dispose]);
   return folder;
 }
 

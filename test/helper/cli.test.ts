@@ -1,10 +1,6 @@
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { version } from "../../package.json" with { type: "json" };
-import { Machine } from "../support/machine.ts";
-
-let machine;
-beforeEach(() => void (machine = new Machine()));
-afterEach(() => machine.dispose());
+import { machine } from "../support/each-machine.ts";
 
 test("--version prints the package's version", async () => {
   expect(await machine.run(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });

@@ -1,14 +1,10 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, it } from "vitest";
+import { expect, it } from "vitest";
 import { writingTo } from "../../helper/files/replace-file.ts";
-import { Machine } from "../support/machine.ts";
+import { machine } from "../support/each-machine.ts";
 import { statusPayload } from "../support/payloads.ts";
 import { Transcript } from "../support/transcript.ts";
-
-let machine;
-beforeEach(() => (machine = new Machine()));
-afterEach(() => machine.dispose());
 
 const snapshot = () =>
   readdirSync(machine.home, { recursive: true }).map((name) => [name, statSync(join(machine.home, name)).mtimeMs]);

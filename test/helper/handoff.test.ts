@@ -2,25 +2,22 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { documentTail, parseHandoff } from "../../src/handoff/document.ts";
 import { handoffStem } from "../../src/handoff/file-name.ts";
+import { failure, machine } from "../support/each-machine.ts";
 import { ask, isRunning, savedSession } from "../support/helper-client.ts";
-import { Machine } from "../support/machine.ts";
 import { MOVES, ROUTES, setUpMove, setUpRoute } from "../support/moved-session.ts";
 
 const PATIENT = { timeout: 20_000 };
-let machine, session, folder;
+let session, folder;
 const saved = () => (existsSync(folder) ? readdirSync(folder).filter((name) => name !== ".gitignore") : []);
-const totals = async () => JSON.parse((await machine.run(["report", "--format", "json"])).stdout).totals;
 
 beforeEach(() => {
-  machine = new Machine();
   session = savedSession(machine, { prompt: "Fix the cart total in @src/cart.js" });
   folder = join(machine.project, ".loadline/handoffs");
   machine.installClaude([{ text: "# Cart total\n\nMultiply by quantity." }]);
 });
-afterEach(() => machine.dispose());
 
 describe("loadline handoff", () => {
   test("saves the narrative with the fact sheet, and counts its cost", async () => {
@@ -39,7 +36,7 @@ describe("loadline handoff", () => {
     expect(call.args).toEqual(expect.arrayContaining(["-p", "haiku", "--tools=", "--no-session-persistence"]));
     expect([call.cwd, call.env.CLAUDE_CODE_DISABLE_ATTACHMENTS]).toEqual([machine.project, "1"]);
     expect(call.stdin).toContain("\\@src/cart.js");
-    expect(await totals()).toMatchObject({ requests: 2, input: 1003, output: 300 });
+    expect(await machine.totals()).toMatchObject({ requests: 2, input: 1003, output: 300 });
   });
 
   test("--for and the real git status reach the digest, the handoff and the continue prompt", async () => {
@@ -55,7 +52,7 @@ describe("loadline handoff", () => {
 
   test("spend recorded in version 1 is counted", async () => {
     machine.write("loadline/calls.jsonl", readFileSync("test/fixtures/helper-v1/calls.jsonl"));
-    expect(await totals()).toMatchObject({ requests: 2, input: 1003, output: 300 });
+    expect(await machine.totals()).toMatchObject({ requests: 2, input: 1003, output: 300 });
   });
 
   test("never overwrites, and --instant calls no model", async () => {
@@ -145,10 +142,7 @@ describe("loadline handoff", () => {
     child.kill("SIGINT");
     expect((await done).code).toBe(130);
     machine.write("loadline/config.json", { handoffTimeoutSeconds: 1 });
-    expect(await machine.run(["handoff"])).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("no answer within 1s"),
-    });
+    expect(await machine.run(["handoff"])).toMatchObject(failure("no answer within 1s"));
     expect(machine.claudeCalls.filter(({ pid }) => isRunning(pid))).toEqual([]);
     expect(saved()).toEqual([]);
   });
@@ -163,17 +157,17 @@ describe("loadline handoff", () => {
     await expect.poll(() => machine.claudeCalls, PATIENT).toHaveLength(1);
     child.kill("SIGINT");
     await done;
-    expect(await totals()).toMatchObject({ requests: 2, input: 1003, output: 101, unfinishedRequests: 1 });
+    expect(await machine.totals()).toMatchObject({ requests: 2, input: 1003, output: 101, unfinishedRequests: 1 });
     expect((await machine.run(["handoff"])).stderr).toContain("claude wrote no handoff. It broke\n");
     await machine.run(["handoff"]);
-    expect(await totals()).toMatchObject({ requests: 4, input: 3003, output: 302, unfinishedRequests: 2 });
+    expect(await machine.totals()).toMatchObject({ requests: 4, input: 3003, output: 302, unfinishedRequests: 2 });
   });
 
   test("claude is found in a usual place or by the setting, and never in the project", async () => {
     rmSync(join(machine.bin, "claude"));
     machine.installClaude([{}], join(machine.project, "claude"));
     const run = () => machine.run(["handoff"], { env: { PATH: `.::${machine.bin}` } });
-    expect(await run()).toMatchObject({ code: 1, stderr: expect.stringContaining("Set claudePath") });
+    expect(await run()).toMatchObject(failure("Set claudePath"));
     machine.installClaude([{}], join(machine.home, ".local/bin/claude"));
     expect((await run()).code).toBe(0);
     machine.write("loadline/config.json", { claudePath: "~/my tools/claude" });

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { editConfigFile, readConfig } from "../../helper/config/config-file.ts";
 import { withEdits } from "../../helper/files/json-file.ts";
 import { withLock } from "../../helper/files/lock.ts";
@@ -21,7 +21,8 @@ import { setFeature } from "../../helper/install/install.ts";
 import { readProbeCommand, statusCommand } from "../../helper/install/probe-commands.ts";
 import { runChained, shellsFor } from "../../helper/probe/chain.ts";
 import { MIB } from "../../src/basics/units.ts";
-import { BUILT_CLI, Machine } from "../support/machine.ts";
+import { failure, machine } from "../support/each-machine.ts";
+import { BUILT_CLI } from "../support/machine.ts";
 import { runAsClient, statusPayload } from "../support/payloads.ts";
 
 const THEIRS = `input=$(cat); echo "it's \${#input} long" # a comment`;
@@ -33,15 +34,10 @@ const SETTINGS = {
 const TEXT = `${JSON.stringify(SETTINGS, null, 2)}\n`;
 const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
 
-let machine;
-beforeEach(() => {
-  machine = new Machine();
-  machine.allow("cat");
-});
-afterEach(() => machine.dispose());
+beforeEach(() => void machine.allow("cat"));
 
 const path = (name = "settings.json") => join(machine.configDir, name);
-const settings = () => JSON.parse(machine.read("settings.json"));
+const settings = () => machine.readJson("settings.json");
 const render = (payload = statusPayload(), options) =>
   runAsClient(machine, settings().statusLine.command, payload, options);
 async function run(...commands) {
@@ -206,7 +202,7 @@ describe("settings.json", () => {
     ["exact", "same key twice", '{"statusLine": null, "statusLine": null}'],
   ])("is left alone by %s, which says: %s", async (command, message, content) => {
     const before = readFileSync(machine.write("settings.json", content), "latin1");
-    expect(await machine.run([command, "on"])).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+    expect(await machine.run([command, "on"])).toMatchObject(failure(message));
     expect([readFileSync(path(), "latin1"), readdirSync(machine.configDir)]).toEqual([before, ["settings.json"]]);
   });
 
@@ -220,7 +216,7 @@ describe("settings.json", () => {
   });
 
   it("comes back from the first release's record", async () => {
-    cpSync(join(import.meta.dirname, "../fixtures/probe-v1"), machine.configDir, { recursive: true });
+    machine.copyFixture("probe-v1");
     await run("notes off", "exact off");
     expect(machine.read("settings.json")).toBe('{ "statusLine": { "type": "command", "command": "echo mine" } }\n');
   });
@@ -244,7 +240,7 @@ describe("what is installed", () => {
     await run("exact on");
     const length = JSON.stringify(statusPayload()).length;
     expect(await render()).toEqual({ code: 0, stdout: `it's ${length} long\n`, stderr: "" });
-    expect(JSON.parse(machine.read("loadline/notes/session-session-1.json")).window).toBe(400_000);
+    expect(machine.readJson("loadline/notes/session-session-1.json").window).toBe(400_000);
     expect((await render("x".repeat(300_000))).stdout).toBe("it's 300000 long\n");
     rmSync(path("loadline"), { recursive: true });
     expect(await render()).toEqual({ code: 0, stdout: `it's ${length} long\n`, stderr: "" });

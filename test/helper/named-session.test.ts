@@ -1,18 +1,15 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { failure, machine } from "../support/each-machine.ts";
 import { savedSession } from "../support/helper-client.ts";
-import { Machine } from "../support/machine.ts";
 
-let machine;
 beforeEach(() => {
-  machine = new Machine();
   savedSession(machine, { id: "abc-old", age: 9000, prompt: "The older work" });
   savedSession(machine, { id: "abc-new", age: 6000, prompt: "The newer work" });
   savedSession(machine, { id: "home", age: 3000, prompt: "Work at home", cwd: machine.home });
   savedSession(machine, { id: "other", prompt: "Another project", cwd: `${machine.project}-two` });
 });
-afterEach(() => machine.dispose());
 
 test("the default is the current folder's latest, also from a subfolder", async () => {
   const cwd = join(machine.project, "src");
@@ -49,14 +46,8 @@ test.for(["sdk-cli", "sdk-ts", "sdk-py"])("a newer and nearer %s run is not the 
 
 test("a prefix is enough, and a wrong one lists the choices", async () => {
   expect((await machine.run(["digest", "abc-o"])).stdout).toContain("The older work");
-  expect(await machine.run(["digest", "abc"])).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/Several[^]*abc-new[^]*abc-old/),
-  });
-  expect(await machine.run(["digest", "zzz"])).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/No session[^]*other/),
-  });
+  expect(await machine.run(["digest", "abc"])).toMatchObject(failure(/Several[^]*abc-new[^]*abc-old/));
+  expect(await machine.run(["digest", "zzz"])).toMatchObject(failure(/No session[^]*other/));
 });
 
 test("a digest masks secrets unless told not to, and can't drive the terminal", async () => {

@@ -2,19 +2,15 @@ import { execFile } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { machine } from "../support/each-machine.ts";
 import { ask, savedSession, send } from "../support/helper-client.ts";
-import { Machine } from "../support/machine.ts";
 
 const run = async (program, args, cwd) =>
   (await promisify(execFile)(program, args, { cwd, maxBuffer: 2 ** 26 })).stdout;
-let machine, checkout;
+let checkout;
 
-beforeEach(() => {
-  machine = new Machine();
-  checkout = join(machine.home, "checkout");
-});
-afterEach(() => machine.dispose());
+beforeEach(() => void (checkout = join(machine.home, "checkout")));
 
 /** Copies what a clone would hold, uncommitted changes included. */
 async function copySources() {
@@ -38,7 +34,7 @@ async function installAndUse(specifier, ...flags) {
   expect((await send(server, script, { method: "GET" })).status).toBe(200);
   expect((await machine.run(["handoff"])).code).toBe(0);
   expect((await ask(server, "listHandoffs")).json).toMatchObject([{ title: "Installed" }]);
-  expect(JSON.parse((await machine.run(["report", "--format", "json"])).stdout).totals.requests).toBe(2);
+  expect((await machine.totals()).requests).toBe(2);
   expect((await machine.run(["exact", "on"])).code).toBe(0);
 }
 

@@ -1,24 +1,18 @@
 import { cpSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { afterEach, beforeEach, expect, it } from "vitest";
+import { beforeEach, expect, it } from "vitest";
 import { HOUR } from "../../src/basics/units.ts";
+import { failure, machine } from "../support/each-machine.ts";
 import { savedSession } from "../support/helper-client.ts";
-import { BUILT_CLI, Machine } from "../support/machine.ts";
+import { BUILT_CLI } from "../support/machine.ts";
 import { runAsClient } from "../support/payloads.ts";
 import { PluginClient, pluginIn } from "../support/plugin-client.ts";
 
-let machine;
-beforeEach(() => {
-  machine = new Machine();
-  machine.installClaude();
-});
-afterEach(() => machine.dispose());
+beforeEach(() => void machine.installClaude());
 
 const run = (command) => machine.run(command.split(" "));
 const files = () => readdirSync(machine.configDir, { recursive: true }).toSorted();
-const config = () => JSON.parse(machine.read("loadline/config.json"));
-const firstRelease = () =>
-  cpSync(join(import.meta.dirname, "../fixtures/probe-v1"), machine.configDir, { recursive: true });
+const config = () => machine.readJson("loadline/config.json");
 
 it.each([[[]], [["skills/mine/SKILL.md"]]])("off leaves no trace, however often it was turned on: %j", async (own) => {
   for (const path of own) machine.write(path, "");
@@ -51,7 +45,7 @@ it("off takes the plugin's notes, and leaves what the status line measured too",
   await run("exact on");
   await useAndTurnOff();
   expect(readdirSync(join(machine.configDir, "loadline/notes"))).toEqual(["limits.json", "session-abc-123.json"]);
-  expect(JSON.parse(machine.read("loadline/notes/session-abc-123.json"))).toMatchObject({
+  expect(machine.readJson("loadline/notes/session-abc-123.json")).toMatchObject({
     window: 400_000,
     stated: null,
   });
@@ -63,11 +57,10 @@ it.each([
   ["is not Loadline's", () => machine.write("skills/loadline/SKILL.md", "mine")],
   ["A newer Loadline", () => machine.write("skills/loadline/loadline.json", { version: 2 })],
 ])("on changes nothing, and says: %s", async (message, arrange) => {
-  firstRelease();
+  machine.copyFixture("probe-v1");
   arrange();
   const before = [files(), machine.read("settings.json"), config()];
-  for (const command of ["plugin on", "notes on"])
-    expect(await run(command)).toMatchObject({ code: 1, stderr: expect.stringContaining(message) });
+  for (const command of ["plugin on", "notes on"]) expect(await run(command)).toMatchObject(failure(message));
   expect([files(), machine.read("settings.json"), config()]).toEqual(before);
 });
 
@@ -88,7 +81,7 @@ it("goes by the transcripts where only an editor has a client, and outlives the 
   const client = await new PluginClient(machine, session).start();
   await client.answer();
   client.stop();
-  expect(JSON.parse(machine.read("loadline/notes/session-abc-123.json")).window).toBe(400_000);
+  expect(machine.readJson("loadline/notes/session-abc-123.json").window).toBe(400_000);
 
   machine.cli = BUILT_CLI;
   expect(await run("doctor")).toMatchObject({ code: 1, stdout: expect.stringMatching(/its Node is gone.* plugin on/) });
@@ -99,14 +92,11 @@ it("goes by the transcripts where only an editor has a client, and outlives the 
 it.each(["notes on", "plugin on"])(
   "%s moves the first release's notes from their hook to the plugin",
   async (command) => {
-    firstRelease();
-    const [{ statusLine }, settings] = [JSON.parse(machine.read("settings.json")), config()];
+    machine.copyFixture("probe-v1");
+    const [{ statusLine }, settings] = [machine.readJson("settings.json"), config()];
     expect((await run("doctor")).stdout).toMatch(/problem Notes to the model now come from.* notes on/);
     expect(await run(command)).toMatchObject({ code: 0, stdout: expect.stringContaining("hook was taken out") });
-    expect([JSON.parse(machine.read("settings.json")), config()]).toEqual([
-      { statusLine },
-      { ...settings, modelNotes: true },
-    ]);
+    expect([machine.readJson("settings.json"), config()]).toEqual([{ statusLine }, { ...settings, modelNotes: true }]);
     expect((await run("doctor")).stdout).toMatch(/Notes to the model\n {2}ok +On\./);
     await run("notes off");
     expect([config(), existsSync(join(machine.configDir, "skills/loadline"))]).toEqual([settings, true]);
@@ -114,7 +104,7 @@ it.each(["notes on", "plugin on"])(
 );
 
 it("a new probe is silent as the old hook, and exact on says what to do", async () => {
-  firstRelease();
+  machine.copyFixture("probe-v1");
   expect((await run("exact on")).stderr).toMatch(/replace the hook.* notes on/);
   const [probe, before] = [join(machine.configDir, "loadline/probe.cjs"), files()];
   expect(await runAsClient(machine, `node '${probe}' hook`, { session_id: "a" })).toEqual({
@@ -126,7 +116,7 @@ it("a new probe is silent as the old hook, and exact on says what to do", async 
 });
 
 it("keeps what the user has added to the old hook", async () => {
-  firstRelease();
+  machine.copyFixture("probe-v1");
   const edited = machine.read("settings.json").replace(" hook 2>", " hook; my-script 2>");
   machine.write("settings.json", edited);
   for (const command of ["notes on", "notes off"]) expect((await run(command)).stderr).toContain("changed by hand");

@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { HOUR } from "../../src/basics/units.ts";
 import { sessionTagIn } from "../../src/basics/session.ts";
 import { parseHandoff } from "../../src/handoff/document.ts";
+import { machine } from "../support/each-machine.ts";
 import { savedSession } from "../support/helper-client.ts";
-import { Machine } from "../support/machine.ts";
 import { statusPayload } from "../support/payloads.ts";
 import { pluginIn } from "../support/plugin-client.ts";
 
@@ -13,22 +13,12 @@ const RESET = Math.round(Date.now() / 1000) * 1000 + 3 * HOUR;
 const COLD = { context: 300_000, requestedAt: Date.now() - HOUR };
 const REFUSED = { text: undefined, reason: "api-error", status: 429, error: "rate_limit", usage: {} };
 
-let machine;
 let session;
-beforeEach(() => {
-  machine = new Machine();
-  session = savedSession(machine);
-});
-afterEach(() => machine.dispose());
+beforeEach(() => void (session = savedSession(machine)));
 
 const started = (settings) => pluginIn(machine, session, settings);
-const note = (name) => JSON.parse(machine.read(`loadline/notes/${name}.json`));
+const note = (name) => machine.readJson(`loadline/notes/${name}.json`);
 const save = () => machine.write(session.path, session.text);
-function handoffs() {
-  const folder = join(machine.project, ".loadline/handoffs");
-  const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".md")) : [];
-  return names.map((name) => machine.read(join(folder, name)));
-}
 
 describe("measurements", () => {
   it("are filed as the client states them, and outlast the status line's unless it disagrees", async () => {
@@ -189,8 +179,8 @@ describe("/handoff", () => {
     expect(client.modelCalls).toMatchObject([
       { method: "complete", from: {}, prompt: expect.stringContaining("add tests") },
     ]);
-    expect(parseHandoff(handoffs()[0])).toMatchObject({ title: "Cart", source: { session: "abc-123" } });
-    expect(handoffs()[0]).not.toContain("Xk9qLm27Zp");
+    expect(parseHandoff(machine.savedHandoffs[0])).toMatchObject({ title: "Cart", source: { session: "abc-123" } });
+    expect(machine.savedHandoffs[0]).not.toContain("Xk9qLm27Zp");
     expect([client.isCleared, sessionTagIn(client.input), client.input.split("\n\n").at(-1)]).toEqual([
       true,
       "abc-123",
@@ -222,7 +212,7 @@ describe("/handoff", () => {
   it("is saved where the session was resumed, since the fresh one starts there", async () => {
     session = savedSession(machine, { cwd: "/somewhere/else" });
     await (await started()).run("handoff", "--instant");
-    expect(handoffs()).toHaveLength(1);
+    expect(machine.savedHandoffs).toHaveLength(1);
   });
 
   it("carries a held prompt as it was typed", async () => {
@@ -239,7 +229,7 @@ describe("/handoff", () => {
     client.replies = [REFUSED, REFUSED, () => (escape.abort(), { text: undefined, reason: "aborted" })];
     expect(await client.run("handoff")).toMatchObject({ text: expect.stringContaining("429"), exitCode: 1 });
     expect((await client.run("handoff", "", escape.signal)).text).toBe("Stopped. This session is as it was.");
-    expect([client.modelCalls.length, handoffs()]).toEqual([3, []]);
+    expect([client.modelCalls.length, machine.savedHandoffs]).toEqual([3, []]);
 
     rmSync(join(machine.project, ".loadline"), { recursive: true });
     machine.write(join(machine.project, ".loadline"), "");

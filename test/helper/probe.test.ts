@@ -1,27 +1,23 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { afterEach, beforeEach, describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
 import { MOST_NOTES_OF_A_KIND, NoteFiles } from "../../helper/probe/note-files.ts";
 import { renderStatusLine } from "../../helper/probe/status-line.ts";
 import { HOUR, MIB } from "../../src/basics/units.ts";
 import { checkSettings } from "../../src/settings/check.ts";
 import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcript/notes/read-probe-notes.ts";
-import { BUILT_CLI, Machine } from "../support/machine.ts";
+import { machine } from "../support/each-machine.ts";
+import { BUILT_CLI } from "../support/machine.ts";
 import { runAsClient, statusPayload } from "../support/payloads.ts";
 
 const RESET = Date.now() + 3 * HOUR;
 
-let machine;
-beforeEach(() => {
-  machine = new Machine();
-  machine.write("loadline/probe.cjs", readFileSync(join(dirname(BUILT_CLI), "probe.cjs")));
-});
-afterEach(() => machine.dispose());
+beforeEach(() => void machine.write("loadline/probe.cjs", readFileSync(join(dirname(BUILT_CLI), "probe.cjs"))));
 
 const path = (name) => join(machine.configDir, "loadline", name);
-const note = (name) => JSON.parse(machine.read(`loadline/notes/${name}.json`));
+const note = (name) => machine.readJson(`loadline/notes/${name}.json`);
 async function probe(job, input, env) {
   const { code, stdout, stderr } = await runAsClient(machine, `node '${path("probe.cjs")}' ${job}`, input, { env });
   expect([code, stderr]).toEqual([0, ""]);
@@ -108,7 +104,7 @@ describe("the status line", () => {
       [2, RESET + 5 * HOUR],
     ].entries())
       await line({ apiTime, limits: { five_hour: figure } });
-    const { samples } = JSON.parse(machine.read("loadline/limits.jsonl")).fiveHour;
+    const { samples } = machine.readJson("loadline/limits.jsonl").fiveHour;
     expect(samples.map(([, percent]) => percent)).toEqual([10, 35]);
   });
 
@@ -179,11 +175,11 @@ describe("the notes", () => {
   });
 
   it("of the first release open whole", () => {
-    cpSync(join(import.meta.dirname, "../fixtures/probe-v1"), machine.configDir, { recursive: true });
+    machine.copyFixture("probe-v1");
     const readers = { limits: readLimitsNote, "session-one": readSessionNote, "sent-one": readSentNote };
     for (const [name, read] of Object.entries(readers))
       expect({ version: 1, ...read(note(name)) }).toMatchObject(note(name));
-    const config = JSON.parse(machine.read("loadline/config.json"));
+    const config = machine.readJson("loadline/config.json");
     expect({ version: 1, ...checkSettings(config).values }).toMatchObject(config);
   });
 });

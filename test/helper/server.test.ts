@@ -19,6 +19,7 @@ import { HOUR } from "../../src/basics/units.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { unpack } from "../../src/history/content/sums.ts";
 import { helperCallLine } from "../../src/transcript/notes/helper-calls.ts";
+import { failure } from "../support/each-machine.ts";
 import { ask, savedSession, send } from "../support/helper-client.ts";
 import { nodeSource } from "../../helper/engine/node-source.ts";
 import { indexStore } from "../../helper/engine/open-engine.ts";
@@ -230,15 +231,9 @@ describe("starting", () => {
   test("a busy port, a missing folder and a mistyped command each say what to do", async () => {
     const { port } = await machine.serve();
     const run = (...args) => machine.run([...args, "--no-open", "--port", String(port)]);
-    expect(await run()).toMatchObject({ code: 1, stderr: expect.stringMatching(/Port \d+ is in use[^]*--port/) });
-    expect(await run("--config-dir", "nowhere")).toMatchObject({
-      code: 1,
-      stderr: expect.stringContaining("no folder"),
-    });
-    expect(await run("hnadoff")).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining("unknown command 'hnadoff'"),
-    });
+    expect(await run()).toMatchObject(failure(/Port \d+ is in use[^]*--port/));
+    expect(await run("--config-dir", "nowhere")).toMatchObject(failure("no folder"));
+    expect(await run("hnadoff")).toMatchObject(failure("unknown command 'hnadoff'", 2));
   });
 
   test("with no Claude Code folder it still serves the app, and creates none", async () => {
@@ -256,7 +251,7 @@ describe("starting", () => {
     const isIndexed = () => existsSync(join(machine.configDir, "loadline/index"));
     await ask(server, "editConfig", { set: { warnTokens: 90_000, listDays: 3 }, remove: [] });
     await ask(server, "editConfig", { set: {}, remove: ["listDays"] });
-    expect(JSON.parse(machine.read("loadline/config.json"))).toEqual({ version: 1, warnTokens: 90_000 });
+    expect(machine.readJson("loadline/config.json")).toEqual({ version: 1, warnTokens: 90_000 });
     expect(isIndexed()).toBe(false);
     await ask(server, "listHandoffs");
     expect(isIndexed()).toBe(true);

@@ -1,22 +1,18 @@
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
+import { machine } from "../support/each-machine.ts";
 import { savedSession } from "../support/helper-client.ts";
-import { Machine } from "../support/machine.ts";
 import { pluginIn } from "../support/plugin-client.ts";
 
 const NOTE = "loadline/notes/warm-abc-123.json";
 const ORDER = "loadline/warm/abc-123.json";
 const DUE = 240_000;
-let machine;
 const note = () => JSON.parse(machine.read(NOTE));
 const until = (wanted) => expect.poll(note).toMatchObject(wanted);
 const hasOrder = () => existsSync(join(machine.configDir, ORDER));
 const paused = (age, more) =>
   pluginIn(machine, savedSession(machine, { age }), { figures: { requestedAt: Date.now() - age }, ...more });
-
-beforeEach(() => (machine = new Machine()));
-afterEach(() => machine.dispose());
 
 test("the plugin pings when due, and stops when told", async () => {
   const client = await paused(DUE);

@@ -1,8 +1,10 @@
 import { spawn } from "node:child_process";
 import {
+  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -46,18 +48,46 @@ export class Machine {
   }
 
   /** Paths are from the config folder. */
-  write(path, content) {
-    const full = resolve(this.configDir, path);
-    mkdirSync(dirname(full), { recursive: true });
-    writeFileSync(
-      full,
-      typeof content === "string" || content instanceof Uint8Array ? content : JSON.stringify(content),
-    );
-    return full;
+  pathOf(path) {
+    return resolve(this.configDir, path);
+  }
+
+  /** An object is written as JSON. */
+  write(path, content, flag = "w") {
+    const isRaw = typeof content === "string" || content instanceof Uint8Array;
+    mkdirSync(dirname(this.pathOf(path)), { recursive: true });
+    writeFileSync(this.pathOf(path), isRaw ? content : JSON.stringify(content), { flag });
+    return this.pathOf(path);
+  }
+
+  /** Appends what is new in each `Transcript` to its file. */
+  save(...transcripts) {
+    for (const transcript of transcripts) this.write(transcript.path, transcript.takeNew(), "a");
   }
 
   read(path) {
-    return readFileSync(resolve(this.configDir, path), "utf8");
+    return readFileSync(this.pathOf(path), "utf8");
+  }
+
+  readJson(path) {
+    return JSON.parse(this.read(path));
+  }
+
+  /** Copies in the files of a folder of `test/fixtures`. */
+  copyFixture(name) {
+    cpSync(join(import.meta.dirname, "../fixtures", name), this.configDir, { recursive: true });
+  }
+
+  /** The texts of the handoffs in its project. */
+  get savedHandoffs() {
+    const folder = join(this.project, ".loadline/handoffs");
+    const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".md")) : [];
+    return names.map((name) => this.read(join(folder, name)));
+  }
+
+  /** The totals of `loadline report`. */
+  async totals() {
+    return JSON.parse((await this.run(["report", "--format", "json"])).stdout).totals;
   }
 
   /** Each reply is `{text, model, usage, isError, begins, delay, stdout, stderr, exitCode}`, all optional. The last one repeats. */
@@ -70,12 +100,8 @@ export class Machine {
   /** What the stand-in was asked: `{args, stdin, cwd, env, pid}`. */
   get claudeCalls() {
     const log = join(this.home, "claude-calls.jsonl");
-    return existsSync(log)
-      ? this.read(log)
-          .split("\n")
-          .slice(0, -1)
-          .map((line) => JSON.parse(line))
-      : [];
+    const lines = existsSync(log) ? this.read(log).split("\n").slice(0, -1) : [];
+    return lines.map((line) => JSON.parse(line));
   }
 
   /** Starts `loadline`. `output` grows as it prints, and `done` gives `{code, stdout, stderr}`. */
@@ -118,4 +144,6 @@ export class Machine {
     for (const child of this.#running) child.kill();
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
+
+  [Symbol.dispose] = () => this.dispose();
 }
