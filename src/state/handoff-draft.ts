@@ -1,5 +1,5 @@
 // A session's handoff before it is saved. It follows the session until the user edits it.
-import { type Accessor, batch, createEffect, createMemo, createSignal, onCleanup } from "solid-js";
+import { type Accessor, batch, createEffect, createMemo, createSignal } from "solid-js";
 import * as v from "valibot";
 import { hashText } from "../basics/hash.ts";
 import type { SessionSummary } from "../basics/session.ts";
@@ -15,6 +15,7 @@ import { createDigester } from "./digester.ts";
 import { draftAt } from "./drafts.ts";
 import { createEditing, type Editing } from "./editing.ts";
 import { helperState } from "./helper.ts";
+import { createCleanupSignal, createTimer } from "./reactive.ts";
 import { isInReach } from "./session.ts";
 import { settings } from "./settings.ts";
 
@@ -156,15 +157,12 @@ export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDr
   });
   createEffect(() => {
     options();
-    const timer = pause() === null ? undefined : setTimeout(build, pause()!);
-    onCleanup(() => clearTimeout(timer));
+    if (pause() !== null) createTimer().start(build, pause()!);
   });
 
   // The user may have been away to commit.
   const doubtGitStatus = (): void => void setFresh((last) => last && { ...last, hasGitStatus: false });
-  const listening = new AbortController();
-  addEventListener("focus", doubtGitStatus, { signal: listening.signal });
-  onCleanup(() => listening.abort());
+  addEventListener("focus", doubtGitStatus, { signal: createCleanupSignal() });
 
   const project = createMemo(() => draft().project);
   return {

@@ -1,13 +1,16 @@
-// Opening a finished handoff. The address names it, so that a reload or a link comes back to it.
+// Opening a finished handoff, and continuing from it. The address names it, so that a reload or a link comes back to it.
 import { createSignal } from "solid-js";
 import { hashText } from "../basics/hash.ts";
 import type { HandoffLocation } from "../engine/helper-api.ts";
+import type { ContinueChoice } from "../handoff/continue.ts";
 import { instantDocument } from "../handoff/digest-text.ts";
 import type { Digest } from "../handoff/digest-types.ts";
 import { LARGEST_HANDOFF, parseHandoff } from "../handoff/document.ts";
 import { timedFileName } from "../handoff/file-name.ts";
+import { defaultShell, type System } from "../handoff/shell/quote.ts";
 import { messageOf } from "../text/format.ts";
 import { hrefOf, navigate } from "./route.ts";
+import { settings } from "./settings.ts";
 
 /** A page can't learn where a dropped file lies. It has no `project`, and a hash tells it from others of its name. */
 export interface HandoffAddress extends HandoffLocation {
@@ -51,3 +54,11 @@ export async function openHandoffFile(file: File): Promise<void> {
 /** The demo has no project to save in, and no model to ask. */
 export const showFinished = ({ handoff, source }: Pick<Digest, "handoff" | "source">): void =>
   showHandoff(timedFileName(source.title, Date.now()), instantDocument(handoff, source));
+
+const { platform } = navigator;
+export const system: System = platform.startsWith("Win") ? "windows" : platform.startsWith("Mac") ? "mac" : "linux";
+
+export function continueChoiceFor(project: string): ContinueChoice {
+  const { handoffShell, continueIn } = settings();
+  return { system, shell: handoffShell === "auto" ? defaultShell(system, project) : handoffShell, target: continueIn };
+}

@@ -1,5 +1,6 @@
-// Values that are worked out for the views: a memo that they share, and the latest answer of a worker.
+// Reactive parts that screens share: memos, the latest answer of a worker, and listeners and timers that end with them.
 import { type Accessor, createEffect, createMemo, createRoot, createSignal, on, onCleanup } from "solid-js";
+import type { Milliseconds, Timer } from "../basics/units.ts";
 import { WorkerStopped } from "../engine/worker-bridge.ts";
 import { messageOf } from "../text/format.ts";
 import { engine } from "./engine.ts";
@@ -62,3 +63,18 @@ export function createLatest<Input, T>(
 /** The same object for as long as its JSON is the same. */
 export const createSteady = <T>(valueOf: Accessor<T>): Accessor<T> =>
   createMemo(valueOf, undefined, { equals: (a, b) => JSON.stringify(a) === JSON.stringify(b) });
+
+/** For `addEventListener`. */
+export function createCleanupSignal(): AbortSignal {
+  const controller = new AbortController();
+  onCleanup(() => controller.abort());
+  return controller.signal;
+}
+
+/** One timer: starting it again puts off what was waiting. */
+export function createTimer(): { start(act: () => unknown, delay?: Milliseconds): void; cancel(): void } {
+  let timer: Timer;
+  const cancel = (): void => clearTimeout(timer);
+  onCleanup(cancel);
+  return { cancel, start: (act, delay) => void (cancel(), (timer = setTimeout(act, delay))) };
+}

@@ -4,10 +4,6 @@ import { type Accessor, batch, createComputed, createEffect, createMemo, createS
 import * as v from "valibot";
 import type { Fields } from "../basics/events.ts";
 import { PriceList, type PriceOverrides } from "../basics/pricing.ts";
-import type { Tokens } from "../basics/units.ts";
-import type { ContinueChoice } from "../handoff/continue.ts";
-import { defaultShell, type System } from "../handoff/shell/quote.ts";
-import { assumedHandoffOf, type HandoffEstimate } from "../meter/payoff.ts";
 import { checkSettings, conflictsIn, pickSettings } from "../settings/check.ts";
 import { isRecord } from "../settings/rules.ts";
 import {
@@ -147,17 +143,3 @@ export function startSettings(link: HelperLink): void {
   createComputed(() => setPriceList(new PriceList(overrides())));
   createEffect(on(link.state, sendChanges));
 }
-
-// What the settings mean for a handoff: how it is continued, and what it is likely to cost.
-
-const { platform } = navigator;
-export const system: System = platform.startsWith("Win") ? "windows" : platform.startsWith("Mac") ? "mac" : "linux";
-
-export function continueChoiceFor(project: string): ContinueChoice {
-  const { handoffShell, continueIn } = settings();
-  return { system, shell: handoffShell === "auto" ? defaultShell(system, project) : handoffShell, target: continueIn };
-}
-
-export type { HandoffEstimate };
-
-export const assumedHandoff = (context: Tokens): HandoffEstimate => assumedHandoffOf(context, settings(), prices());

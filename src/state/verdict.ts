@@ -1,14 +1,17 @@
 import type { ShownSession } from "../basics/folder.ts";
 import { contextOf, type SessionSummary } from "../basics/session.ts";
+import type { Tokens } from "../basics/units.ts";
 import { cacheExpiryOf } from "../meter/cache/expiry.ts";
 import type { Level } from "../meter/context/level.ts";
 import { type Verdict, verdictOf } from "../meter/context/verdict.ts";
-import { type NoPayoff, type Payoff, payoffOf } from "../meter/payoff.ts";
+import { assumedHandoffOf, type HandoffEstimate, type NoPayoff, type Payoff, payoffOf } from "../meter/payoff.ts";
 import { whyNoAdvice } from "./attention.ts";
 import { now } from "./clock.ts";
 import { warmRefreshedAt } from "./notes.ts";
 import { isWatched, readingOf } from "./session.ts";
-import { assumedHandoff, prices, settings } from "./settings.ts";
+import { prices, settings } from "./settings.ts";
+
+export const assumedHandoff = (context: Tokens): HandoffEstimate => assumedHandoffOf(context, settings(), prices());
 
 /** The one payoff that the page shows for a session. It needs no digest, so every screen gives the same figure. */
 export function payoffNow(session: ShownSession): Payoff | NoPayoff {

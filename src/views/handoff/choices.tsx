@@ -2,7 +2,8 @@ import { createSignal, type JSX } from "solid-js";
 import type { ContinueChoice } from "../../handoff/continue.ts";
 import { isFullPath, unquotedPath } from "../../settings/rules.ts";
 import { SETTINGS, type Settings } from "../../settings/table.ts";
-import { changeSettings, continueChoiceFor } from "../../state/settings.ts";
+import { continueChoiceFor } from "../../state/handoffs.ts";
+import { changeSettings } from "../../state/settings.ts";
 import { Choice, TextField } from "../ui/field.tsx";
 import { Problem } from "../ui/notice.tsx";
 

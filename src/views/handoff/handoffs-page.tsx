@@ -10,9 +10,9 @@ import {
   openProblem,
   setOpenProblem,
   showFinished,
+  system,
 } from "../../state/handoffs.ts";
 import { isDemo, route } from "../../state/route.ts";
-import { system } from "../../state/settings.ts";
 import SavedHandoffs from "../helper/saved-handoffs.tsx";
 import { Button, FileButton } from "../ui/button.tsx";
 import { Card, Empty } from "../ui/card.tsx";

@@ -5,7 +5,8 @@ import { contextBefore, type Savings, savingsOf } from "../../handoff/savings.ts
 import { sessionById } from "../../state/engine.ts";
 import { sessionHref } from "../../state/route.ts";
 import { createSessionUsage, readingOf } from "../../state/session.ts";
-import { assumedHandoff, prices } from "../../state/settings.ts";
+import { prices } from "../../state/settings.ts";
+import { assumedHandoff } from "../../state/verdict.ts";
 import { formatCounted, formatEstimate, formatMoment, formatTokens } from "../../text/format.ts";
 import { Notice } from "../ui/notice.tsx";
 import "./handoff.css";

@@ -1,9 +1,10 @@
 import { createMemo, createSignal, Index, type JSX, Show } from "solid-js";
 import type { HandoffSource } from "../../handoff/document.ts";
 import { handoffCommand, type HandoffContent } from "../../handoff/shell/command.ts";
+import { continueChoiceFor } from "../../state/handoffs.ts";
 import { helperState, watchHelper } from "../../state/helper.ts";
 import { hrefOf } from "../../state/route.ts";
-import { continueChoiceFor, settings } from "../../state/settings.ts";
+import { settings } from "../../state/settings.ts";
 import OneClick from "../helper/one-click.tsx";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { download } from "../ui/download.ts";

@@ -3,12 +3,11 @@ import { projectNameOf } from "../../basics/project.ts";
 import type { ListedHandoff } from "../../engine/helper-api.ts";
 import { reviewHref } from "../../state/handoffs.ts";
 import { askHelper, helperProblem, helperState, watchHelper } from "../../state/helper.ts";
-import { createLatest } from "../../state/reactive.ts";
+import { createCleanupSignal, createLatest } from "../../state/reactive.ts";
 import { formatMoment } from "../../text/format.ts";
 import { Card, Empty } from "../ui/card.tsx";
 import { createFirstFew } from "../ui/lists.tsx";
 import { Problem } from "../ui/notice.tsx";
-import { createCleanupSignal } from "../ui/scoped.ts";
 import "./helper.css";
 
 const SHOWN_AT_FIRST = 10;

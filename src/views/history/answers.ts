@@ -7,8 +7,7 @@ import type { HistoryView } from "../../history/query/view.ts";
 import { now } from "../../state/clock.ts";
 import { askHistory, isReading, paused } from "../../state/engine.ts";
 import { createHistoryRevision, pageSettings } from "../../state/history.ts";
-import { createLatest, createSteady } from "../../state/reactive.ts";
-import { createTimer } from "../ui/scoped.ts";
+import { createLatest, createSteady, createTimer } from "../../state/reactive.ts";
 import { currentContentLook, currentFilter, currentLook } from "./address.ts";
 
 /** The contents follow a live session less closely than the totals do. */

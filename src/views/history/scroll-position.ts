@@ -1,7 +1,7 @@
 // Where the user was on the screen, so that Back returns there. The address has the rest.
 import { type Accessor, createEffect, on } from "solid-js";
+import { createCleanupSignal } from "../../state/reactive.ts";
 import { route } from "../../state/route.ts";
-import { createCleanupSignal } from "../ui/scoped.ts";
 
 interface ScrollPosition {
   top: number;

@@ -1,13 +1,13 @@
 import { createEffect, createMemo, For, type JSX, on, onMount, Show } from "solid-js";
 import type { Milliseconds } from "../../basics/units.ts";
 import { LONGEST_QUERY } from "../../basics/search.ts";
+import { createTimer } from "../../state/reactive.ts";
 import { changeQuery, route } from "../../state/route.ts";
 import { createSearch, type SearchState } from "../../state/search.ts";
 import { formatCount, formatCounted } from "../../text/format.ts";
 import { Button } from "../ui/button.tsx";
 import { Empty } from "../ui/card.tsx";
 import { Problem } from "../ui/notice.tsx";
-import { createTimer } from "../ui/scoped.ts";
 import { SearchResult } from "./search-result.tsx";
 import "./search.css";
 

@@ -2,9 +2,9 @@ import { For, type JSX, Show } from "solid-js";
 import { isPlainId, resumeCommand } from "../../handoff/continue.ts";
 import type { Hit, Snippet } from "../../basics/search.ts";
 import { now } from "../../state/clock.ts";
+import { continueChoiceFor } from "../../state/handoffs.ts";
 import { sessionHref } from "../../state/route.ts";
 import type { Result } from "../../state/search.ts";
-import { continueChoiceFor } from "../../state/settings.ts";
 import { formatAge, formatMoment } from "../../text/format.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 

@@ -4,12 +4,12 @@ import type { SessionSummary } from "../../basics/session.ts";
 import type { SessionLink } from "../../handoff/link.ts";
 import { handoffLinks } from "../../state/attention.ts";
 import { indexStatus, isFetching, isReading, sessionById } from "../../state/engine.ts";
+import { createCleanupSignal } from "../../state/reactive.ts";
 import { route, sessionHref } from "../../state/route.ts";
 import { Advice } from "../advice/advice.tsx";
 import { SessionRail } from "../now/session-rail.tsx";
 import { Empty } from "../ui/card.tsx";
 import { onDemand, screenOnDemand } from "../ui/on-demand.tsx";
-import { createCleanupSignal } from "../ui/scoped.ts";
 import { SessionHeader } from "./session-header.tsx";
 import "./session.css";
 

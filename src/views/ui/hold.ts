@@ -1,6 +1,6 @@
 import { type Accessor, createSignal } from "solid-js";
 import { SECOND } from "../../basics/units.ts";
-import { createCleanupSignal, createTimer } from "./scoped.ts";
+import { createCleanupSignal, createTimer } from "../../state/reactive.ts";
 
 /** A pointer that lies on the page while the user works in another window holds nothing after this long. */
 const AT_REST = 10 * SECOND;

@@ -1,7 +1,7 @@
 import { createSignal, type JSX, Show } from "solid-js";
+import { createCleanupSignal } from "../../../state/reactive.ts";
 import type { Interval } from "../../charts/time-axis.ts";
 import type { Frame } from "../../charts/time-chart.tsx";
-import { createCleanupSignal } from "../../ui/scoped.ts";
 import type { Viewport } from "./viewport.ts";
 
 /** A shorter drag is a click. */

@@ -4,9 +4,9 @@ import { type Accessor, createMemo, createSignal } from "solid-js";
 import type { RequestSeries } from "../../../basics/session.ts";
 import { type EpochMs, type Milliseconds, SECOND } from "../../../basics/units.ts";
 import type { Stretch } from "../../../session/call-log.ts";
+import { createTimer } from "../../../state/reactive.ts";
 import { changeQuery, hrefOf, navigate, route } from "../../../state/route.ts";
 import { type Interval, TimeAxis } from "../../charts/time-axis.ts";
-import { createTimer } from "../../ui/scoped.ts";
 
 /** Browsers limit how often the address may change, so it waits until the wheel rests. */
 const WHEEL_PAUSE: Milliseconds = 150;

@@ -6,9 +6,9 @@ import type { SessionSummary } from "../../../basics/session.ts";
 import type { Milliseconds } from "../../../basics/units.ts";
 import type { SearchHits } from "../../../session/row-text.ts";
 import { createDetails } from "../../../state/details.ts";
+import { createTimer } from "../../../state/reactive.ts";
 import { formatCount } from "../../../text/format.ts";
 import { IconButton } from "../../ui/button.tsx";
-import { createTimer } from "../../ui/scoped.ts";
 import type { Focus } from "./scrolling.ts";
 
 /** A search reads the files, so it waits for a pause in the typing. */
