@@ -137,6 +137,13 @@ test("a secret is also masked where it stands bare, earlier or later", async () 
   expect(everything(digest)).not.toMatch(/tr0ub|innocent/);
 });
 
+test("a paste too long to be held whole is masked, also with what is learnt after it", async () => {
+  const paste = `password=Otter-2027x\n${"a line of some log\n".repeat(20_000)}Try Heron-1984y there.`;
+  const { text } = await digestOf(new Transcript().prompt(paste).prompt("The password is Heron-1984y"));
+  expect(text).toMatch(/password=\[masked\][^]*Try \[masked\] there/);
+  expect(text).not.toMatch(/Otter|Heron/);
+});
+
 test("a password in a file that was read is masked where Claude repeats it", async () => {
   const session = new Transcript()
     .prompt("Look")

@@ -29,6 +29,8 @@ interface Held {
   text: string;
   /** The path or command that it came from, which may give away that it holds secrets. */
   origin: string;
+  /** Masking is the slowest part of reading, so none is done twice. */
+  isMasked: boolean;
   put(text: string): void;
 }
 
@@ -46,11 +48,11 @@ export class HeldText {
     if (!text) return;
     const pool = this.#pools.get(name) ?? { held: new Set(), size: 0 };
     this.#pools.set(name, pool);
-    const held = { text, origin, put };
+    const held = { text, origin, isMasked: false, put };
     const most = ALLOWANCES[name] * LARGEST_SHARE;
     // A file is held only to learn its secrets from.
-    if (text.length > most)
-      held.text = detached(name === "file" ? text.slice(0, most) : bothEnds(this.#masked(held), most / 2));
+    if (text.length > most && name === "file") held.text = detached(text.slice(0, most));
+    else if (text.length > most) this.#shorten(held, most / 2);
     pool.held.add(held);
     pool.size += held.text.length;
     for (const oldest of pool.held) {
@@ -58,7 +60,7 @@ export class HeldText {
       pool.held.delete(oldest);
       pool.size -= oldest.text.length;
       const remnant = REMNANTS[name];
-      if (remnant) this.#remnants.push({ ...oldest, text: detached(bothEnds(this.#masked(oldest), remnant)) });
+      if (remnant) this.#remnants.push(this.#shorten(oldest, remnant));
       // A file of secrets is cheap to recognise, and its values may stand bare much later.
       else if (oldest.origin) this.#masker.maskBlocks(oldest.text, oldest.origin);
     }
@@ -71,7 +73,11 @@ export class HeldText {
     for (const { text, put } of all) put(this.#masker.maskKnown(text));
   }
 
-  #masked({ text, origin }: Held): string {
-    return this.#masker.mask(this.#masker.maskBlocks(plain(text), origin)).trim();
+  #shorten(held: Held, each: number): Held {
+    return Object.assign(held, { text: detached(bothEnds(this.#masked(held), each)), isMasked: true });
+  }
+
+  #masked({ text, origin, isMasked }: Held): string {
+    return isMasked ? text : this.#masker.mask(this.#masker.maskBlocks(plain(text), origin)).trim();
   }
 }
