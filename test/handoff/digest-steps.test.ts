@@ -232,6 +232,12 @@ describe("what later work has overtaken", () => {
     expect([found.includes("timeout"), found.includes("loadBasket")]).toEqual([false, true]);
   });
 
+  test("a gap that edits and several turns have followed is taken for closed", async () => {
+    const session = start().reply("The checkout page has no tests at all, nor a runner.").prompt("See to it");
+    expect(await foundIn(goOn(session.tool("Edit", edit("a.ts")).reply("Done.")))).toContain("no tests");
+    expect(await foundIn(goOn(goOn(session)))).not.toContain("no tests");
+  });
+
   test("a document is quoted as its edits left it", async () => {
     const [old, fresh] = ["Vouchers expire after thirty days.", "Vouchers expire at the end of the tax year."];
     const session = start().tool("Write", { file_path: "/home/dev/shop/plan.md", content: `${KEPT}\n\n${old}` });

@@ -45,6 +45,8 @@ const COMPLAINT =
 const IDLE_PART =
   /^\W{0,4}(?:strengths|pros:|cons:|positives?\b|what(?:['’]s| is| works| looks) (?:good|well)|(?:sources|test results|test plan):?$|all user messages|current work|optional next step)/i;
 
+/** In turns. A gap from further back has most likely been closed by the edits since, in whatever words. */
+const OPEN_FOR = 3;
 /** A remark with fewer is small talk. */
 const FEWEST_TERMS = 5;
 /** Only this many of the names that were last undone are looked for. */
@@ -218,6 +220,7 @@ export function overtakenAmong(
       (/^[^`]{0,80}:$/.test(text) && !candidate.paragraphs[0]!.isStressed) ||
       (source.kind === "summary" && HICCUP.test(said)) ||
       (isEditedSince && AS_IT_STANDS.test(said)) ||
+      (isTalk && source.turn < all.at(-1)!.turn - OPEN_FOR && OPEN.test(said)) ||
       (sequels.length > 0 && (OPEN.test(said) || (isEditedSince && PROPOSED.test(said))))
     );
   };
