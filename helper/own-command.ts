@@ -2,7 +2,7 @@
 import { realpathSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { defaultShell, quoteIfNeeded, type Shell, type System } from "../src/handoff/shell/quote.ts";
-import { defaultConfigDir, findConfigDir } from "./config/config-dir.ts";
+import { defaultConfigDir, findConfigDir } from "./config.ts";
 import { attempt } from "./files/best-effort.ts";
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, System>> = { darwin: "mac", win32: "windows" };

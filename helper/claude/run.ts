@@ -7,8 +7,7 @@ import which from "which";
 import { type Bytes, MIB, type Milliseconds, SECOND } from "../../src/basics/units.ts";
 import { formatDuration } from "../../src/text/format.ts";
 import { type PrintResult, readPrintResult, withoutMessages } from "../../src/transcript/client/print-result.ts";
-import { defaultConfigDir, withHome } from "../config/config-dir.ts";
-import { configPathOf, readSettings } from "../config/config-file.ts";
+import { configPathOf, defaultConfigDir, readSettings, withHome } from "../config.ts";
 import { attempt } from "../files/best-effort.ts";
 import { EXIT, Failure } from "../terminal.ts";
 

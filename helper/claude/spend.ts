@@ -7,7 +7,7 @@ import { HELPER_FOLDER } from "../../src/engine/helper-api.ts";
 import { callsOnAssistantLine } from "../../src/transcript/calls.ts";
 import { type HelperCall, helperCallLine } from "../../src/transcript/notes/helper-calls.ts";
 import { HELPER_CALLS } from "../../src/transcript/paths.ts";
-import { readSettings } from "../config/config-file.ts";
+import { readSettings } from "../config.ts";
 
 export type Spend = Omit<HelperCall, "id" | "at">;
 

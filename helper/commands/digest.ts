@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { digestText } from "../../src/handoff/digest-text.ts";
-import { existingConfigDirOf } from "../config/config-dir.ts";
+import { existingConfigDirOf } from "../config.ts";
 import { describeDigest, type DigestFlags, digestOf, withDigestFlags } from "../handoff/digest.ts";
 import { print, printNote } from "../terminal.ts";
 

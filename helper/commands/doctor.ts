@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { version } from "../../package.json" with { type: "json" };
 import { formatCounted, messageOf } from "../../src/text/format.ts";
-import { existingConfigDirOf } from "../config/config-dir.ts";
+import { existingConfigDirOf } from "../config.ts";
 import { type Finding, ok, problem } from "../doctor/finding.ts";
 import {
   checkClaude,

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { editConfigFile, readConfig } from "../config/config-file.ts";
+import { editConfigFile, readConfig } from "../config.ts";
 import { readFields } from "../files/best-effort.ts";
 import { OLD_NOTES_HOOK } from "../install/features.ts";
 import { setFeature, settingsPathOf } from "../install/install.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { DEFAULT_PORT, LINK_FRAGMENT, LOOPBACK } from "../../src/engine/helper-api.ts";
-import { configDirOf, existingConfigDirOf } from "../config/config-dir.ts";
+import { configDirOf, existingConfigDirOf } from "../config.ts";
 import { EXIT, Failure, print, printNote, STOP_SIGNALS } from "../terminal.ts";
 
 const APP_FOLDER = join(import.meta.dirname, "../dist");

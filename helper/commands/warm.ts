@@ -4,7 +4,7 @@ import { HOUR, type Milliseconds, MINUTE, SECOND } from "../../src/basics/units.
 import { describeWarmEstimate, describeWarmNote, estimateWarm } from "../../src/meter/cache/keep-warm.ts";
 import { formatMoment } from "../../src/text/format.ts";
 import { pricesOf } from "../claude/spend.ts";
-import { existingConfigDirOf } from "../config/config-dir.ts";
+import { existingConfigDirOf } from "../config.ts";
 import { withSession } from "../named-session.ts";
 import { ownCommand } from "../own-command.ts";
 import { print } from "../terminal.ts";

@@ -17,7 +17,7 @@ import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcr
 import { isWarming, readWarmNote } from "../../src/transcript/notes/warm-note.ts";
 import { HELPER_FILES } from "../../src/transcript/paths.ts";
 import { findClaude } from "../claude/run.ts";
-import { configPathOf, settingsOrDefaults } from "../config/config-file.ts";
+import { configPathOf, settingsOrDefaults } from "../config.ts";
 import { readSmallFile } from "../files/best-effort.ts";
 import { readJsonFile } from "../files/json-file.ts";
 import { whyUnwritable } from "../files/replace-file.ts";

@@ -1,9 +1,9 @@
-import { compareVersions } from "../../src/basics/version.ts";
+import { compareVersions } from "../../src/basics/text.ts";
 import { MIB } from "../../src/basics/units.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { formatCounted } from "../../src/text/format.ts";
-import { settingsOrDefaults } from "../config/config-file.ts";
+import { settingsOrDefaults } from "../config.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { type Finding, note, ok, problem, someOf } from "./finding.ts";
 

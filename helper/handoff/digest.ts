@@ -10,7 +10,7 @@ import { remedyFor } from "../../src/settings/check.ts";
 import { type SettingName, SETTINGS } from "../../src/settings/table.ts";
 import { countMasks } from "../../src/text/secrets/mask.ts";
 import { formatCount, formatCounted } from "../../src/text/format.ts";
-import { readSettings } from "../config/config-file.ts";
+import { readSettings } from "../config.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { SESSION_HELP, withSession } from "../named-session.ts";
 import { ownCommand, usualShell } from "../own-command.ts";

@@ -10,7 +10,7 @@ import { readBegunResponse, STREAM_FLAGS } from "../../src/transcript/client/pri
 import { folderOfGateway, namesGateway, requireGateway } from "../claude/gateway.ts";
 import { requireClaude, runClaude } from "../claude/run.ts";
 import { pricesOf, recordSpend, type Spend } from "../claude/spend.ts";
-import { readSettings } from "../config/config-file.ts";
+import { readSettings } from "../config.ts";
 import { Failure, printNote } from "../terminal.ts";
 import { prepareHandoffFolder, saveHandoff } from "./files.ts";
 

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { version } from "../../package.json" with { type: "json" };
+import { isAtLeast } from "../../src/basics/text.ts";
 import { SECOND } from "../../src/basics/units.ts";
-import { isAtLeast } from "../../src/basics/version.ts";
 import { peekAtSession } from "../../src/engine/scan-file.ts";
 import { PLUGIN_NAME } from "../../src/transcript/client/settings-file.ts";
 import { textOf } from "../../src/transcript/fields.ts";
@@ -17,7 +17,7 @@ import {
 } from "../../src/transcript/notes/helper-files.ts";
 import { HELPER_FILES, LIMIT_LOG } from "../../src/transcript/paths.ts";
 import { findClaude, runClaude } from "../claude/run.ts";
-import { settingsOrDefaults } from "../config/config-file.ts";
+import { settingsOrDefaults } from "../config.ts";
 import { latestTranscripts } from "../engine/latest-transcripts.ts";
 import { attempt, readFields, readSmallFile } from "../files/best-effort.ts";
 import { replaceFile, writingTo } from "../files/replace-file.ts";

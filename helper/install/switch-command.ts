@@ -1,5 +1,5 @@
 import { Argument, type Command } from "commander";
-import { existingConfigDirOf } from "../config/config-dir.ts";
+import { existingConfigDirOf } from "../config.ts";
 import { ownCommand } from "../own-command.ts";
 import { print, printNote } from "../terminal.ts";
 

@@ -1,5 +1,5 @@
 import { fstatSync } from "node:fs";
-import { findConfigDir } from "../config/config-dir.ts";
+import { findConfigDir } from "../config.ts";
 import { attempt } from "../files/best-effort.ts";
 import { readInput, writeOutput } from "../files/stdio.ts";
 import { EXIT, printError } from "../terminal.ts";

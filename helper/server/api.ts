@@ -1,7 +1,12 @@
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { wrap } from "comlink";
+import nodeEndpoint from "comlink/dist/esm/node-adapter.mjs";
 import { version } from "../../package.json" with { type: "json" };
 import type { Searcher } from "../../src/basics/search.ts";
 import { type SessionSummary, workingFolderOf } from "../../src/basics/session.ts";
 import { type FileSnapshot, type FileSource, readBytes } from "../../src/basics/storage.ts";
+import { SECOND } from "../../src/basics/units.ts";
 import type { Engine } from "../../src/engine/engine.ts";
 import {
   type HandoffLocation,
@@ -13,9 +18,10 @@ import {
 } from "../../src/engine/helper-api.ts";
 import type { ContentReading } from "../../src/engine/ledger/content-record.ts";
 import { sessionsIn } from "../../src/engine/locate.ts";
+import { WorkerBridge } from "../../src/engine/worker-bridge.ts";
 import { classifyPath, type KnownFile } from "../../src/transcript/paths.ts";
 import { findClaude } from "../claude/run.ts";
-import { editConfigFile, readConfig } from "../config/config-file.ts";
+import { editConfigFile, readConfig } from "../config.ts";
 import { nodeSource } from "../engine/node-source.ts";
 import { editHandoff, listHandoffs, readHandoff, saveHandoff } from "../handoff/files.ts";
 import { gitStatusOf } from "../handoff/git-status.ts";
@@ -25,12 +31,26 @@ import { ownCommand } from "../own-command.ts";
 import { planWarm, startWarm, stopWarm } from "../warm/control.ts";
 import { forget, forgetEverything, forgetProject } from "./forget.ts";
 import { Refusal } from "./guards.ts";
-import { readingThread } from "./reading-thread.ts";
 import type { SharedEngine } from "./shared-engine.ts";
 
 // The page gets figures from the feed. It reads files only to show or digest one session's conversation.
 
 const SERVED: (KnownFile["role"] | undefined)[] = ["session", "agent", "model-calls"];
+
+/** Reads block, so each job that reads whole sessions has its own thread and the feed stays live. */
+function readingThread<Api>(job: "search" | "content", configDir: string, stopping: AbortSignal): WorkerBridge<Api> {
+  const thread = new WorkerBridge<Api>({
+    start(onCrash) {
+      const script = join(import.meta.dirname, `${job}-thread.js`);
+      const worker = new Worker(script, { workerData: configDir }).on("error", onCrash);
+      return { api: wrap(nodeEndpoint(worker)) as Api, end: () => void worker.terminate() };
+    },
+    message: `The helper's ${job === "search" ? "search" : "reader of contents"} stopped unexpectedly.`,
+    stopWhenIdleFor: 10 * SECOND,
+  });
+  stopping.addEventListener("abort", () => thread.stop());
+  return thread;
+}
 
 async function openSessionFile(source: FileSource, path: string): Promise<FileSnapshot | null> {
   if (!SERVED.includes(classifyPath(path)?.role)) throw new Refusal(403, "The helper serves only transcripts.");

@@ -9,3 +9,11 @@ const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10ff
 
 /** What `<bdi>` does, for plain text: right-to-left words can't reorder the figures and marks beside them. */
 export const isolated = (text: string): string => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
+
+let collator: Intl.Collator | undefined;
+
+/** For versions such as `2.1.358`. A collator takes long to make, and `localeCompare` would make one each time. */
+export const compareVersions = (a: string, b: string): number =>
+  (collator ??= new Intl.Collator("en", { numeric: true })).compare(a, b);
+
+export const isAtLeast = (version: string, oldest: string): boolean => compareVersions(version, oldest) >= 0;

@@ -2,19 +2,70 @@ import { type CacheLifetime, cacheWriteOf, emptyTotals, promptSizeOf, type Total
 import { findModel } from "../basics/models.ts";
 import { costAt, PriceList } from "../basics/pricing.ts";
 import { type EpochMs, type Milliseconds, MINUTE, SECOND, type Tokens } from "../basics/units.ts";
-import { likelySessionPath, TASKS } from "../transcript/paths.ts";
-import { compact } from "./compaction.ts";
+import { likelySessionPath, sessionFolderOf, TASKS } from "../transcript/paths.ts";
 import { Dice } from "./dice.ts";
 import { writePrefix, writeSurroundings } from "./preamble.ts";
 import { NUDGES, type Story } from "./stories.ts";
-import { delegate } from "./subagent.ts";
 import { Texts } from "./text.ts";
-import { type Output, type Stage, Thread } from "./thread.ts";
-import { type Scene, toolCall, type ToolCall, useTools, WORKING } from "./tools.ts";
+import { type Output, type Stage, Thread, tokensIn, usageFields } from "./thread.ts";
+import { LOOKING, type Scene, toolCall, type ToolCall, useTools, WORKING } from "./tools.ts";
 
 /** How far below its window the client compacts. */
 const COMPACTION_MARGIN: Tokens = 33_000;
 const PRICES = new PriceList();
+
+const EXPLORER_MODEL = "claude-haiku-5-5";
+
+/** A call of the Agent tool, whose subagent makes `requests` requests in a transcript of its own. */
+function delegate(parent: Thread, scene: Scene, requests: number): ToolCall {
+  const { dice, story, texts } = scene;
+  const { stage } = parent;
+  const [agentType, model, description] = dice.chance(0.65)
+    ? ["Explore", EXPLORER_MODEL, `Find the callers of ${texts.symbol()}`]
+    : ["general-purpose", parent.model, `Review ${dice.pick(story.files)}`];
+  const prompt = `${description}, and report what matters for this goal. Change nothing.\n\n${story.goal}`;
+  return {
+    name: stage.old ? "Task" : "Agent",
+    input: { description, prompt, subagent_type: agentType },
+    run(toolUseId) {
+      const agentId = `a${dice.hex(16)}`;
+      const base = `${sessionFolderOf(parent.path)}/subagents/agent-${agentId}`;
+      const meta = { agentType, description, toolUseId, spawnDepth: 1, requestShape: "foreground", model };
+      stage.output.replace(`${base}.meta.json`, JSON.stringify(meta), stage.at);
+      const thread = new Thread(stage, `${base}.jsonl`, model, "5m", agentId);
+      thread.user(prompt);
+      writePrefix(thread, texts);
+      for (let made = 1; made < requests; made += 1) useTools(thread, scene, [dice.weighted(LOOKING)(scene)]);
+      const content = story.findings.map((finding) => `- ${finding}`).join("\n");
+      thread.respond([{ type: "text", text: content }]);
+      const record = { status: "completed", agentId, agentType, resolvedModel: model, totalTokens: thread.context };
+      return { content, record };
+    },
+  };
+}
+
+/** Replaces the conversation by `summary`. Only a current client records the request that wrote it. */
+function compact(thread: Thread, summary: string, trigger: "auto" | "manual"): void {
+  const { stage, model, context: preTokens, leaf: logicalParentUuid } = thread;
+  if (!stage.old) {
+    const path = `${sessionFolderOf(thread.path)}/subagents/model-calls/calls.jsonl.record`;
+    const record = new Thread(stage, path, model, "5m", "model-calls");
+    const call = { type: "model_call", source: "compact" };
+    record.attachment({ ...call, sent: { model } });
+    const usage = usageFields(thread.request(tokensIn(summary)));
+    record.attachment({ ...call, came: { requestId: `req_01${stage.dice.hex(22)}`, stop_reason: "end_turn", usage } });
+  }
+  thread.wait(stage.dice.around(25 * SECOND, 0.3));
+  thread.forget();
+  thread.line({
+    logicalParentUuid,
+    type: "system",
+    subtype: "compact_boundary",
+    content: "Conversation compacted",
+    compactMetadata: { trigger, preTokens, postTokens: tokensIn(summary) },
+  });
+  thread.user(summary, { isVisibleInTranscriptOnly: true, isCompactSummary: true });
+}
 
 export interface SessionPlan {
   seed: string;

@@ -1,7 +1,7 @@
 import { sum } from "d3-array";
-import { compareVersions } from "../basics/version.ts";
 import type { Diagnostics } from "../basics/folder.ts";
 import { canonicalModelId } from "../basics/models.ts";
+import { compareVersions } from "../basics/text.ts";
 
 /** One word and a version, in either order. */
 const ANTHROPIC_ID = /^claude-(?:[a-z]{1,20}(?:-\d{1,2}|-preview){1,3}|(?:\d-){1,2}[a-z]{1,20})$/;

@@ -1,6 +1,6 @@
 import type { LiveState } from "../basics/live-state.ts";
 import type { SessionFacts } from "../basics/session.ts";
-import { isAtLeast } from "../basics/version.ts";
+import { isAtLeast } from "../basics/text.ts";
 import { sessionNotePath } from "../transcript/notes/helper-files.ts";
 import { readSessionNote } from "../transcript/notes/read-probe-notes.ts";
 import type { Ledger } from "./ledger/ledger.ts";

@@ -1,8 +1,7 @@
 import type { ShownSession } from "../basics/folder.ts";
 import type { SessionFacts } from "../basics/session.ts";
 import type { Tokens } from "../basics/units.ts";
-import { LIVE_UNREPORTED } from "../meter/attention/activity.ts";
-import { lastTypedIn } from "../meter/attention/follow.ts";
+import { lastTypedIn, LIVE_UNREPORTED } from "../meter/attention/activity.ts";
 import { freshStartOf } from "../meter/payoff.ts";
 import { type EngineState, everySession, factsOf, filesOfSession, summarize } from "./summaries.ts";
 

@@ -1,6 +1,6 @@
 // Old clients record a message typed during a turn only as it enters and leaves their queue.
-import { isAtLeast } from "../basics/version.ts";
 import type { Fields, LineLocation, TranscriptEvent } from "../basics/events.ts";
+import { isAtLeast } from "../basics/text.ts";
 import { textOf } from "./fields.ts";
 
 /** From this version on, a `queued_command` attachment records the message, and `remove` can also mean withdrawn. */

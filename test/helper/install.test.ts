@@ -12,7 +12,7 @@ import {
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { beforeEach, describe, expect, it, vi } from "vitest";
-import { editConfigFile, readConfig } from "../../helper/config/config-file.ts";
+import { editConfigFile, readConfig } from "../../helper/config.ts";
 import { withEdits } from "../../helper/files/json-file.ts";
 import { withLock } from "../../helper/files/lock.ts";
 import { replaceFile } from "../../helper/files/replace-file.ts";

@@ -1,9 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { emptyFacts } from "../../src/basics/session.ts";
 import { MINUTE } from "../../src/basics/units.ts";
-import { activityOf } from "../../src/meter/attention/activity.ts";
-import { snoozeEndOf } from "../../src/meter/attention/advice.ts";
-import { lastTypedIn } from "../../src/meter/attention/follow.ts";
+import { activityOf, lastTypedIn } from "../../src/meter/attention/activity.ts";
+import { snoozeEndOf } from "../../src/meter/context/verdict.ts";
 
 const NOW = 1000 * MINUTE;
 const ago = (minutes) => NOW - minutes * MINUTE;

@@ -1,5 +1,5 @@
 // The plugin's entry. It runs inside Claude Code, which skips a hook that throws and goes on without it.
-import { isAtLeast } from "../../../src/basics/version.ts";
+import { isAtLeast } from "../../../src/basics/text.ts";
 import { messageOf } from "../../../src/text/format.ts";
 import { readPluginUsage } from "../../../src/transcript/client/payloads.ts";
 import { OLDEST_CLIENT } from "../protocol.ts";

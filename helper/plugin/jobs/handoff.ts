@@ -9,7 +9,7 @@ import { buildDigest, buildReminder } from "../../../src/handoff/digest.ts";
 import { HANDOFF_FOLDER } from "../../../src/handoff/file-name.ts";
 import { isSafelyWarm } from "../../../src/meter/cache/keep-warm.ts";
 import { Masker } from "../../../src/text/secrets/masker.ts";
-import { readSettings, settingsOrDefaults } from "../../config/config-file.ts";
+import { readSettings, settingsOrDefaults } from "../../config.ts";
 import { nodeSource } from "../../engine/node-source.ts";
 import { prepareHandoffFolder, saveHandoff } from "../../handoff/files.ts";
 import { gitStatusOf } from "../../handoff/git-status.ts";

@@ -7,7 +7,7 @@ import type { Settings } from "../../../src/settings/table.ts";
 import { isFileSafeId, sentNotePath } from "../../../src/transcript/notes/helper-files.ts";
 import type { SentNote, SessionNote } from "../../../src/transcript/notes/probe-notes.ts";
 import { readSentNote } from "../../../src/transcript/notes/read-probe-notes.ts";
-import { settingsOrDefaults } from "../../config/config-file.ts";
+import { settingsOrDefaults } from "../../config.ts";
 import { NoteFiles } from "../../probe/note-files.ts";
 import { observe } from "../../probe/observe.ts";
 import type { JobContext, JobInput, JobResult } from "../protocol.ts";

@@ -14,7 +14,7 @@ import { OpenSession } from "../../../src/session/open-session.ts";
 import { excerptOf, formatEstimate, formatPercent, formatTokens, UNKNOWN } from "../../../src/text/format.ts";
 import { markdownCode } from "../../../src/text/markdown.ts";
 import { maskSecrets } from "../../../src/text/secrets/masker.ts";
-import { settingsOrDefaults } from "../../config/config-file.ts";
+import { settingsOrDefaults } from "../../config.ts";
 import { nodeSource } from "../../engine/node-source.ts";
 import { observe } from "../../probe/observe.ts";
 import type { JobContext } from "../protocol.ts";

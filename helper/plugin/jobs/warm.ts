@@ -5,7 +5,7 @@ import { usageOf } from "../../../src/transcript/calls.ts";
 import { fieldsOf } from "../../../src/transcript/fields.ts";
 import { FILE_VERSION } from "../../../src/transcript/notes/helper-files.ts";
 import type { WarmNote } from "../../../src/transcript/notes/warm-note.ts";
-import { settingsOrDefaults } from "../../config/config-file.ts";
+import { settingsOrDefaults } from "../../config.ts";
 import { WarmFiles } from "../../warm/files.ts";
 import type { JobContext } from "../protocol.ts";
 import { costOf, factsAtEnd } from "./session.ts";

@@ -10,8 +10,8 @@ import {
 } from "../../basics/call.ts";
 import { PriceList, WEB_SEARCH_USD } from "../../basics/pricing.ts";
 import type { RequestSeries, SessionUsage } from "../../basics/session.ts";
+import { isAtLeast } from "../../basics/text.ts";
 import type { EpochMs, Usd } from "../../basics/units.ts";
-import { isAtLeast } from "../../basics/version.ts";
 import { timeOfRow } from "./call-table.ts";
 import type { Ledger, LedgerSession } from "./ledger.ts";
 

@@ -1,5 +1,6 @@
 import type { ShownSession } from "../../basics/folder.ts";
 import type { LiveStatus } from "../../basics/live-state.ts";
+import type { SessionFacts } from "../../basics/session.ts";
 import { type EpochMs, HOUR, MINUTE } from "../../basics/units.ts";
 
 export type Activity = "working" | "waiting" | "idle";
@@ -51,4 +52,23 @@ export function activityOf(session: Subject, live: LiveStatus | undefined, now: 
 /** Whether the user is likely to go on with this session, so that advice is of use. */
 export function isLive(session: Subject, live: LiveStatus | undefined, now: EpochMs): boolean {
   return !hasEnded(session, live) && silenceOf(session, live, now) < (live ? LIVE_REPORTED : LIVE_UNREPORTED);
+}
+
+/** A new session counts from its first prompt, unless it was left before any answer. */
+const hasBegun = ({ lastRequest, opening, clientCostUsd }: SessionFacts): boolean =>
+  lastRequest !== null || (opening !== "" && clientCostUsd === null);
+
+/**
+ * The session that the user last typed in. No clock is asked, so it changes only when the user moves. Scripts, and
+ * sessions that nobody typed in, count only where there is no other.
+ */
+export function lastTypedIn<Session extends SessionFacts>(
+  sessions: Iterable<Session>,
+  typedAt: (session: Session) => EpochMs = ({ promptedAt }) => promptedAt,
+): Session | undefined {
+  let best: Session | undefined;
+  const lead = (a: Session, b: Session): number =>
+    Number(b.headless) - Number(a.headless) || typedAt(a) - typedAt(b) || a.startedAt - b.startedAt;
+  for (const session of sessions) if (hasBegun(session) && (!best || lead(session, best) > 0)) best = session;
+  return best;
 }

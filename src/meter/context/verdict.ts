@@ -1,9 +1,9 @@
 // The one judgement of a session's context. Every screen, notification and command words it from here.
-import type { Tokens } from "../../basics/units.ts";
+import type { EpochMs, Tokens } from "../../basics/units.ts";
 import type { SettingsIn } from "../../settings/table.ts";
 import { formatPercent, formatTokens } from "../../text/format.ts";
 import { type NoPayoff, type Payoff, payoffText, wouldNotPay } from "../payoff.ts";
-import { type Level, levelMarks, levelOf } from "./level.ts";
+import { type Level, levelMarks, levelOf, rankOf } from "./level.ts";
 import type { ContextWindow } from "./window.ts";
 
 export interface Verdict {
@@ -57,3 +57,19 @@ export function verdictOf(
   const headline = level === "warn" ? "Hand off at the next break" : "Hand off now";
   return { ...past, urgesHandoff: true, headline, detail: payoffText(payoff) };
 }
+
+/** The user's snooze or mute of one session's advice. */
+export interface AdviceAnswer {
+  /** The level that was snoozed. A higher one speaks at once. */
+  level: Level;
+  /** The session's count of compactions then. After another, the levels start over. */
+  compactions: number;
+  /** When the snooze ends. */
+  until: EpochMs | null;
+  muted: boolean;
+  at: EpochMs;
+}
+
+/** When the snooze of this level ends or ended, or 0 if there is none. */
+export const snoozeEndOf = (level: Level, compactions: number, answer: AdviceAnswer | undefined): EpochMs =>
+  answer && compactions <= answer.compactions && rankOf(level) <= rankOf(answer.level) ? (answer.until ?? 0) : 0;
