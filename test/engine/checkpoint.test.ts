@@ -1,5 +1,4 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
@@ -9,8 +8,10 @@ import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { SessionCosting } from "../../src/history/rollup/costing.ts";
 import { HistoryIndex } from "../../src/history/rollup/history-index.ts";
 import { DEFAULT_SETTINGS } from "../../src/settings/table.ts";
-import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { billOf, caughtUp, indexed, readInto, storedBill } from "../support/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
+import { forAllAsync } from "../support/runs.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
 const MANY = 5000;
@@ -65,28 +66,25 @@ describe("a checkpoint", () => {
   });
 
   it("changes no sum, whatever happens after it", () =>
-    fc.assert(
-      fc.asyncProperty(fc.shuffledSubarray(STEPS, { minLength: STEPS.length }), async (steps) => {
-        const { session, source, grow, store } = largeFolder();
-        const options = {};
-        vi.stubEnv("TZ", "UTC");
-        await report(source, store);
-        for (const step of steps) {
-          if (step === "grow") grow();
-          if (step === "fork") source.write(session.path.replace("small", "later"), session.fork("later").text);
-          // It comes first by name, and so takes the calls over.
-          if (step === "copy") source.write(session.path.replace("small", "a"), session.text.replaceAll("small", "a"));
-          if (step === "price") options.prices = { [session.model]: ONES };
-          if (step === "threshold") options.settings = { ...DEFAULT_SETTINGS, warnTokens: 2000 };
-          if (step === "zone") vi.stubEnv("TZ", "Asia/Kathmandu");
-          if (step === "forget") await (await indexed(source, store)).forget(["small"]);
-          const afresh = await report(source, await withoutCheckpoints(store), options);
-          expect(await report(source, store, options)).toEqual(afresh);
-          expect(checkpointsIn(store)).toHaveLength(1);
-        }
-      }),
-      { numRuns: 3 },
-    ));
+    forAllAsync({ numRuns: 3 }, fc.shuffledSubarray(STEPS, { minLength: STEPS.length }), async (steps) => {
+      const { session, source, grow, store } = largeFolder();
+      const options = {};
+      vi.stubEnv("TZ", "UTC");
+      await report(source, store);
+      for (const step of steps) {
+        if (step === "grow") grow();
+        if (step === "fork") source.write(session.path.replace("small", "later"), session.fork("later").text);
+        // It comes first by name, and so takes the calls over.
+        if (step === "copy") source.write(session.path.replace("small", "a"), session.text.replaceAll("small", "a"));
+        if (step === "price") options.prices = { [session.model]: ONES };
+        if (step === "threshold") options.settings = { ...DEFAULT_SETTINGS, warnTokens: 2000 };
+        if (step === "zone") vi.stubEnv("TZ", "Asia/Kathmandu");
+        if (step === "forget") await (await indexed(source, store)).forget(["small"]);
+        const afresh = await report(source, await withoutCheckpoints(store), options);
+        expect(await report(source, store, options)).toEqual(afresh);
+        expect(checkpointsIn(store)).toHaveLength(1);
+      }
+    }));
 
   it("keeps nothing of a forgotten session, even when a tab that hasn't heard writes it", async () => {
     const { source, store } = largeFolder();
@@ -111,12 +109,10 @@ describe("a checkpoint", () => {
     const [other, writer] = [await indexed(alone, store), new Engine(store)];
     await writer.load();
     alone.append(session.path, session.reply("Only here", { input: 9 }).takeNew());
-    await other.refresh();
-    await other.settled();
+    await caughtUp(other);
     grow();
     source.remove(session.path);
-    writer.addFolder("home", source, { keepWatching: false });
-    await writer.settled();
+    await readInto(writer, source);
     expect(checkpointsIn(store)).toHaveLength(1);
     expect((await storedBill(store)).requests).toBe(MANY + 2);
   });
@@ -131,8 +127,7 @@ describe("a checkpoint", () => {
   });
 
   it("is found damaged on disk by any changed byte", async () => {
-    const folder = mkdtempSync(join(tmpdir(), "loadline-store-"));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = scratchFolder();
     const { source } = largeFolder();
     const right = billOf(await indexed(source, fileStore(folder)));
     const path = join(folder, readdirSync(folder)[0]);

@@ -1,8 +1,7 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { afterEach, expect, it, vi } from "vitest";
 import { fileStore } from "../../helper/engine/file-store.ts";
 import { nodeSource } from "../../helper/engine/node-source.ts";
 import { indexStore } from "../../helper/engine/open-engine.ts";
@@ -18,10 +17,11 @@ import { HISTORY_VERSION } from "../../src/engine/ledger/segment.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { unpack } from "../../src/history/content/sums.ts";
 import { readAllContents } from "../support/contents.ts";
-import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { billOf, caughtUp, indexed, storedBill } from "../support/engine.ts";
 import { Machine } from "../support/machine.ts";
 import { MemorySource } from "../support/memory-source.ts";
-import { moreRuns } from "../support/runs.ts";
+import { forAllAsync, moreRuns } from "../support/runs.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { filesOf, START, Transcript } from "../support/transcript.ts";
 
 const pending = vi.hoisted(() => new Map());
@@ -53,84 +53,72 @@ function secretSession() {
 }
 
 it("holds through any order of forget, append, fork, backup, restore, re-read and clock change", () => {
-  const verbs = [
-    "forget",
-    "append",
-    "fork",
-    "back up",
-    "restore",
-    "re-read",
-    "restart",
-    "new browser",
-    "clock",
-    "contents",
-  ];
+  const verbs = "forget, append, fork, back up, restore, re-read, restart, new browser, clock, contents".split(", ");
   const steps = fc.array(fc.tuple(fc.constantFrom(...verbs), fc.nat(9), fc.nat(1)), { maxLength: 14, size: "max" });
-  return fc.assert(
-    fc.asyncProperty(steps, async (actions) => {
-      vi.useFakeTimers({ toFake: ["Date"], now: START });
-      const source = new MemorySource();
-      const [sessions, backups] = [[new Transcript({ id: "name-0" })], []];
-      /** Each call has its own bit of the input total. */
-      const payers = [];
-      let [store, forgotten] = [new MemoryStore(), new Set()];
-      const counted = () => [...payers.keys()].filter((call) => !forgotten.has(call));
-      const append = (session) => {
-        session.at = Date.now();
-        session.prompt("Go").reply("Done", { input: 2 ** (payers.push(session.id) - 1) });
-        source.write(session.path, session.text);
-      };
-      append(sessions[0]);
-      let tabs = [await indexed(source, store), await indexed(source, store)];
-      for (const [verb, pick, tab] of actions) {
-        const [engine, session, backup] = [tabs[tab], sessions[pick % sessions.length], backups[pick % backups.length]];
-        if (verb === "append") append(session);
-        if (verb === "fork") append(sessions[sessions.push(session.fork(`name-${sessions.length}`)) - 1]);
-        if (verb === "clock") vi.setSystemTime(Date.now() + (pick - 5) * DAY);
-        if (verb === "re-read") await engine.refresh(true);
-        if (verb === "contents") await readAllContents(engine, source);
-        if (verb === "back up") backups.push({ file: await backUp(engine), holds: counted() });
-        if (verb === "restore" && backup) {
-          await restore(engine, backup.file);
-          for (const call of backup.holds) forgotten.delete(call);
-        }
-        if (verb === "forget") {
-          await forget(engine, session.id);
-          for (const [call, payer] of payers.entries()) if (payer === session.id) forgotten.add(call);
-          expect(textOf(store)).not.toContain(`${session.id}`);
-        }
-        if (verb === "restart") {
-          engine.stop();
-          tabs[tab] = await indexed(source, store);
-        }
-        if (verb === "new browser") {
-          const file = await backUp(engine);
-          for (const each of tabs) each.stop();
-          store = new MemoryStore();
-          tabs = [await indexed(pick % 2 ? source : {}, store)];
-          await restore(tabs[0], file);
-          tabs = [await indexed(source, store), await indexed(source, store)];
-        }
-        for (const each of tabs) await each.refresh().then(() => each.settled());
-        const expected = counted().reduce((total, call) => total + 2 ** call, 0);
-        expect((await storedBill(store)).input).toBe(expected);
-        expect(billOf(await indexed(source, store)).input).toBe(expected);
+  return forAllAsync(moreRuns(1), steps, async (actions) => {
+    vi.useFakeTimers({ toFake: ["Date"], now: START });
+    const source = new MemorySource();
+    const [sessions, backups] = [[new Transcript({ id: "name-0" })], []];
+    /** Each call has its own bit of the input total. */
+    const payers = [];
+    let [store, forgotten] = [new MemoryStore(), new Set()];
+    const counted = () => [...payers.keys()].filter((call) => !forgotten.has(call));
+    const append = (session) => {
+      session.at = Date.now();
+      session.prompt("Go").reply("Done", { input: 2 ** (payers.push(session.id) - 1) });
+      source.write(session.path, session.text);
+    };
+    append(sessions[0]);
+    let tabs = [await indexed(source, store), await indexed(source, store)];
+    for (const [verb, pick, tab] of actions) {
+      const [engine, session, backup] = [tabs[tab], sessions[pick % sessions.length], backups[pick % backups.length]];
+      if (verb === "append") append(session);
+      if (verb === "fork") append(sessions[sessions.push(session.fork(`name-${sessions.length}`)) - 1]);
+      if (verb === "clock") vi.setSystemTime(Date.now() + (pick - 5) * DAY);
+      if (verb === "re-read") await engine.refresh(true);
+      if (verb === "contents") await readAllContents(engine, source);
+      if (verb === "back up") backups.push({ file: await backUp(engine), holds: counted() });
+      if (verb === "restore" && backup) {
+        await restore(engine, backup.file);
+        for (const call of backup.holds) forgotten.delete(call);
       }
-      for (const each of tabs) each.stop();
-    }),
-    moreRuns(1),
-  );
+      if (verb === "forget") {
+        await forget(engine, session.id);
+        for (const [call, payer] of payers.entries()) if (payer === session.id) forgotten.add(call);
+        expect(textOf(store)).not.toContain(`${session.id}`);
+      }
+      if (verb === "restart") {
+        engine.stop();
+        tabs[tab] = await indexed(source, store);
+      }
+      if (verb === "new browser") {
+        const file = await backUp(engine);
+        for (const each of tabs) each.stop();
+        store = new MemoryStore();
+        tabs = [await indexed(pick % 2 ? source : {}, store)];
+        await restore(tabs[0], file);
+        tabs = [await indexed(source, store), await indexed(source, store)];
+      }
+      for (const each of tabs) await caughtUp(each);
+      const expected = counted().reduce((total, call) => total + 2 ** call, 0);
+      expect((await storedBill(store)).input).toBe(expected);
+      expect(billOf(await indexed(source, store)).input).toBe(expected);
+    }
+    for (const each of tabs) each.stop();
+  });
 });
 
 it("has a stopped helper catch up through any order of work, forget, restore, reload and clock change", () => {
   const verbs = ["work", "delete", "report", "grant", "reload", "back up", "restore", "clock", "connect"];
   const step = fc.tuple(fc.constantFrom(...verbs, "work", "project", "project", "everything"), fc.nat(9));
   const aheadThenRight = [["clock", 6], ["project", 0], ["clock", 4], ["work", 0], ["report"], ["clock", 9]];
-  return fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 12, size: "max" }), async (actions) => {
+  return forAllAsync(
+    { examples: [[aheadThenRight]] },
+    fc.array(step, { maxLength: 12, size: "max" }),
+    async (actions) => {
       vi.useFakeTimers({ toFake: ["Date"], now: START });
       pending.clear();
-      const machine = new Machine();
+      using machine = new Machine();
       const { configDir } = machine;
       const [source, shared, sessions, backups] = [nodeSource(configDir), new SharedEngine(configDir), [], []];
       let [store, isGranted, isClockRight] = [new MemoryStore(), false, true];
@@ -213,17 +201,12 @@ it("has a stopped helper catch up through any order of work, forget, restore, re
           expect(pending.size).toBe(0);
         },
       };
-      try {
-        for (const [verb, pick] of [["work", 0], ["work", 1], ["report"], ...actions, ["connect"]]) {
-          await act[verb](pick);
-          vi.setSystemTime(Date.now() + MINUTE);
-        }
-      } finally {
-        page.stop();
-        machine.dispose();
+      for (const [verb, pick] of [["work", 0], ["work", 1], ["report"], ...actions, ["connect"]]) {
+        await act[verb](pick);
+        vi.setSystemTime(Date.now() + MINUTE);
       }
-    }),
-    { examples: [[aheadThenRight]] },
+      page.stop();
+    },
   );
 });
 
@@ -245,8 +228,7 @@ it("is not undone by a tab that hasn't heard of it", async () => {
   const [deaf, engine] = [await indexed(source, store), await indexed(source, store)];
   await forget(engine, session.id);
   source.append(session.path, session.bookkeeping({ type: "ai-title", aiTitle: "More secrets" }).takeNew());
-  await deaf.refresh();
-  await deaf.settled();
+  await caughtUp(deaf);
   expect([billOf(deaf).input, textOf(store).includes("secret")]).toEqual([7, false]);
 });
 
@@ -289,8 +271,7 @@ it("never shows the title of a forgotten session that is still open", async () =
 });
 
 it("clears damaged entries and temporary files, and outlives damage to its own record", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "loadline-store-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   for (const name of ["ledger-damaged.v8", "ledger-killed.v8.12345"])
     writeFileSync(join(folder, name), "A secret title");
   const { session, source } = secretSession();
@@ -323,28 +304,25 @@ it("makes no backup that would lack what a newer release stored", async () => {
 });
 
 it("leaves nothing when two processes forget at once, however their steps interleave", () =>
-  fc.assert(
-    fc.asyncProperty(fc.scheduler(), async (scheduler) => {
-      const ids = ["secret-1", "secret-2"];
-      const sessions = [...ids, "kept"].map((id) => new Transcript({ id }).reply("Done", { input: 7 }));
-      const [source, store] = [new MemorySource(filesOf(...sessions)), new MemoryStore()];
-      await indexed(source, store);
-      const inAnyOrder = new Proxy(store, {
-        get:
-          (_, name) =>
-          (...given) =>
-            scheduler.schedule(Promise.resolve()).then(() => store[name](...given)),
-      });
-      const engines = ids.map(() => new Engine(inAnyOrder));
-      await scheduler.waitFor(Promise.all(engines.map((engine, place) => engine.forget([ids[place]]))));
-      expect(textOf(store)).not.toContain("secret");
-      expect((await storedBill(store)).input).toBe(7);
-    }),
-  ));
+  forAllAsync(fc.scheduler(), async (scheduler) => {
+    const ids = ["secret-1", "secret-2"];
+    const sessions = [...ids, "kept"].map((id) => new Transcript({ id }).reply("Done", { input: 7 }));
+    const [source, store] = [new MemorySource(filesOf(...sessions)), new MemoryStore()];
+    await indexed(source, store);
+    const inAnyOrder = new Proxy(store, {
+      get:
+        (_, name) =>
+        (...given) =>
+          scheduler.schedule(Promise.resolve()).then(() => store[name](...given)),
+    });
+    const engines = ids.map(() => new Engine(inAnyOrder));
+    await scheduler.waitFor(Promise.all(engines.map((engine, place) => engine.forget([ids[place]]))));
+    expect(textOf(store)).not.toContain("secret");
+    expect((await storedBill(store)).input).toBe(7);
+  }));
 
 it("clears a killed save's temporary file from an index that has nothing else", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "loadline-store-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   writeFileSync(join(folder, "ledger-killed.v8.12345.tmp"), "A secret title");
   await new Engine(fileStore(folder)).mergeForgotten({ counts: [[1, 1]], before: [] });
   expect(readdirSync(folder)).not.toContain("ledger-killed.v8.12345.tmp");

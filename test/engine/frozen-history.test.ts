@@ -1,25 +1,21 @@
 // Frozen: never make these files again. A new version gets folders of its own.
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
 import { fileStore } from "../../helper/engine/file-store.ts";
 import { historyApi } from "../../src/browser/history-api.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { limitWindowsOf } from "../../src/history/limit-windows.ts";
 import { contentViewIn } from "../support/contents.ts";
-import { billOf } from "../support/engine.ts";
+import { billOf, readInto } from "../support/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const ORIGIN = "aaaaaaaa-aaaa-4aaa-8aaa-aaaaaaaaaaaa";
 
 const OPENERS = {
   store() {
-    const copy = mkdtempSync(join(tmpdir(), "loadline-store-"));
-    onTestFinished(() => rmSync(copy, { recursive: true }));
-    cpSync("test/fixtures/store-v2", copy, { recursive: true });
-    return new Engine(fileStore(copy));
+    return new Engine(fileStore(scratchFolder("store-v2")));
   },
   async backup() {
     const engine = new Engine(new MemoryStore());
@@ -49,8 +45,7 @@ it.each(Object.keys(OPENERS))("opens a %s of version 2 whole, with what it forgo
   const source = new MemorySource({
     "projects/-a/gone.jsonl": readFileSync("test/fixtures/forgotten-in-v2.jsonl", "utf8"),
   });
-  engine.addFolder("home", source, { keepWatching: false });
-  await engine.settled();
+  await readInto(engine, source);
   expect(billOf(engine)).toMatchObject(bill);
   expect(engine.ledger.sessions.has("gone")).toBe(false);
 });

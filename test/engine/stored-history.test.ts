@@ -1,6 +1,3 @@
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -8,8 +5,10 @@ import { fileStore } from "../../helper/engine/file-store.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { HISTORY_VERSION } from "../../src/engine/ledger/segment.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
-import { billOf, indexed, storedBill } from "../support/engine.ts";
+import { billOf, caughtUp, indexed, readInto, storedBill } from "../support/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
+import { forAllAsync } from "../support/runs.ts";
+import { scratchFolder } from "../support/scratch.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
 function oneSession() {
@@ -39,30 +38,28 @@ function dyingAfter(steps, store) {
 describe("stored history", () => {
   it("neither loses nor doubles a request, however tabs overlap and whenever they are killed", () => {
     const action = fc.oneof(fc.constant("append"), fc.constant("refresh"), fc.constant("rewrite store"), fc.nat(12));
-    return fc.assert(
-      fc.asyncProperty(fc.array(fc.tuple(fc.nat(1), action), { maxLength: 25 }), async (actions) => {
-        const { source, grow, store, requests } = oneSession();
-        const tabs = [await indexed(source, store), await indexed(source, store)];
-        let [mostStored, rewrites] = [1, 0];
-        for (const [tab, what] of actions) {
-          if (what === "append") grow();
-          else if (what === "refresh") await tabs[tab].refresh();
-          else if (what === "rewrite store")
-            await tabs[tab].mergeForgotten({ counts: [[(rewrites += 1), 1]], before: [] });
-          else {
-            tabs[tab].stop();
-            tabs[tab] = await indexed(source, dyingAfter(what, store));
-          }
-          await tabs[tab].settled();
-          // What was once stored must still be there without the transcript.
-          const stored = (await storedBill(dyingAfter(0, store))).requests;
-          expect(stored).toBeGreaterThanOrEqual(mostStored);
-          mostStored = stored;
+    return forAllAsync(fc.array(fc.tuple(fc.nat(1), action), { maxLength: 25 }), async (actions) => {
+      const { source, grow, store, requests } = oneSession();
+      const tabs = [await indexed(source, store), await indexed(source, store)];
+      let [mostStored, rewrites] = [1, 0];
+      for (const [tab, what] of actions) {
+        if (what === "append") grow();
+        else if (what === "refresh") await tabs[tab].refresh();
+        else if (what === "rewrite store")
+          await tabs[tab].mergeForgotten({ counts: [[(rewrites += 1), 1]], before: [] });
+        else {
+          tabs[tab].stop();
+          tabs[tab] = await indexed(source, dyingAfter(what, store));
         }
-        for (const tab of tabs) tab.stop();
-        expect(billOf(await indexed(source, store)).requests).toBe(requests());
-      }),
-    );
+        await tabs[tab].settled();
+        // What was once stored must still be there without the transcript.
+        const stored = (await storedBill(dyingAfter(0, store))).requests;
+        expect(stored).toBeGreaterThanOrEqual(mostStored);
+        mostStored = stored;
+      }
+      for (const tab of tabs) tab.stop();
+      expect(billOf(await indexed(source, store)).requests).toBe(requests());
+    });
   });
 
   it("says when the disk is full, and stores everything once there is room", async () => {
@@ -71,8 +68,7 @@ describe("stored history", () => {
     const { put } = store;
     store.put = () => Promise.reject(new Error("Quota exceeded."));
     grow();
-    await engine.refresh();
-    await engine.settled();
+    await caughtUp(engine);
     expect(engine.status()).toMatchObject({ saving: true, storeProblem: expect.stringContaining("Quota exceeded") });
     store.put = put;
     await engine.settled();
@@ -90,8 +86,7 @@ describe("stored history", () => {
       throw new Error("Quota exceeded.");
     };
     grow();
-    await engine.refresh();
-    await engine.settled();
+    await caughtUp(engine);
     expect(vi.getTimerCount()).toBe(0);
   });
 
@@ -107,14 +102,6 @@ describe("stored history", () => {
     await setImmediate();
     expect([engine.status().saving, (await storedBill(store)).requests]).toEqual([false, 1]);
     expect(await settled).toBe("settled");
-  });
-
-  it("is never said to be saving when it is left alone", async () => {
-    const { source, store } = oneSession();
-    store.entries.set("ledger-future", { version: HISTORY_VERSION + 1 });
-    const engine = await indexed(source, store);
-    engine.addFeed("more", (emit) => (emit({ kind: "history", segment: engine.ledger.toSegment() }), { stop() {} }));
-    expect(engine.status().saving).toBe(false);
   });
 
   it("stays in a few entries through many appends and restarts", async () => {
@@ -150,13 +137,15 @@ describe("stored history", () => {
     expect((await storedBill(store)).requests).toBe(1);
   });
 
-  it("is left alone when a newer release wrote it", async () => {
+  it("is left alone when a newer release wrote it, and never said to be saving", async () => {
     const { source, store } = oneSession();
     store.entries.set("ledger-future", { version: HISTORY_VERSION + 1, anything: true });
     const engine = await indexed(source, store);
     expect(engine.status().storeProblem).toContain("newer");
     expect([...store.entries.keys()]).toEqual(["ledger-future"]);
     expect(billOf(engine).requests).toBe(1);
+    engine.addFeed("more", (emit) => (emit({ kind: "history", segment: engine.ledger.toSegment() }), { stop() {} }));
+    expect(engine.status().saving).toBe(false);
   });
 
   it.each([
@@ -169,8 +158,7 @@ describe("stored history", () => {
     const engine = await indexed(source, store);
     await store.remove((await store.keys()).filter((_key, place) => isDeleted(place)));
     grow();
-    await engine.refresh();
-    await engine.settled();
+    await caughtUp(engine);
     expect((await storedBill(store)).requests).toBe(requests());
   });
 
@@ -241,10 +229,7 @@ describe("stored history", () => {
   });
 
   it("opens whole in format 1", async () => {
-    const copy = mkdtempSync(join(tmpdir(), "loadline-store-"));
-    onTestFinished(() => rmSync(copy, { recursive: true }));
-    cpSync("test/fixtures/store-v1", copy, { recursive: true });
-    const engine = new Engine(fileStore(copy));
+    const engine = new Engine(fileStore(scratchFolder("store-v1")));
     await engine.settled();
     expect(billOf(engine)).toMatchObject({ requests: 3, input: 111, cacheWrite: 2200, cacheRead: 30_000, output: 45 });
     expect(engine.summaryOf("kept")).toMatchObject({
@@ -260,10 +245,7 @@ describe("stored history", () => {
       requestId: "req_2",
       message: { id: "msg_2", model: "claude-opus-5", usage: { input_tokens: 1, output_tokens: 1 } },
     };
-    engine.addFolder("again", new MemorySource({ "projects/-a/copy.jsonl": JSON.stringify(line) }), {
-      keepWatching: false,
-    });
-    await engine.settled();
+    await readInto(engine, new MemorySource({ "projects/-a/copy.jsonl": JSON.stringify(line) }), "again");
     expect(billOf(engine).requests).toBe(3);
   });
 });

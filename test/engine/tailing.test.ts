@@ -5,7 +5,7 @@ import { FileIndex } from "../../src/engine/file-index.ts";
 import { locate, mounted } from "../../src/engine/locate.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { inThisThread } from "../../src/engine/scan-file.ts";
-import { billOf, indexed } from "../support/engine.ts";
+import { billOf, indexed, readInto } from "../support/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
@@ -53,7 +53,7 @@ describe("a file that changes", () => {
     const source = new MemorySource(filesOf(session));
     const listed = await source.open(session.path);
     source.append(session.path, session.reply("Two", { input: 2000 }).takeNew());
-    const index = new FileIndex({ folder: "home", source, runner: inThisThread, tell() {} });
+    const index = new FileIndex({ folder: "home", source, runner: inThisThread, emit() {} });
     await index.check(session.path);
     await index.check(session.path, listed);
     expect(index.cursors.get(session.path).facts.lastRequest.context).toBe(2000);
@@ -102,8 +102,7 @@ describe("a file that changes", () => {
     engine.subscribe(({ sessions }) =>
       sessions.forEach(({ id, totals }) => id !== "old" && totals && counts.add(totals.requests)),
     );
-    engine.addFolder("home", slow, { keepWatching: false });
-    await engine.settled();
+    await readInto(engine, slow);
     expect([...counts]).toEqual([2]);
   });
 

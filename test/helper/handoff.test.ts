@@ -292,7 +292,6 @@ describe("through the server", () => {
     const requests = {
       stat: { path },
       read: { path, start: 0, end: 1 },
-      forget: { sessions: ["a\0"] },
       readHandoff: { project: machine.project, fileName: "a\0.md" },
     };
     for (const [name, input] of Object.entries(requests)) expect((await ask(server, name, input)).status).toBe(400);

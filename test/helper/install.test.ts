@@ -24,6 +24,7 @@ import { MIB } from "../../src/basics/units.ts";
 import { failure, machine } from "../support/each-machine.ts";
 import { BUILT_CLI } from "../support/machine.ts";
 import { runAsClient, statusPayload } from "../support/payloads.ts";
+import { forAll } from "../support/runs.ts";
 
 const THEIRS = `input=$(cat); echo "it's \${#input} long" # a comment`;
 const SETTINGS = {
@@ -269,15 +270,13 @@ describe("what is installed", () => {
 
   it("holds any command so that it can be read back", () => {
     const text = fc.string({ unit: fc.constantFrom(..."'\\\"$` \n|;{}aé") });
-    fc.assert(
-      fc.property(text, fc.boolean(), (theirs, isWindows) => {
-        const probe = "/home/o'brien/.claude/loadline/probe.cjs";
-        expect(readProbeCommand(statusCommand({ node: "/bin/node", probe, isWindows }, theirs))).toEqual({
-          probe,
-          theirs,
-        });
-      }),
-    );
+    forAll(text, fc.boolean(), (theirs, isWindows) => {
+      const probe = "/home/o'brien/.claude/loadline/probe.cjs";
+      expect(readProbeCommand(statusCommand({ node: "/bin/node", probe, isWindows }, theirs))).toEqual({
+        probe,
+        theirs,
+      });
+    });
   });
 });
 
@@ -285,19 +284,15 @@ it("a hook comes out of any place among the user's own, however the file is laid
   const groups = fc.array(
     fc.array(fc.constantFrom("a", "b", 'node "/a/loadline/probe.cjs" hook'), { minLength: 1, maxLength: 3 }),
   );
-  fc.assert(
-    fc.property(groups, fc.constantFrom("", " ", "\t"), (commands, indent) => {
-      const fields = {
-        hooks: { UserPromptSubmit: commands.map((own) => ({ hooks: own.map((command) => ({ command })) })) },
-      };
-      let file = { path: "settings.json", bytes: Buffer.from(JSON.stringify(fields, null, indent)), fields };
-      while (OLD_NOTES_HOOK.commandIn(file.fields)) file = withEdits(file, OLD_NOTES_HOOK.turnOff(file.fields));
-      const left = (file.fields.hooks?.UserPromptSubmit ?? []).map(({ hooks }) => hooks.map(({ command }) => command));
-      expect(left).toEqual(
-        commands.map((own) => own.filter((one) => one.length === 1)).filter((own) => own.length > 0),
-      );
-    }),
-  );
+  forAll(groups, fc.constantFrom("", " ", "\t"), (commands, indent) => {
+    const fields = {
+      hooks: { UserPromptSubmit: commands.map((own) => ({ hooks: own.map((command) => ({ command })) })) },
+    };
+    let file = { path: "settings.json", bytes: Buffer.from(JSON.stringify(fields, null, indent)), fields };
+    while (OLD_NOTES_HOOK.commandIn(file.fields)) file = withEdits(file, OLD_NOTES_HOOK.turnOff(file.fields));
+    const left = (file.fields.hooks?.UserPromptSubmit ?? []).map(({ hooks }) => hooks.map(({ command }) => command));
+    expect(left).toEqual(commands.map((own) => own.filter((one) => one.length === 1)).filter((own) => own.length > 0));
+  });
 });
 
 describe("config.json", () => {

@@ -11,6 +11,7 @@ import { readLimitsNote, readSentNote, readSessionNote } from "../../src/transcr
 import { machine } from "../support/each-machine.ts";
 import { BUILT_CLI } from "../support/machine.ts";
 import { runAsClient, statusPayload } from "../support/payloads.ts";
+import { forAll } from "../support/runs.ts";
 
 const RESET = Date.now() + 3 * HOUR;
 
@@ -125,13 +126,11 @@ describe("the status line", () => {
         : fc.constant(value);
     const damagedOrNot = (value) =>
       fc.oneof({ arbitrary: damaged(value), weight: 5 }, { arbitrary: fc.jsonValue({ maxDepth: 1 }), weight: 1 });
-    fc.assert(
-      fc.property(damaged(whole), (payload) => {
-        const printed = renderStatusLine(machine.configDir, Buffer.from(JSON.stringify(payload)));
-        expect(printed).toMatch(/^[^\n]+\n$/);
-        expect(printed).not.toMatch(/NaN|undefined|Infinity/);
-      }),
-    );
+    forAll(damaged(whole), (payload) => {
+      const printed = renderStatusLine(machine.configDir, Buffer.from(JSON.stringify(payload)));
+      expect(printed).toMatch(/^[^\n]+\n$/);
+      expect(printed).not.toMatch(/NaN|undefined|Infinity/);
+    });
   });
 });
 

@@ -13,9 +13,10 @@ import { settingsAfterRestore } from "../../src/history/backup/settings.ts";
 import { backupLines } from "../../src/history/backup/write.ts";
 import { viewOf } from "../../src/history/query/view.ts";
 import { noPause } from "../../src/history/steps.ts";
-import { billOf, storedBill } from "../support/engine.ts";
+import { billOf, readInto, storedBill } from "../support/engine.ts";
 import { csvOf, engineOf, engineOn, exported, selected } from "../support/history.ts";
 import { MemorySource } from "../support/memory-source.ts";
+import { forAllAsync } from "../support/runs.ts";
 import { START, Transcript } from "../support/transcript.ts";
 
 // Frozen: never make this file again. A new version gets a folder of its own.
@@ -83,8 +84,7 @@ it("takes a backup of the same folder for the same machine", async () => {
   const sessions = ["a", "b"].map((id) => new Transcript({ id }).reply("Done"));
   const file = await historyApi(await engineOf(...sessions)).backUp(new Map(), THERE);
   const engine = new Engine(new MemoryStore());
-  engine.addFolder("granted", new MemorySource({ [sessions[0].path]: sessions[0].text }), { keepWatching: false });
-  await engine.settled();
+  await readInto(engine, new MemorySource({ [sessions[0].path]: sessions[0].text }), "granted");
   await restore(engine, file, HERE);
   expect((await exported(engine)).machines).toMatchObject([{ key: "granted", requests: 2 }]);
 });
@@ -160,14 +160,12 @@ describe("a file that can't be trusted", () => {
 
   it("is refused or unchanged after any flipped bit", async () => {
     const whole = await unpackBackup(new Blob([FROZEN]), noPause);
-    await fc.assert(
-      fc.asyncProperty(fc.nat(FROZEN.length - 1), fc.nat(7), async (place, bit) => {
-        const bytes = Uint8Array.from(FROZEN);
-        bytes[place] ^= 1 << bit;
-        const outcome = await unpackBackup(new Blob([bytes]), noPause).catch((error) => error);
-        if (!(outcome instanceof BackupRefused)) expect(outcome).toEqual(whole);
-      }),
-    );
+    await forAllAsync(fc.nat(FROZEN.length - 1), fc.nat(7), async (place, bit) => {
+      const bytes = Uint8Array.from(FROZEN);
+      bytes[place] ^= 1 << bit;
+      const outcome = await unpackBackup(new Blob([bytes]), noPause).catch((error) => error);
+      if (!(outcome instanceof BackupRefused)) expect(outcome).toEqual(whole);
+    });
   });
 
   it("is refused or can be shown and exported, whatever value is put in it", async () => {
@@ -178,8 +176,11 @@ describe("a file that can't be trusted", () => {
       fc.constantFrom(0, 2_000_000, 1e300, "__proto__", "constructor"),
     );
     let accepted = 0;
-    await fc.assert(
-      fc.asyncProperty(fc.constantFrom(...values), strange, async ({ index, input, 0: old }, value) => {
+    await forAllAsync(
+      { numRuns: 300 },
+      fc.constantFrom(...values),
+      strange,
+      async ({ index, input, 0: old }, value) => {
         const engine = new Engine(new MemoryStore());
         const text = input.slice(0, index) + JSON.stringify(value) + input.slice(index + old.length);
         const refusal = await restore(engine, packed([text])).then(
@@ -195,8 +196,7 @@ describe("a file that can't be trusted", () => {
           viewOf(selection, { table: "session", stacking: "model" }).totals.requests,
           csvOf(selection).length,
         ]).toEqual([requests, requests]);
-      }),
-      { numRuns: 300 },
+      },
     );
     expect(accepted).toBeGreaterThan(20);
   });

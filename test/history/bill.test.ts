@@ -8,6 +8,7 @@ import { formatUsd } from "../../src/text/format.ts";
 import { helperCallLine } from "../../src/transcript/notes/helper-calls.ts";
 import { billOf, indexed } from "../support/engine.ts";
 import { causesOf, engineOf, exported } from "../support/history.ts";
+import { forAll, forAllAsync } from "../support/runs.ts";
 import { filesOf, START, Transcript, usage } from "../support/transcript.ts";
 
 // Opus 5, per million tokens: input 5, write 6.25 or 10, read 0.5, output 25.
@@ -87,50 +88,45 @@ describe("the bill by cause", () => {
       inAgent: fc.boolean(),
     });
     const money = (list) => list.reduce((sum, { costUsd }) => sum + Math.round(costUsd * 1e9), 0);
-    await fc.assert(
-      fc.asyncProperty(fc.array(call, { maxLength: 12 }), async (calls) => {
-        const threads = [new Transcript(), new Transcript({ agent: "a1" })];
-        for (const { counts, model, pause, inAgent } of calls)
-          Object.assign(threads[+inAgent], { model }).wait(pause).reply("x", counts);
-        const engine = await engineOf(...threads);
-        const [found, truth] = [await exported(engine), billOf(engine)];
-        expect(found.totals).toMatchObject({ ...truth, costUsd: expect.closeTo(truth.costUsd, 6) });
-        for (const list of [
-          "bill",
-          "composition",
-          "days",
-          "weeks",
-          "months",
-          "blocks",
-          "hours",
-          "projects",
-          "branches",
-          "models",
-          "agents",
-          "machines",
-          "sessions",
-        ])
-          expect(money(found[list]), list).toBe(money([found.totals]));
-        expect(found.bill.filter(({ costUsd }) => costUsd < 0)).toEqual([]);
-        expect(found.aboveThresholdUsd).toBeLessThanOrEqual(causesOf(found).rereading ?? 0);
-      }),
-      { numRuns: 60 },
-    );
+    await forAllAsync({ numRuns: 60 }, fc.array(call, { maxLength: 12 }), async (calls) => {
+      const threads = [new Transcript(), new Transcript({ agent: "a1" })];
+      for (const { counts, model, pause, inAgent } of calls)
+        Object.assign(threads[+inAgent], { model }).wait(pause).reply("x", counts);
+      const engine = await engineOf(...threads);
+      const [found, truth] = [await exported(engine), billOf(engine)];
+      expect(found.totals).toMatchObject({ ...truth, costUsd: expect.closeTo(truth.costUsd, 6) });
+      for (const list of [
+        "bill",
+        "composition",
+        "days",
+        "weeks",
+        "months",
+        "blocks",
+        "hours",
+        "projects",
+        "branches",
+        "models",
+        "agents",
+        "machines",
+        "sessions",
+      ])
+        expect(money(found[list]), list).toBe(money([found.totals]));
+      expect(found.bill.filter(({ costUsd }) => costUsd < 0)).toEqual([]);
+      expect(found.aboveThresholdUsd).toBeLessThanOrEqual(causesOf(found).rereading ?? 0);
+    });
   });
 
   it("shows parts that add up to the total that it shows", () => {
     expect(roundedToAddUp([0.334, 0.333, 0.333], 1)).toEqual(["~$0.34", "~$0.33", "~$0.33"]);
     const digitsOf = (text) => (text.includes("<") ? 0 : Number(text.replace(/\D/g, "")));
-    fc.assert(
-      fc.property(fc.array(fc.integer({ min: 1e6, max: 1e12 }), { minLength: 1 }), (money) => {
-        const total = money.reduce((sum, part) => sum + part) / 1e9;
-        const shown = roundedToAddUp(
-          money.map((part) => part / 1e9),
-          total,
-        );
-        expect(shown.reduce((sum, text) => sum + digitsOf(text), 0)).toBe(digitsOf(formatUsd(total)));
-      }),
-    );
+    forAll(fc.array(fc.integer({ min: 1e6, max: 1e12 }), { minLength: 1 }), (money) => {
+      const total = money.reduce((sum, part) => sum + part) / 1e9;
+      const shown = roundedToAddUp(
+        money.map((part) => part / 1e9),
+        total,
+      );
+      expect(shown.reduce((sum, text) => sum + digitsOf(text), 0)).toBe(digitsOf(formatUsd(total)));
+    });
   });
 });
 

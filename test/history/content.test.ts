@@ -14,6 +14,7 @@ import { backlogOf, contentViewIn, readAllContents, textOfTokens, withContents }
 import { indexed } from "../support/engine.ts";
 import { exported } from "../support/history.ts";
 import { MemorySource } from "../support/memory-source.ts";
+import { forAllAsync } from "../support/runs.ts";
 import { filesOf, START, Transcript } from "../support/transcript.ts";
 
 afterEach(() => (vi.useRealTimers(), vi.unstubAllEnvs()));
@@ -142,36 +143,30 @@ describe("the bill by content", () => {
       verb: fc.constantFrom("reply", "read", "compact", "rewind"),
     });
     const filters = fc.constantFrom({}, { model: "claude-opus-5" }, { agent: "(main)" }, { hour: "39" });
-    await fc.assert(
-      fc.asyncProperty(fc.array(step, { maxLength: 12 }), filters, async (steps, filter) => {
-        const threads = [new Transcript(), new Transcript({ agent: "a1" }), new Transcript({ agent: "acompact-1" })];
-        threads[0].prompt("Go");
-        for (const { counts, model, pause, thread, verb } of steps) {
-          const own = Object.assign(threads[thread], { model }).wait(pause);
-          if (verb === "compact") own.compact();
-          if (verb === "rewind") Object.assign(own, { leaf: own.lines[1]?.uuid ?? null }).prompt("Again");
-          if (verb === "read") own.tool("Read", { file_path: `/f${pause}` }, { result: textOfTokens(900), counts });
-          else own.reply("x", counts);
-        }
-        const engine = await withContents(...threads);
-        const [{ rows, kinds, coverage }, { composition }] = [
-          await billOf(engine, filter),
-          await exported(engine, filter),
-        ];
-        const prompts = composition.slice(0, 3);
-        for (const list of [rows, kinds])
-          for (const field of ["costUsd", "tokens"])
-            expect(sum(list, (row) => row[field])).toBeCloseTo(
-              sum(prompts, (kind) => kind[field]),
-              6,
-            );
-        expect([coverage, rows.filter(({ costUsd, name }) => costUsd < 0 || name === "No transcript")]).toEqual([
-          1,
-          [],
-        ]);
-      }),
-      { numRuns: 60 },
-    );
+    await forAllAsync({ numRuns: 60 }, fc.array(step, { maxLength: 12 }), filters, async (steps, filter) => {
+      const threads = [new Transcript(), new Transcript({ agent: "a1" }), new Transcript({ agent: "acompact-1" })];
+      threads[0].prompt("Go");
+      for (const { counts, model, pause, thread, verb } of steps) {
+        const own = Object.assign(threads[thread], { model }).wait(pause);
+        if (verb === "compact") own.compact();
+        if (verb === "rewind") Object.assign(own, { leaf: own.lines[1]?.uuid ?? null }).prompt("Again");
+        if (verb === "read") own.tool("Read", { file_path: `/f${pause}` }, { result: textOfTokens(900), counts });
+        else own.reply("x", counts);
+      }
+      const engine = await withContents(...threads);
+      const [{ rows, kinds, coverage }, { composition }] = [
+        await billOf(engine, filter),
+        await exported(engine, filter),
+      ];
+      const prompts = composition.slice(0, 3);
+      for (const list of [rows, kinds])
+        for (const field of ["costUsd", "tokens"])
+          expect(sum(list, (row) => row[field])).toBeCloseTo(
+            sum(prompts, (kind) => kind[field]),
+            6,
+          );
+      expect([coverage, rows.filter(({ costUsd, name }) => costUsd < 0 || name === "No transcript")]).toEqual([1, []]);
+    });
   });
 });
 

@@ -7,6 +7,7 @@ import { DAY } from "../../src/basics/units.ts";
 import { asSpreadsheetText } from "../../src/history/export/csv.ts";
 import { markdownOf, reportOf } from "../../src/history/export/report.ts";
 import { csvOf, engineOf, exported, selected } from "../support/history.ts";
+import { forAll } from "../support/runs.ts";
 import { Transcript } from "../support/transcript.ts";
 
 const titled = (customTitle, options) =>
@@ -59,16 +60,14 @@ it.each(["main", "3 bugs", "/home/dev", "C:\\dev", "a-b", "0b5c1e2a-1111-4111-81
 
 it("lets no cell begin a formula, whichever separator a spreadsheet splits on", () => {
   const text = fc.string({ unit: fc.constantFrom(...'=+-@;\t\r\n "a1') });
-  fc.assert(
-    fc.property(
-      text,
-      (title) =>
-        void expect(
-          asSpreadsheetText(title)
-            .split(/[;\t\r\n]/)
-            .filter((cell) => /^[ "]*[=+\-@]/.test(cell)),
-        ).toEqual([]),
-    ),
+  forAll(
+    text,
+    (title) =>
+      void expect(
+        asSpreadsheetText(title)
+          .split(/[;\t\r\n]/)
+          .filter((cell) => /^[ "]*[=+\-@]/.test(cell)),
+      ).toEqual([]),
   );
 });
 

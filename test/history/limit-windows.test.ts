@@ -15,6 +15,7 @@ import { allowanceText, limitsAt } from "../../src/meter/limits.ts";
 import { withReport } from "../../src/meter/status-line/limit-series.ts";
 import { limitLogLine, windowsInNote } from "../../src/transcript/notes/limit-log.ts";
 import { indexed } from "../support/engine.ts";
+import { forAll } from "../support/runs.ts";
 import { filesOf, START, Transcript } from "../support/transcript.ts";
 
 const at = (minutes) => START + minutes * MINUTE;
@@ -78,19 +79,17 @@ describe("a window's points", () => {
       usd: fc.nat(500).map((cents) => cents / 100),
     });
     const reports = fc.array(fc.tuple(times, fc.nat(100)), { minLength: 1 });
-    fc.assert(
-      fc.property(reports, fc.array(spend), (reported, spending) => {
-        const inOrder = reported.toSorted((a, b) => a[0] - b[0]);
-        const samples = neverFalling(inOrder);
-        const rises = risesOf(
-          samples,
-          spending.toSorted((a, b) => a.at - b.at),
-        );
-        const parts = rises.flatMap(({ shares, elsewhere }) => [elsewhere, ...shares.values()]);
-        expect(parts.filter((points) => !(points >= 0))).toEqual([]);
-        expect(samples[0][1] + sum(parts)).toBeCloseTo(inOrder.at(-1)[1]);
-      }),
-    );
+    forAll(reports, fc.array(spend), (reported, spending) => {
+      const inOrder = reported.toSorted((a, b) => a[0] - b[0]);
+      const samples = neverFalling(inOrder);
+      const rises = risesOf(
+        samples,
+        spending.toSorted((a, b) => a.at - b.at),
+      );
+      const parts = rises.flatMap(({ shares, elsewhere }) => [elsewhere, ...shares.values()]);
+      expect(parts.filter((points) => !(points >= 0))).toEqual([]);
+      expect(samples[0][1] + sum(parts)).toBeCloseTo(inOrder.at(-1)[1]);
+    });
   });
 });
 
@@ -129,29 +128,27 @@ describe("the windows in history", () => {
       rise: fc.constantFrom(0, 1, 7, -30),
       jitter: fc.nat(200),
     });
-    fc.assert(
-      fc.property(fc.array(report, { minLength: 1, maxLength: 30 }), (reports) => {
-        const [watching, absent] = [new Ledger(), new Ledger()];
-        const read = (ledger, note) => ledger.add({ ...emptySegment(), limits: windowsInNote(note, "home") });
-        let [note, minutes, percent] = [{ version: 1 }, 0, 50];
-        for (const { gap, rise, jitter } of reports) {
-          [minutes, percent] = [minutes + gap, Math.max(0, percent + rise)];
-          const resetsAt = at(300 * (Math.floor(minutes / 300) + 1)) + jitter * SECOND;
-          const fiveHour = withReport(note.fiveHour, {
-            percent,
-            resetsAt,
-            measuredAt: at(minutes),
-            notBefore: at(minutes),
-          });
-          const line = limitLogLine(note, { fiveHour });
-          if (line) for (const ledger of [watching, absent]) read(ledger, JSON.parse(line));
-          read(watching, (note = { version: 1, fiveHour }));
-        }
-        read(absent, note);
-        const courseOf = (ledger) => limitWindowsOf(ledger).map((one) => [one.firstAt, one.reachedAt, one.percent]);
-        expect(courseOf(absent)).toEqual(courseOf(watching));
-      }),
-    );
+    forAll(fc.array(report, { minLength: 1, maxLength: 30 }), (reports) => {
+      const [watching, absent] = [new Ledger(), new Ledger()];
+      const read = (ledger, note) => ledger.add({ ...emptySegment(), limits: windowsInNote(note, "home") });
+      let [note, minutes, percent] = [{ version: 1 }, 0, 50];
+      for (const { gap, rise, jitter } of reports) {
+        [minutes, percent] = [minutes + gap, Math.max(0, percent + rise)];
+        const resetsAt = at(300 * (Math.floor(minutes / 300) + 1)) + jitter * SECOND;
+        const fiveHour = withReport(note.fiveHour, {
+          percent,
+          resetsAt,
+          measuredAt: at(minutes),
+          notBefore: at(minutes),
+        });
+        const line = limitLogLine(note, { fiveHour });
+        if (line) for (const ledger of [watching, absent]) read(ledger, JSON.parse(line));
+        read(watching, (note = { version: 1, fiveHour }));
+      }
+      read(absent, note);
+      const courseOf = (ledger) => limitWindowsOf(ledger).map((one) => [one.firstAt, one.reachedAt, one.percent]);
+      expect(courseOf(absent)).toEqual(courseOf(watching));
+    });
   });
 
   it("start afresh where the figure falls ahead of its reset", async () => {

@@ -10,7 +10,7 @@ import { select } from "../../src/history/query/selection.ts";
 import { viewOf } from "../../src/history/query/view.ts";
 import { HistoryIndex } from "../../src/history/rollup/history-index.ts";
 import { DEFAULT_SETTINGS } from "../../src/settings/table.ts";
-import { billOf, indexed } from "../support/engine.ts";
+import { billOf, indexed, readInto } from "../support/engine.ts";
 import { csvOf, engineOf, engineOn, exported, jsonOf, selected } from "../support/history.ts";
 import { MemorySource } from "../support/memory-source.ts";
 import { filesOf, START, Transcript } from "../support/transcript.ts";
@@ -153,10 +153,11 @@ describe("places", () => {
   it("counts a call that is in two folders once", async () => {
     const shared = filesOf(new Transcript().reply("a"));
     const engine = await indexed(shared);
-    engine.addFolder("work", new MemorySource({ ...shared, ...filesOf(new Transcript({ id: "other" }).reply("b")) }), {
-      keepWatching: false,
-    });
-    await engine.settled();
+    await readInto(
+      engine,
+      new MemorySource({ ...shared, ...filesOf(new Transcript({ id: "other" }).reply("b")) }),
+      "work",
+    );
     const found = await exported(engine, {}, { labels: { home: "Laptop", work: "Laptop" } });
     expect(counts(found.machines, "name")).toEqual({ Laptop: 1, "Laptop (2)": 1 });
   });

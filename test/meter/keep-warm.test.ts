@@ -4,6 +4,7 @@ import { PriceList } from "../../src/basics/pricing.ts";
 import { HOUR, MINUTE, SECOND } from "../../src/basics/units.ts";
 import { cacheStateOf } from "../../src/meter/cache/expiry.ts";
 import { estimateWarm, nextWarmStep } from "../../src/meter/cache/keep-warm.ts";
+import { forAll } from "../support/runs.ts";
 
 const AT = 1000 * HOUR;
 const lastRequest = {
@@ -50,15 +51,13 @@ test("half an hour takes seven reads, against one write", () => {
 
 test("the estimate counts the pings that the schedule sends", () => {
   const seconds = (max) => fc.integer({ min: 1, max }).map((count) => count * 5 * SECOND);
-  fc.assert(
-    fc.property(fc.constantFrom("5m", "1h"), seconds(56), seconds(2000), (lifetime, age, duration) => {
-      const [session, run] = [sessionWith(lifetime), { until: AT + age + duration, refreshedAt: 0 }];
-      const { pings } = estimateWarm(session, prices, run, AT + age);
-      let sent = 0;
-      for (let now = AT + age; now < run.until; now += 5 * SECOND)
-        if (nextWarmStep(cacheStateOf(session, run.refreshedAt), false, run.until, now) === "ping")
-          [sent, run.refreshedAt] = [sent + 1, now];
-      expect(sent).toBe(pings);
-    }),
-  );
+  forAll(fc.constantFrom("5m", "1h"), seconds(56), seconds(2000), (lifetime, age, duration) => {
+    const [session, run] = [sessionWith(lifetime), { until: AT + age + duration, refreshedAt: 0 }];
+    const { pings } = estimateWarm(session, prices, run, AT + age);
+    let sent = 0;
+    for (let now = AT + age; now < run.until; now += 5 * SECOND)
+      if (nextWarmStep(cacheStateOf(session, run.refreshedAt), false, run.until, now) === "ping")
+        [sent, run.refreshedAt] = [sent + 1, now];
+    expect(sent).toBe(pings);
+  });
 });

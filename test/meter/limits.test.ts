@@ -7,6 +7,7 @@ import { MOST_NOTICES_KEPT, noticesDue } from "../../src/meter/status-line/notic
 import { limitReportsOf, nextSessionNote } from "../../src/meter/status-line/session-note.ts";
 import { readStatusInput } from "../../src/transcript/client/payloads.ts";
 import { statusPayload } from "../support/payloads.ts";
+import { forAll } from "../support/runs.ts";
 import { START } from "../support/transcript.ts";
 
 const RESET = START + 4 * HOUR;
@@ -131,18 +132,16 @@ describe("samples from several sessions", () => {
 
   it("always end on the latest response's figure, in any order of renders", () => {
     const step = fc.record({ session: fc.constantFrom("a", "b", "c"), rise: fc.option(fc.nat(3)) });
-    fc.assert(
-      fc.property(fc.array(step, { maxLength: 40 }), (steps) => {
-        const [account, last] = [new Account(), {}];
-        let truth = 0;
-        for (const [minute, { session, rise }] of steps.entries()) {
-          if (rise !== null) last[session] = [(truth += rise), at(minute)];
-          if (!last[session]) continue;
-          const [percent, respondedAt] = last[session];
-          expect(account.render(session, at(minute), percent, { respondedAt })).toBe(truth);
-        }
-      }),
-    );
+    forAll(fc.array(step, { maxLength: 40 }), (steps) => {
+      const [account, last] = [new Account(), {}];
+      let truth = 0;
+      for (const [minute, { session, rise }] of steps.entries()) {
+        if (rise !== null) last[session] = [(truth += rise), at(minute)];
+        if (!last[session]) continue;
+        const [percent, respondedAt] = last[session];
+        expect(account.render(session, at(minute), percent, { respondedAt })).toBe(truth);
+      }
+    });
   });
 
   it("stay bounded, and keep the first and the last", () => {

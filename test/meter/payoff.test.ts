@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { PriceList } from "../../src/basics/pricing.ts";
 import { emptyFacts } from "../../src/basics/session.ts";
 import { freshStartOf, handoffCostOf, payoffOf, payoffText } from "../../src/meter/payoff.ts";
+import { forAll } from "../support/runs.ts";
 
 const prices = new PriceList();
 const facts = (id, more) => ({ ...emptyFacts(id, "folder", ""), cwd: "/dev/shop", ...more });
@@ -39,17 +40,15 @@ describe("when a handoff pays", () => {
 
   test("the count is the first request at which the two bills cross", () => {
     const sizes = [fc.integer({ min: 4000, max: 60_000 }), fc.integer({ min: 500, max: 500_000 })];
-    fc.assert(
-      fc.property(...sizes, fc.integer({ min: 0, max: 100 }), (after, shed, cents) => {
-        const breakEven = requests(sessionAt(after + shed), after, cents / 100);
-        for (const [cache, firstRate] of Object.entries({ warm: 0.3, cold: 3.75 })) {
-          const lead = (n) =>
-            ((after + shed) * (firstRate + (n - 1) * 0.3) - after * (3.75 + (n - 1) * 0.3)) / 1e6 - cents / 100;
-          expect(lead(breakEven[cache])).toBeGreaterThan(-1e-9);
-          expect(breakEven[cache] === 1 || lead(breakEven[cache] - 1) < 1e-9).toBe(true);
-        }
-      }),
-    );
+    forAll(...sizes, fc.integer({ min: 0, max: 100 }), (after, shed, cents) => {
+      const breakEven = requests(sessionAt(after + shed), after, cents / 100);
+      for (const [cache, firstRate] of Object.entries({ warm: 0.3, cold: 3.75 })) {
+        const lead = (n) =>
+          ((after + shed) * (firstRate + (n - 1) * 0.3) - after * (3.75 + (n - 1) * 0.3)) / 1e6 - cents / 100;
+        expect(lead(breakEven[cache])).toBeGreaterThan(-1e-9);
+        expect(breakEven[cache] === 1 || lead(breakEven[cache] - 1) < 1e-9).toBe(true);
+      }
+    });
   });
 
   test("it never pays if a fresh session is no smaller", () => {

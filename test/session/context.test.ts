@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { sizeOf } from "../../src/basics/context.ts";
 import { turnsUntil } from "../../src/session/labels.ts";
 import { explained, openSession, wholeTable } from "../support/open-session.ts";
+import { forAllAsync } from "../support/runs.ts";
 import { Transcript, usage } from "../support/transcript.ts";
 
 const text = (length) => "x".repeat(length);
@@ -383,38 +384,32 @@ describe("whatever happened", () => {
         Math.round(carry.costUsd * 1e6 + 0.123),
       ]),
     ];
-    await fc.assert(
-      fc.asyncProperty(stories, async (story) => {
-        const transcript = told(story);
-        const [first, ...later] = transcript.text.split(/(?<=\n)/);
-        const whole = await openSession([transcript]);
-        const growing = await openSession([transcript], { files: { [transcript.path]: first } });
-        growing.open.longestSplitAgain = 0;
-        for (const line of later) {
-          growing.source.append(transcript.path, line);
-          await growing.look();
-          await split(growing);
-        }
-        expect(await split(growing)).toEqual(await split(whole));
-      }),
-      { seed: 1, numRuns: 100 },
-    );
+    await forAllAsync({ seed: 1, numRuns: 100 }, stories, async (story) => {
+      const transcript = told(story);
+      const [first, ...later] = transcript.text.split(/(?<=\n)/);
+      const whole = await openSession([transcript]);
+      const growing = await openSession([transcript], { files: { [transcript.path]: first } });
+      growing.open.longestSplitAgain = 0;
+      for (const line of later) {
+        growing.source.append(transcript.path, line);
+        await growing.look();
+        await split(growing);
+      }
+      expect(await split(growing)).toEqual(await split(whole));
+    });
   });
 
   it("sums exactly to the measured context", async () => {
-    await fc.assert(
-      fc.asyncProperty(stories, context, async (story, last) => {
-        const transcript = told(story);
-        const { details } = await explained(transcript.reply("End", at(last)));
-        expect([sum(details.categories, ({ tokens }) => tokens), sum(details.items, ({ tokens }) => tokens)]).toEqual([
-          last,
-          last,
-        ]);
-        expect(
-          details.items.every(({ tokens, carry }) => Number.isInteger(tokens) && tokens > 0 && carry.costUsd >= 0),
-        ).toBe(true);
-      }),
-      { seed: 1, numRuns: 150 },
-    );
+    await forAllAsync({ seed: 1, numRuns: 150 }, stories, context, async (story, last) => {
+      const transcript = told(story);
+      const { details } = await explained(transcript.reply("End", at(last)));
+      expect([sum(details.categories, ({ tokens }) => tokens), sum(details.items, ({ tokens }) => tokens)]).toEqual([
+        last,
+        last,
+      ]);
+      expect(
+        details.items.every(({ tokens, carry }) => Number.isInteger(tokens) && tokens > 0 && carry.costUsd >= 0),
+      ).toBe(true);
+    });
   });
 });

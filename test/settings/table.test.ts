@@ -4,6 +4,7 @@ import { expect, it } from "vitest";
 import { settingsAfterRestore } from "../../src/history/backup/settings.ts";
 import { checkSettings, conflictsIn } from "../../src/settings/check.ts";
 import { DEFAULT_SETTINGS, SETTING_NAMES, SETTINGS } from "../../src/settings/table.ts";
+import { forAll } from "../support/runs.ts";
 
 it("has defaults that pass its own check", () => {
   expect(checkSettings(DEFAULT_SETTINGS).given).toEqual(DEFAULT_SETTINGS);
@@ -36,15 +37,13 @@ it.each([
 
 it("lets anything in a file cost only its own key", () => {
   const key = fc.oneof(fc.constantFrom(...SETTING_NAMES, "__proto__", "constructor"), fc.string());
-  fc.assert(
-    fc.property(fc.dictionary(key, fc.jsonValue()), (fields) => {
-      const { values, given, refused, unknown } = checkSettings({ ...fields, listDays: 3 });
-      expect([values.listDays, checkSettings(values).given]).toEqual([3, values]);
-      expect([...Object.keys(given), ...refused, ...unknown].toSorted()).toEqual(
-        Object.keys({ ...fields, listDays: 3 }).toSorted(),
-      );
-    }),
-  );
+  forAll(fc.dictionary(key, fc.jsonValue()), (fields) => {
+    const { values, given, refused, unknown } = checkSettings({ ...fields, listDays: 3 });
+    expect([values.listDays, checkSettings(values).given]).toEqual([3, values]);
+    expect([...Object.keys(given), ...refused, ...unknown].toSorted()).toEqual(
+      Object.keys({ ...fields, listDays: 3 }).toSorted(),
+    );
+  });
 });
 
 it("names the pairs that are out of order", () => {

@@ -4,14 +4,16 @@ import { MemoryStore } from "../../src/engine/memory-store.ts";
 import { MemorySource } from "./memory-source.ts";
 
 /** An engine that has read a folder once. `folder` is a source, or `{ path: text }`. */
-export async function indexed(folder, store = new MemoryStore()) {
-  const engine = new Engine(store);
-  engine.addFolder("home", typeof folder.open === "function" ? folder : new MemorySource(folder), {
-    keepWatching: false,
-  });
+export const indexed = (folder, store = new MemoryStore()) => readInto(new Engine(store), folder);
+
+export async function readInto(engine, folder, id = "home") {
+  engine.addFolder(id, typeof folder.open === "function" ? folder : new MemorySource(folder), { keepWatching: false });
   await engine.settled();
   return engine;
 }
+
+/** Has it read and store what has changed. */
+export const caughtUp = (engine) => engine.refresh().then(() => engine.settled());
 
 export function billOf({ ledger, prices }) {
   const totals = emptyTotals();

@@ -9,6 +9,7 @@ import {
   formatUsd,
   parseAmount,
 } from "../../src/text/format.ts";
+import { forAll } from "../support/runs.ts";
 
 it("never shows something as nothing, or unpriced as free", () => {
   expect([formatUsd(0.0001), formatUsd(0.042), formatUsd(1204.5), formatPercent(0.001)]).toEqual([
@@ -46,5 +47,5 @@ it.each(["", "$", "k", "0,500", "1,5", "1.000,50", "-3", "€200", "1e3"])("refu
 });
 
 it("reads back what it shows", () => {
-  fc.assert(fc.property(fc.nat(), (mills) => parseAmount(formatAmount(mills / 1000)) === mills / 1000));
+  forAll(fc.nat(), (mills) => parseAmount(formatAmount(mills / 1000)) === mills / 1000);
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, it } from "vitest";
 import { markdownBlock, markdownCode, markdownTable, markdownText } from "../../src/text/markdown.ts";
+import { forAll } from "../support/runs.ts";
 
 const parser = new MarkdownIt({ html: true });
 const MARKUP = [
@@ -17,7 +18,7 @@ const MARKUP = [
 ];
 const anyText = fc.array(fc.constantFrom(...MARKUP), { maxLength: 12 }).map((parts) => parts.join(""));
 const oneLine = (text) => text.replace(/\s+/g, " ").trim();
-const holds = (check) => fc.assert(fc.property(anyText.filter(oneLine), check), { seed: 1, numRuns: 1000 });
+const holds = (check) => forAll({ seed: 1, numRuns: 1000 }, anyText.filter(oneLine), check);
 const inlines = (markdown) =>
   parser
     .parse(markdown, {})

@@ -6,7 +6,7 @@ import { hashText } from "../../../src/basics/hash.ts";
 import { unpackCall } from "../../../src/engine/ledger/call-table.ts";
 import { Ledger } from "../../../src/engine/ledger/ledger.ts";
 import { packCalls } from "../../support/calls.ts";
-import { moreRuns } from "../../support/runs.ts";
+import { forAll, moreRuns } from "../../support/runs.ts";
 
 const LABEL = v.parse(CallLabel, { session: "a" });
 const record = fc.record({
@@ -17,20 +17,11 @@ const record = fc.record({
   session: fc.constantFrom("a", "b", "c"),
 });
 
+const NO_TOKENS = { cacheWrite5m: 0, cacheWrite1h: 0, cacheRead: 0, webSearches: 0 };
+
 function callOf({ id, request, input, output, session }) {
   const keys = { requestKey: request && hashText(`${id} r${request}`), inputKey: hashText(`${id} ${input}`) };
-  return {
-    ...keys,
-    at: 1,
-    input,
-    output,
-    cacheWrite5m: 0,
-    cacheWrite1h: 0,
-    cacheRead: 0,
-    context: input,
-    webSearches: 0,
-    label: { ...LABEL, session },
-  };
+  return { ...keys, ...NO_TOKENS, at: 1, input, output, context: input, label: { ...LABEL, session } };
 }
 
 function billedOf(records) {
@@ -58,13 +49,10 @@ function largestOfEachCall(records) {
 }
 
 it("bills the largest record of each call", () => {
-  fc.assert(
-    fc.property(fc.array(record, { maxLength: 30, size: "max" }), (records) => {
-      const sizes = billedOf(records).map((text) => Number.parseInt(text));
-      expect(sizes.toSorted()).toEqual(largestOfEachCall(records).toSorted());
-    }),
-    moreRuns(5),
-  );
+  forAll(moreRuns(5), fc.array(record, { maxLength: 30, size: "max" }), (records) => {
+    const sizes = billedOf(records).map((text) => Number.parseInt(text));
+    expect(sizes.toSorted()).toEqual(largestOfEachCall(records).toSorted());
+  });
 });
 
 it("bills the same sessions whatever the order, and however often it hears a record", () => {
@@ -73,31 +61,14 @@ it("bills the same sessions whatever the order, and however often it hears a rec
     .chain((records) =>
       fc.tuple(fc.constant(records), fc.shuffledSubarray([...records, ...records], { minLength: 2 * records.length })),
     );
-  fc.assert(
-    fc.property(twoOrders, ([first, second]) => void expect(billedOf(second)).toEqual(billedOf(first))),
-    moreRuns(5),
-  );
+  forAll(moreRuns(5), twoOrders, ([first, second]) => void expect(billedOf(second)).toEqual(billedOf(first)));
 });
 
 it("packs a call without loss", () => {
-  const [count, key] = [fc.nat(2 ** 32 - 1), fc.maxSafeNat()];
-  const call = fc.record({
-    requestKey: key,
-    inputKey: key,
-    at: key,
-    input: count,
-    cacheWrite5m: count,
-    cacheWrite1h: count,
-    cacheRead: count,
-    output: count,
-    context: count,
-    webSearches: count,
+  const keys = ["requestKey", "inputKey", "at"].map((name) => [name, fc.maxSafeNat()]);
+  const counts = [...Object.keys(NO_TOKENS), "input", "output", "context"].map((name) => [name, fc.nat(2 ** 32 - 1)]);
+  forAll(fc.record(Object.fromEntries([...keys, ...counts])), (fields) => {
+    const call = { ...fields, label: LABEL };
+    expect(unpackCall(packCalls([call]), 0)).toEqual(call);
   });
-  fc.assert(
-    fc.property(
-      call,
-      (fields) =>
-        void expect(unpackCall(packCalls([{ ...fields, label: LABEL }]), 0)).toEqual({ ...fields, label: LABEL }),
-    ),
-  );
 });

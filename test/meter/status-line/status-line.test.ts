@@ -10,6 +10,7 @@ import { NAMED_COLORS } from "../../../src/settings/status-line-parts.ts";
 import { DEFAULT_SETTINGS } from "../../../src/settings/table.ts";
 import { readStatusInput } from "../../../src/transcript/client/payloads.ts";
 import { statusPayload } from "../../support/payloads.ts";
+import { forAll } from "../../support/runs.ts";
 
 const limit = (percent) => ({ resetsAt: 2 * HOUR, measuredAt: 0, samples: [[0, percent]] });
 const FACTS = {
@@ -64,13 +65,11 @@ describe("the line", () => {
 
   it("fits any width in any script, and keeps the project", () => {
     const name = fc.string({ unit: fc.constantFrom(..."aé日本ｗ한🚀✅"), minLength: 1, maxLength: 20 });
-    fc.assert(
-      fc.property(name, name, fc.nat(150), (project, branch, columns) => {
-        const line = lineOf({ project, git: { branch, changes: 0 } }, {}, columns);
-        expect(line.startsWith(project)).toBe(true);
-        expect(stringWidth(line)).toBeLessThanOrEqual(Math.max(columns, stringWidth(project)));
-      }),
-    );
+    forAll(name, name, fc.nat(150), (project, branch, columns) => {
+      const line = lineOf({ project, git: { branch, changes: 0 } }, {}, columns);
+      expect(line.startsWith(project)).toBe(true);
+      expect(stringWidth(line)).toBeLessThanOrEqual(Math.max(columns, stringWidth(project)));
+    });
   });
 
   it("passes no control character on", () => {
@@ -134,15 +133,13 @@ describe("the window", () => {
 
   it("is called measured only if it gives the client's percentage", () => {
     const contexts = fc.array(fc.integer({ min: 10_000, max: 1_000_000 }), { minLength: 1, maxLength: 6 });
-    fc.assert(
-      fc.property(fc.integer({ min: 100_000, max: 1_000_000 }), contexts, (window, sizes) => {
-        let note = null;
-        for (const context of sizes) {
-          note = measure({ context, window }, {}, note);
-          const percentOf = (tokens) => Math.min(100, Math.round((100 * context) / tokens));
-          if (note.window) expect(percentOf(note.window)).toBe(percentOf(window));
-        }
-      }),
-    );
+    forAll(fc.integer({ min: 100_000, max: 1_000_000 }), contexts, (window, sizes) => {
+      let note = null;
+      for (const context of sizes) {
+        note = measure({ context, window }, {}, note);
+        const percentOf = (tokens) => Math.min(100, Math.round((100 * context) / tokens));
+        if (note.window) expect(percentOf(note.window)).toBe(percentOf(window));
+      }
+    });
   });
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MASK } from "../../../src/text/secrets/mask.ts";
 import { Masker, maskSecrets } from "../../../src/text/secrets/masker.ts";
+import { forAll } from "../../support/runs.ts";
 import { awsKey, BASE62, drawn, filled, hex, LOOK_ALIKES, SECRET_FORMS, shows } from "./samples.ts";
 
 // A random value now and then reads as words, so these count misses among fixed samples.
@@ -60,12 +61,10 @@ test("hashes and ids survive wherever nothing calls them a secret", () => {
     "the token fix is commit %",
     "| % | done |",
   );
-  fc.assert(
-    fc.property(id, form, (value, around) => {
-      fc.pre(!around.startsWith("user") || value.length > 26);
-      expect(maskSecrets(around.replace("%", value))).toContain(value);
-    }),
-  );
+  forAll(id, form, (value, around) => {
+    fc.pre(!around.startsWith("user") || value.length > 26);
+    expect(maskSecrets(around.replace("%", value))).toContain(value);
+  });
 });
 
 const line = fc.oneof(
@@ -78,18 +77,16 @@ const jumble = fc
   .map(([lines, joint]) => lines.join(joint));
 
 test("masking twice changes nothing, and only takes text away", () => {
-  fc.assert(
-    fc.property(jumble, (text) => {
-      const masked = maskSecrets(text);
-      expect(maskSecrets(masked)).toBe(masked);
-      let at = 0;
-      for (const kept of masked.split(MASK)) {
-        at = text.indexOf(kept, at);
-        expect(at).toBeGreaterThanOrEqual(0);
-        at += kept.length;
-      }
-    }),
-  );
+  forAll(jumble, (text) => {
+    const masked = maskSecrets(text);
+    expect(maskSecrets(masked)).toBe(masked);
+    let at = 0;
+    for (const kept of masked.split(MASK)) {
+      at = text.indexOf(kept, at);
+      expect(at).toBeGreaterThanOrEqual(0);
+      at += kept.length;
+    }
+  });
 });
 
 test("the lines around a secret don't hide it", () => {
@@ -98,11 +95,9 @@ test("the lines around a secret don't hide it", () => {
     .chain(filled)
     .filter(({ text, value }) => !shows(maskSecrets(text), value));
   const other = fc.constantFrom(...LOOK_ALIKES);
-  fc.assert(
-    fc.property(other, secret, other, (before, { text, value }, after) => {
-      expect(shows(maskSecrets(`${before}\n\n${text}\n\n${after}`), value)).toBe(false);
-    }),
-  );
+  forAll(other, secret, other, (before, { text, value }, after) => {
+    expect(shows(maskSecrets(`${before}\n\n${text}\n\n${after}`), value)).toBe(false);
+  });
 });
 
 const HASH = "0f3a9c1e".repeat(5);
