@@ -67,6 +67,7 @@ export class FolderTracker implements Feed {
   /** How many files are left to read of each session that has one never read before. Null until the first listing. */
   #unread: Map<string, number> | null = null;
   #storedSessions = new Set<string>();
+  #root: FolderEntry[] = [];
   #newest: string[] = [];
   #status = startingStatus();
   #pace: Pace;
@@ -125,7 +126,6 @@ export class FolderTracker implements Feed {
       this.#noteNewest();
       return Promise.all([...live, ...this.#newest].map((path) => this.#index.check(path)));
     });
-    void recent.then(() => this.#watch(root));
     await this.#sweepAll(true, false, resumed, recent);
   }
 
@@ -148,6 +148,7 @@ export class FolderTracker implements Feed {
   async #readRoot(all: boolean): Promise<FolderEntry[] | null> {
     let problem = GONE;
     const root = await this.#options.source.list("").catch((error: unknown) => void (problem = messageOf(error)));
+    this.#root = root ?? [];
     if (!root) {
       this.#unwatch();
       this.#emitStatus("unreachable", { problem });
@@ -170,6 +171,8 @@ export class FolderTracker implements Feed {
       const onListed = (changed: string[], filesFound: number): void => {
         const work = Math.min(Date.now() - startedAt, filesFound * USUAL_TIME_PER_FILE);
         this.#nextSweepAt = Date.now() + Math.max(SHORTEST_SWEEP_GAP, work / SWEEP_SHARE);
+        // Not sooner, since setting up a watch goes through every folder too.
+        this.#watch();
         if (this.#unread === null) this.#countUnread(changed);
         if (changed.length > 0) this.#emitStatus("reading", { filesFound, filesRead: filesFound - changed.length });
         else this.#status = { ...this.#status, filesFound, filesRead: filesFound };
@@ -217,7 +220,7 @@ export class FolderTracker implements Feed {
     const isSweepDue = wasUnreachable || (!this.#sweeping && (this.#isSweepAsked || Date.now() >= this.#nextSweepAt));
     const root = await this.#readRoot(isSweepDue);
     if (!root) return;
-    this.#watch(root);
+    this.#watch();
     if (isSweepDue) void this.#sweepAll(wasUnreachable, false);
 
     for (const [path, changedAt] of this.#hot) if (Date.now() - changedAt > STAYS_HOT) this.#hot.delete(path);
@@ -247,9 +250,9 @@ export class FolderTracker implements Feed {
     if (this.#index.failures.size !== this.#status.filesFailed) this.#emitStatus(this.#status.phase);
   }
 
-  #watch(root: FolderEntry[]): void {
+  #watch(): void {
     if (this.#stopped || !this.#options.keepWatching) return;
-    for (const { name } of root) {
+    for (const { name } of this.#root) {
       if (this.#watches.has(name) || ![PROJECTS, LIVE_STATUSES, HELPER_FILES].includes(name)) continue;
       this.#watches.set(
         name,
