@@ -12,7 +12,7 @@ import { HISTORY_VERSION, readSegment, type Segment } from "./ledger/segment.ts"
 import { type Cursor, freshCursor } from "./scan-file.ts";
 
 /** Raise it when the scanner learns something new, so that every transcript is read again. */
-const CURSOR_VERSION = 6;
+const CURSOR_VERSION = 7;
 /** Holds a second copy of what is forgotten: small enough to read before the meter shows, and safe if the first is damaged. */
 export const FORGOTTEN_KEY = "forgotten";
 

@@ -8,7 +8,7 @@ const MASKED = { length: 2000, words: /^(?:\s*\S+){0,64}/ };
 // oxlint-disable-next-line no-control-regex -- A terminal's colour codes open with the escape character.
 const COLOUR_CODES = /\u001b\[[\d;?]*[A-Za-z]/g;
 const PLAN_HEADING = /^Implement the following plan:\s*#* *(?:(?:Implementation )?Plan *[:—–-] *)?(.+)/i;
-const ADDRESS = /\bhttps?:\/\/([^\s?#]+)\S*/g;
+const ADDRESS = /(?:\bhttps?:\/|(?<!\S))\/([^\s?#]+)\S*/g;
 
 function masked(text: string): string {
   const [start] = MASKED.words.exec(text.slice(0, MASKED.length))!;
@@ -26,7 +26,7 @@ export const asTitle = (value: unknown): string => cut(masked(textOf(value)));
 /** A prompt's text, or only the heading of a plan that the client passed on as one. */
 export const subjectOfPrompt = (text: string): string => PLAN_HEADING.exec(text)?.[1] ?? text;
 
-/** What a first prompt is about: a plan's heading, and of a long address only its end. */
+/** What a first prompt is about: a plan's heading, and of a long address or path only its end. */
 export function titleOfPrompt(prompt: string): string {
   const text = masked(prompt);
   const shortened = (address: string, place: string): string =>

@@ -24,7 +24,10 @@ const SOURCE_BY_ORIGIN = new Map<string, InjectedSource>([
   ["peer", "teammate"],
   ["coordinator", "teammate"],
 ]);
-const WRAPPER_OPENING = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook)>/g;
+const WRAPPER_OPENING =
+  /<(system-reminder|system[_-]instruction|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook)>/g;
+/** Conductor wraps its own instructions, and also the files and review comments that the user adds to a prompt. */
+const ADDED_BY_USER = /^<system_instruction>\s*The user has (?:attached|added) .*\n([^]*)<\/system_instruction>$/;
 // Early clients did not flag their summaries.
 const SUMMARY_OPENING = "This session is being continued from a previous conversation";
 const CHANNEL_MESSAGE = /^(?:A message arrived from .*\n)?<channel source="[^>]*>([^]*)<\/channel>/;
@@ -56,7 +59,7 @@ export const holdsToolResults = (line: Fields): boolean =>
 
 function splitOffWrappers(whole: string): { text: string; injected: string } {
   const unclosed = new Set<string>();
-  let [text, injected, kept] = ["", "", 0];
+  let [text, added, injected, kept] = ["", "", "", 0];
   for (const { index, 1: tag = "" } of whole.matchAll(WRAPPER_OPENING)) {
     if (index < kept || unclosed.has(tag)) continue;
     const closing = whole.indexOf(`</${tag}>`, index);
@@ -66,9 +69,12 @@ function splitOffWrappers(whole: string): { text: string; injected: string } {
     }
     text += whole.slice(kept, index);
     kept = closing + tag.length + 3;
-    injected += whole.slice(index, kept);
+    const wrapped = whole.slice(index, kept);
+    const own = ADDED_BY_USER.exec(wrapped)?.[1] ?? "";
+    added += own && `\n${own.replace(/^- /gm, "")}`;
+    injected += wrapped.replace(own, "");
   }
-  return { text: (text + whole.slice(kept)).trim(), injected };
+  return { text: ((text + whole.slice(kept)).trim() + added).trim(), injected };
 }
 
 /** `sender` is "human" unless the line itself says otherwise. */

@@ -201,6 +201,14 @@ describe("context", () => {
     expect(await after(session.wait(-3_600_000).reply("Three", { input: 21_000 }))).toEqual([21_000, false]);
   });
 
+  it.each([
+    ["All done.", false],
+    ["Now the tests:\n", true],
+  ])("takes %j without a stop reason to leave the turn open: %s", async (text, isOpen) => {
+    const session = new Transcript().prompt("Go").respond([{ type: "text", text }], undefined, null);
+    expect((await indexed(new MemorySource(filesOf(session)))).summaryOf(session.id).turnOpen).toBe(isOpen);
+  });
+
   it("notes when the request went out, which is when its cache starts to age", async () => {
     const session = new Transcript().prompt("Go").tool("Bash", {});
     const sentAt = session.at;

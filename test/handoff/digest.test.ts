@@ -25,6 +25,16 @@ function chatter(session, turns) {
 }
 
 describe("the user's words", () => {
+  test("hold the files that they attached in Conductor, and none of its own instructions", async () => {
+    const wrapped = (text) => `<system_instruction>\n${text}\n</system_instruction>\n\n`;
+    const plan = "/home/dev/conductor/shop/.context/attachments/plan.md";
+    const attached = wrapped(`The user has attached these files. Read them before proceeding.\n- ${plan}`);
+    const session = new Transcript().prompt(`${wrapped("You are working inside Conductor.")}${attached}implement`);
+    const { facts } = await sessionAtPath(new MemorySource(filesOf(session.reply("Done."))), session.path);
+    expect(facts.opening).toBe("implement .context/attachments/plan.md");
+    expect(quoted((await digestOf(session)).text)).toEqual(["implement", plan]);
+  });
+
   test("come from prompts, mid-turn prompts, answers, refusals and commands, and from nothing else", async () => {
     const session = new Transcript()
       .prompt(command("/model", "opus"))

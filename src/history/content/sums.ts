@@ -8,7 +8,7 @@ import type { DimensionValues } from "../dimensions.ts";
 import { CONTENT_KINDS, type ContentKind } from "./kinds.ts";
 
 /** Raise it when reading learns something new. Sessions whose transcripts are still there are then read again. */
-export const READER_VERSION = 1;
+export const READER_VERSION = 2;
 
 /** One number for each item. */
 const Column = v.custom<number[]>(

@@ -186,6 +186,7 @@ export class SessionFactsReader {
 
 function continuesTurn({ outcome: { stopReason }, content }: ResponseLine): boolean {
   if (stopReason) return stopReason === "tool_use" || stopReason === "pause_turn";
-  // Old clients often wrote no stop reason. There, text is most likely the turn's last word.
-  return fieldsOf(listOf(content()).at(-1)).type !== "text";
+  // Old clients often wrote no stop reason. There, text most likely ends the turn, unless it announces what follows.
+  const { type, text } = fieldsOf(listOf(content()).at(-1));
+  return type !== "text" || textOf(text).trimEnd().endsWith(":");
 }
