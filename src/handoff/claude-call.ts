@@ -15,7 +15,7 @@ const WHAT_TO_WRITE = [
   "If the user says what the next session is for, give most room to what that needs, and start the next steps from it.",
   "State only what the session shows, and leave out what you would have to infer. Never invent an instruction, a reason, a result or a count. Call a thing the choice or rule of the user only if their own words make it so.",
   "Say that something is done, fixed, passing, committed, pushed, merged or running only where a result shows it. A plan, an announcement, or a call with no result shows only an intention. A test result holds for the tests that ran, so say if files were edited after it. Give a cause as suspected unless a result bore it out.",
-  "The user may have acted outside the session, and its last moments may be missing. So where you see no commit, push, test or edit, say that none is shown, not that none happened.",
+  "You may not see every call and result, and the user may have acted outside the session. So never say that something was not done, not read, not run or not shown, unless the session says so in words. What you cannot see, leave out.",
   "A fact sheet is appended for you, with the latest test output, some of the messages of the user, the changed files, the commits and the commands used. Do not copy those lists, but do state every rule and decision yourself.",
 ];
 

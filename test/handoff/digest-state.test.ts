@@ -58,6 +58,8 @@ describe("tests and builds", () => {
       "| FAIL cart\n| expected 1999",
     ],
     ["mise run test:unit", "ok", "`mise run test:unit`\n| ok"],
+    ["bun run validate", ` 42 pass\n 0 fail\n${"compiling\n".repeat(900)}`, "`bun run validate`\n| 42 pass\n| 0 fail"],
+    ["bun verify | grep fail", "shop:test:  1 fail", "`bun verify`\n| shop:test:  1 fail"],
     ["./ci/all", "Tests  12 passed (12)", "`./ci/all`\n| Tests  12 passed (12)"],
   ])("`%s` is the latest test, and is quoted with no verdict", async (command, output, expected) => {
     const state = await stateOf(run(run(start(), "npm test", "3 failed"), command, output).reply("Hm."));
@@ -80,7 +82,7 @@ describe("tests and builds", () => {
     run(session, "go vet ./cart");
     run(session, "cd web && npm run lint | tail", "sh: eslint: not found");
     run(session, "ls; make docs", "No rule", { failed: true });
-    run(session, "pytest");
+    run(session, "pytest", "Warning: config not found, skipping");
     expect(await linesOf(session, "Commands used")).toEqual(["`go vet ./...`", "`pytest`"]);
   });
 });
@@ -301,6 +303,12 @@ describe("tasks", () => {
       session.tool("TaskUpdate", { taskId: `${id}`, status });
     return session;
   };
+
+  test("that are open say what they involve, without its secrets", async () => {
+    const description = `Charge tax with sk-ant-api03-${"aB3x".repeat(12)}`;
+    const session = planned().tool("TaskUpdate", { taskId: "1", description });
+    expect(await stateOf(session)).toContain("- Task, in progress: Tax (Charge tax with [masked])");
+  });
 
   test("keep their states while the work goes on", async () => {
     expect(await stateOf(planned().tool("Edit", edit("tax.ts")))).toContain(

@@ -11,7 +11,19 @@ const stepsOf = (session) => sectionIn(session, "Latest steps, oldest first");
 const foundIn = (session) => sectionIn(session, "Found and decided, oldest first");
 const goOn = (session) => session.prompt("Now write the docs").tool("Edit", edit("docs.md")).reply("Written.");
 
+test("a short word of failing tests is left out once they pass", async () => {
+  const failed = () => start().reply("All checkout tests fail with exit code 1.");
+  expect(await foundIn(goOn(failed()))).toContain("tests fail");
+  expect(await foundIn(goOn(run(failed().prompt("Try again"), "npm test", "9 passed").reply("Good.")))).toBe("");
+});
+
 describe("the latest steps", () => {
+  test("quote a check's errors and give no verdict", async () => {
+    const session = start();
+    for (const part of ["tax", "cart", "till"]) run(session, `npm test ${part} | tail`, `FAIL ${part}\n1 failed`);
+    expect(await stepsOf(session)).toContain("- Then Bash: npm test tax | tail\n| FAIL tax\n| 1 failed");
+  });
+
   test("give Claude's remarks, edits and failures in order, without the looking around", async () => {
     const session = start().reply("Let me look around.").tool("Read", edit("old.ts"));
     run(run(session, "git log -3"), "git merge main", "CONFLICT (content): in cart.ts", { failed: true });
@@ -22,7 +34,7 @@ describe("the latest steps", () => {
     run(session.tool("Read", edit("tax.ts")), "ls");
     const steps = await stepsOf(session);
     expect(steps).toMatch(
-      /git merge main\n\| CONFLICT[^]*: Now the total\.\n\n- Then Edit: cart\.ts \(wrote total\)\n\| \+ export function total[^]*npm test \(its output shows errors\)[^]*rounds twice[^]*Read: tax\.ts/,
+      /git merge main\n\| CONFLICT[^]*: Now the total\.\n\n- Then Edit: cart\.ts \(wrote total\)\n\| \+ export function total[^]*npm test\n[^]*rounds twice[^]*Read: tax\.ts/,
     );
     expect(steps).not.toMatch(/look around|old\.ts|git log/);
   });

@@ -64,7 +64,8 @@ const TESTERS =
 const BUILDERS =
   /^(?:tsc|eslint|oxlint|biome|ruff|mypy|pyright|ty|flake8|golangci-lint|staticcheck|rubocop|shellcheck|ninja|make)$/;
 const TEST_TASK = /^(?:--)?(?:[\w-]*:)?(?:(?:next)?tests?|e2e|spec|vitest|jest)(?:[:-][\w:-]*)?$/;
-const BUILD_TASK = /^(?:[\w-]*:)?(?:build|check|lint|vet|clippy|compile|type-?check|tsc|credo|verify)(?:[:-][\w:-]*)?$/;
+const BUILD_TASK =
+  /^(?:[\w-]*:)?(?:build|check|lint|vet|clippy|compile|type-?check|tsc|credo|verify|validate|pre-?commit)(?:[:-][\w:-]*)?$/;
 /** Programs that look around or do housekeeping, and so teach the next session nothing about the project. */
 const EVERYDAY =
   /^(?:cat|ls|[ef]?grep|rg|find|fd|head|tail|wc|which|where|type|echo|printf|sleep|pgrep|lsof|ps|test|diff|stat|file|tree|pwd|sed|awk|sort|uniq|cut|tr|xargs|jq|tee|nl|od|xxd|md5(?:sum)?|sha\d*sum|strings|unzip|nc|du|date|true|false|exit|read|set|export|source|command|for|while|until|done|fi|git|gh|rm|mv|cp|mkdir|touch|chmod|p?kill|wait|open|curl|wget|json\.tool|foreach|continue|break|return|case|esac|try|catch|function|(?:Get|Select|Write|Out|Remove|Test|Format|Where|ForEach|Measure)-\w+|.*[^\w.+-].*)$/;
@@ -92,9 +93,9 @@ export function purposeOf({ words: [program = "", ...rest] }: SimpleCommand): st
 }
 
 const TEST_TOTALS =
-  /^\W{0,9}(?:Tests?:?|Test Files|Test Suites:|test result: \w+\.)? *[1-9]\d* (?:passed|failed|passing|failing|pass$|(?:tests?|examples?), \d+ fail)|^(?:ok {2}|FAIL)\t\S+\t/m;
+  /^(?:\S+:test:)?\W{0,9}(?:Tests?:?|Test Files|Test Suites:|test result: \w+\.)? *[1-9]\d* (?:passed|failed|passing|failing|(?:pass|fail)$|(?:tests?|examples?), \d+ fail)|^(?:ok {2}|FAIL)\t\S+\t/m;
 const TROUBLE =
-  /^[ \t]*(?:--- )?FAIL(?:ED)?\b|^not ok\b|^panic:|^CONFLICT |(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error\b|^[ \t]+\w*Error: |BUILD FAILED|^\S+\.go:\d+:\d+: |not found|not recognized|No such file|ERR_|ELIFECYCLE|^npm (?:ERR|error)/m;
+  /^[ \t]*(?:--- )?FAIL(?:ED)?\b|^not ok\b|^panic:|^CONFLICT |(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error\b|^[ \t]+\w*Error: |BUILD FAILED|^\S+\.go:\d+:\d+: |^(?![^\w\n]{0,9}(?:[Ww]arn|WARN)).*?(?:not found|not recognized|No such file)|ERR_|ELIFECYCLE|^npm (?:ERR|error)/m;
 const MISMATCH = /\b(?:expected|received|want)\b|_test\.go:\d+: .*\b(?:got|should|fail)/i;
 const RESULT =
   /\b\d+ (?:pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|issues?|problems?)\b|^[#ℹ] (?:pass|fail) \d|^(?:ok\s|PASS$)|^All files\s*\||\bbuilt in\b|BUILD SUCCESS|^Exit code \d/;

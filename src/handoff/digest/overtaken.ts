@@ -47,6 +47,8 @@ const IDLE_PART =
 
 /** In turns. A gap from further back has most likely been closed by the edits since, in whatever words. */
 const OPEN_FOR = 3;
+/** In characters. A longer text that speaks of a failure says more than that there was one. */
+const SHORT_REMARK = 120;
 /** A remark with fewer is small talk. */
 const FEWEST_TERMS = 5;
 /** Only this many of the names that were last undone are looked for. */
@@ -194,7 +196,7 @@ export function overtakenAmong(
 
   return (candidate) => {
     const { source, leads, text } = candidate;
-    if (source.path) return isRewritten(candidate, items);
+    if (source.path) return leads.some((lead) => IDLE_PART.test(lead)) || isRewritten(candidate, items);
     if (!hindsight.isOld(source)) return false;
     const said = [...leads, text].join("\n");
     if (abandoned.has(source) || doubted.has(candidate) || (source.kind === "reply" && isSpentReply(source)))
@@ -218,7 +220,7 @@ export function overtakenAmong(
       (hindsight.isInterim(source) && (isPassing(candidate, said) || sequelsOf(candidate, SAID_ANEW).length > 0)) ||
       // What it announces is not quoted.
       (/^[^`]{0,80}:$/.test(text) && !candidate.paragraphs[0]!.isStressed) ||
-      (source.kind === "summary" && HICCUP.test(said)) ||
+      (HICCUP.test(said) && (source.kind === "summary" || (text.length < SHORT_REMARK && source.index < lastPass))) ||
       (isEditedSince && AS_IT_STANDS.test(said)) ||
       (isTalk && source.turn < all.at(-1)!.turn - OPEN_FOR && OPEN.test(said)) ||
       (sequels.length > 0 && (OPEN.test(said) || (isEditedSince && PROPOSED.test(said))))

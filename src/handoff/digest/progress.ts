@@ -83,10 +83,10 @@ function trustedTasks({ items }: Conversation, hasEnded: boolean): Task[] {
     if (item.kind !== "tasks") continue;
     const earlier = new Map(item.change.replacesAll ? [] : tasks);
     if (item.change.replacesAll) tasks.clear();
-    for (const { id, subject, status } of item.change.tasks) {
-      const known = earlier.get(id);
-      if (subject || known)
-        tasks.set(id, { id, subject: subject || known!.subject, status: status || (known?.status ?? "pending") });
+    for (const task of item.change.tasks) {
+      const known = earlier.get(task.id) ?? { ...task, status: "pending" };
+      const given = Object.fromEntries(Object.entries(task).filter(([, value]) => value));
+      if (task.subject || known.subject) tasks.set(task.id, { ...known, ...given });
     }
     if (!item.isReminder) updated = item;
   }

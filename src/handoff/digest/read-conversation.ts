@@ -229,10 +229,11 @@ class ConversationListener implements TableListener {
     this.#noteWritten(line);
     const output = outputOf(result);
     const kinds = run.commands.map(checkKindOf);
-    const ending = plain(output.slice(-TELLING_END));
-    const isTest = kinds.includes("test") || (!run.commands.every(isEveryday) && showsTestTotals(ending));
+    // A task such as `validate` may test first and build afterwards.
+    const telling = plain(kinds.some(Boolean) ? output : output.slice(-TELLING_END));
+    const isTest = kinds.includes("test") || (!run.commands.every(isEveryday) && showsTestTotals(telling));
     run.check = isTest ? "test" : kinds.includes("build") ? "build" : null;
-    run.showsTrouble = showsTrouble(run.check ? plain(output) : ending);
+    run.showsTrouble = showsTrouble(telling);
     run.git = gitOutputOf(run, line, result);
     for (const { isCommit, text } of run.git && !result.failed ? messagesIn(line) : [])
       this.#model(run, "description", isCommit ? text.replace(/.*/, "").trim() : text);

@@ -63,8 +63,7 @@ function describeStep(run: ToolRun, material: Material): string {
     run.edits.length > 0 &&
     material.repository.files.filter(({ path }) => path.endsWith(name)).length === 1;
   const names = run.declared ? ` (${describeNames(run.declared)})` : "";
-  const trouble = run.outcome === "ok" && isTroubled(run) ? " (its output shows errors)" : "";
-  return STEP + describeRun(isListed ? { ...run, target: name } : run, material, LONGEST_CALL) + names + trouble;
+  return STEP + describeRun(isListed ? { ...run, target: name } : run, material, LONGEST_CALL) + names;
 }
 
 /** The first of the lines that an edit changed, or of those in a call's output that say something. */
@@ -115,8 +114,10 @@ export class Steps {
   /** The steps from the last one back, until one has no room, since a gap could hide the fix for a failure. */
   addOutline(ceiling: number, most = MOST_STEPS): void {
     const failures = this.#runs.filter(isTroubled).slice(0, 2);
+    // A pipe hides a check's exit code, so only its own output can say how it went.
+    const limitOf = (run: ToolRun): number => (failures.includes(run) ? 600 : run.check && isTroubled(run) ? 200 : 0);
     for (const step of this.#steps.slice(0, most)) {
-      if (step.kind === "run" && !this.#addRun(step, failures.includes(step) ? 600 : 0, ceiling)) return;
+      if (step.kind === "run" && !this.#addRun(step, limitOf(step), ceiling)) return;
       if (isReply(step) && !this.#addRemark(step, ceiling)) return;
     }
   }

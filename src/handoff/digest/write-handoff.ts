@@ -30,6 +30,7 @@ const POINTS_ELSEWHERE = /^(?=[^]{0,200}$)[^]*(?:https?:\/\/|(?:#|\bissue )\d)/i
 const NAMES_PROBLEM = /\b(?:bug|problem|issue|cause|asks?|wants?|reports?)\b/i;
 /** Of a compaction's summary. */
 const INTENT_PART = /^Primary Request/i;
+const DESCRIBED_TASKS = 3;
 const TASK_STATES: Record<string, string> = { in_progress: "in progress", pending: "to do" };
 
 /** The session's own title. One that stands in from the first prompt is made again, since more secrets are known by now. */
@@ -177,8 +178,11 @@ function addState(selection: Selection, gitStatus: string | undefined): void {
   const subjectsOf = (tasks: Task[]): string[] => tasks.map(({ subject }) => oneLine(mask(subject), 140));
   const open = progress.tasks.filter(isOpenTask);
   const done = subjectsOf(progress.tasks.filter(({ status }) => status === "completed"));
-  for (const [index, subject] of subjectsOf(open).entries())
-    line(`Task, ${TASK_STATES[open[index]!.status] ?? "open"}: ${subject}`);
+  for (const [index, subject] of subjectsOf(open).entries()) {
+    const { status, description } = open[index]!;
+    const detail = description && index < DESCRIBED_TASKS ? ` (${oneLine(mask(description), 300)})` : "";
+    line(`Task, ${TASK_STATES[status] ?? "open"}: ${subject}${detail}`);
+  }
   if (open.length > 0 && done.length > 0)
     line(`${formatCounted(done.length, "task")} done: ${oneLine(done.join("; "), 500)}`);
 }

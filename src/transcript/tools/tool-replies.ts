@@ -6,6 +6,7 @@ import type { ToolUse } from "./tool-calls.ts";
 export interface Task {
   id: string;
   subject: string;
+  description: string;
   /** `pending`, `in_progress`, `completed` or `deleted`. In an update, "" leaves a field as it was. */
   status: string;
 }
@@ -76,9 +77,10 @@ const wholeList = (list: unknown): TaskChange => ({
   replacesAll: true,
   tasks: listOf(list)
     .map(fieldsOf)
-    .map(({ id, subject, content, status }, index) => ({
+    .map(({ id, subject, content, description, status }, index) => ({
       id: textOf(id) || `todo-${index}`,
       subject: textOf(subject) || textOf(content),
+      description: textOf(description),
       status: textOf(status),
     })),
 });
@@ -94,7 +96,8 @@ export function taskChangeOf({ name, input }: ToolUse, { record, text }: ToolRes
   const given = isNew ? (fieldsOf(fields.task).id ?? /#(\w+)/.exec(text)?.[1]) : input.taskId;
   const id = typeof given === "number" ? String(given) : textOf(given) || textOf(input.subject);
   const status = isNew ? "pending" : textOf(input.status);
-  return { replacesAll: false, tasks: [{ id, subject: textOf(input.subject), status }] };
+  const task = { id, subject: textOf(input.subject), description: textOf(input.description), status };
+  return { replacesAll: false, tasks: [task] };
 }
 
 /** The task list as the client reminded the model of it, or null for any other attachment. */
