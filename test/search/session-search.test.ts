@@ -46,7 +46,23 @@ const WRITERS = {
   },
 };
 
+/** Other ways to write the same records. */
+const SPELLINGS = {
+  "a space before each comma between blocks": (json) => json.replaceAll("},{", "} ,{"),
+  "a text block's type last": (json) =>
+    json.replace(/\{"type":"text",("text":"(?:[^"\\]|\\.)*")\}/g, '{$1,"type":"text"}'),
+  "all on one line, and another key first": (json) =>
+    `{"type":"mode"}${json.replace(/^\{/gm, '{"a":1,').replaceAll("}\n{", "}{")}`,
+};
+
 describe("what is found", () => {
+  it.each(Object.keys(SPELLINGS))("is the same with %s", async (spelling) => {
+    for (const [kind, write] of Object.entries(WRITERS)) {
+      const { path, text } = write(new Transcript(), "Open a tunnel");
+      expect((await searchFiles("tunnel", { [path]: SPELLINGS[spelling](text) })).hits, kind).toHaveLength(1);
+    }
+  });
+
   it.each(Object.keys(WRITERS))("takes in a %s", async (kind) => {
     const session = WRITERS[kind](new Transcript(), "Open a Túnnel");
     const [{ text, marks, line }, ...more] = await hitsIn("TUNNEL", session);
@@ -124,6 +140,7 @@ describe("what is found", () => {
       (json) => json.replaceAll("}\n{", "}{"),
       (json) => json.replace(/^(.{200}).*"assistant".*\n.*\n/, "$1"),
       (json) => json.replaceAll('"role":"assistant",', ""),
+      ...Object.values(SPELLINGS),
       (json) => `\uFEFF${json.replaceAll("\n", "\r\n").trimEnd()}`,
     );
     let found = 0;

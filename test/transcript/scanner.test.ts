@@ -124,6 +124,28 @@ describe("the scanner's shortcuts", () => {
     for (let cut = 0; cut <= bytes.length; cut += 1) expect(skimmed(bytes, [cut])).toEqual(whole);
   });
 
+  const [content, usage] = [[{ type: "text", text: "Hello" }], { input_tokens: 5 }];
+  const replyWith = (message) => ({ parentUuid: "0", message, type: "assistant", uuid: "u", timestamp: "2027" });
+  const ranInto = (line) => `{"type":"mode"}${JSON.stringify(line)}\n`;
+
+  it.each([
+    ["another list before the stop reason", jsonl(replyWith({ id: "a", content, usage, more: [], stop_reason: null }))],
+    [
+      "a model that is named last, and then not at all",
+      jsonl(
+        replyWith({ id: "a", content, stop_reason: null, usage }),
+        replyWith({ id: "b", content, stop_reason: null, usage, model: "claude-opus-4-8" }),
+        replyWith({ id: "c", content, stop_reason: null, usage }),
+      ),
+    ],
+    ["a second record that has its keys in another order", ranInto({ uuid: "u", ...replyWith({ id: "a", usage }) })],
+    ["a title that is such a record", ranInto({ aiTitle: "Fix the cart", type: "ai-title" })],
+    [
+      "a change of tools that is cut after a brace",
+      `{"attachment":{"type":"deferred_tools_delta"}\n${jsonl(replyWith({ id: "a", usage }))}`,
+    ],
+  ])("give it for %s", (_, text) => expect(skimmed(encode(text))).toEqual(scan(encode(text), { thorough: true })));
+
   it("give what a full parse gives for cut, spliced and zeroed lines", () => {
     const text = anyLine.map((line) => JSON.stringify(line));
     const damaged = fc.tuple(text, text, fc.nat(), fc.nat(), fc.nat(3)).map(([a, b, first, second, how]) => {

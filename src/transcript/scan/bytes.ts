@@ -1,8 +1,8 @@
 // Reading JSON where it lies in a chunk. In Chromium, decoding each line would cost more than all the rest, and a
 // decoded text stays in memory until a full collection.
 
-export const [QUOTE, COMMA, COLON, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [34, 44, 58, 92, 123, 125];
-const [SPACE, ZERO, OPEN_BRACKET, CLOSE_BRACKET, LAST_ASCII] = [32, 48, 91, 93, 127];
+export const [QUOTE, COMMA, COLON, BACKSLASH, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [34, 44, 58, 92, 93, 123, 125];
+const [SPACE, ZERO, OPEN_BRACKET, LAST_ASCII] = [32, 48, 91, 127];
 const LONGEST_BY_HAND = 64;
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 

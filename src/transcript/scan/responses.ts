@@ -2,7 +2,7 @@
 // are compared with it. Their content is only searched for its end and for damage.
 import { type LineOrigin, readResponseLine, type ResponseLine } from "../calls.ts";
 import { parseText, textOf, timeOf } from "../fields.ts";
-import { textBetween, valueBetween } from "./bytes.ts";
+import { afterNested, textBetween, valueBetween } from "./bytes.ts";
 import { learnEnding, readEnding } from "./endings.ts";
 import { Needles } from "./needles.ts";
 import { DAMAGE } from "./shortcut.ts";
@@ -30,6 +30,7 @@ export class ResponseReader {
     const contentAt = CONTENT_START.foundAt + '"content":'.length;
     if (IN_CONTENT.find(view, contentAt, end) !== CONTENT_END) return null;
     const contentEnd = IN_CONTENT.foundAt;
+    if (afterNested(view, contentAt, end) !== contentEnd + 1) return null;
     const [opening, rest] = [textBetween(view, start, contentAt + 1), textBetween(view, contentEnd, end)];
     const fields = OPENING.test(opening) ? parseText(opening + rest) : null;
     if (fields?.type !== "assistant" || fields.attachment !== undefined) return null;
@@ -40,7 +41,8 @@ export class ResponseReader {
     const closing = new Template(rest.slice(messageEnd), IDS);
     const isOpen = (key: string): boolean => closing.keys.includes(key) === key in fields;
     const objects = Object.values(fields).filter((value) => value instanceof Object);
-    if (objects.length === 1 && ["uuid", "timestamp", "requestId"].every(isOpen)) {
+    const hasLateModel = line.setting.model !== "" && !opening.includes('"model":');
+    if (objects.length === 1 && !hasLateModel && ["uuid", "timestamp", "requestId"].every(isOpen)) {
       this.#known = { line, opening: new Template(opening, IDS), closing };
       learnEnding(rest.slice(0, messageEnd));
     }

@@ -7,7 +7,7 @@ import { countOf, fieldsOf, isFields, listOf, nameOf, parseText, recordsOnLine, 
 import { LineSplitter } from "../lines.ts";
 import { windowsInNote } from "../notes/limit-log.ts";
 import { holdsToolResults } from "../user-lines.ts";
-import { viewOf } from "./bytes.ts";
+import { afterNested, viewOf } from "./bytes.ts";
 import { ResponseReader } from "./responses.ts";
 import { NOTHING, type ScanState } from "./scan-state.ts";
 import { SessionFactsReader } from "./session-facts.ts";
@@ -111,6 +111,7 @@ export class Scanner {
   #skips(kind: LineKind, view: DataView, start: number, end: number): boolean {
     // The queue matters only as a session's first sign of life.
     if (kind === "queue" && this.#session?.facts.startedAt === 0) return false;
+    if (kind === "tool-change" && afterNested(view, start, end) !== end) return false;
     const inputAt = skim(view, start, end, kind === "tool-result");
     if (inputAt === null) return false;
     this.#state.inputAt = inputAt || this.#state.inputAt;

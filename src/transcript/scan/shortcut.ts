@@ -45,8 +45,10 @@ const ATTACHMENT_KINDS = new Map<unknown, LineKind>([
 ]);
 const REQUEST_LOG = patternOf('{"type":"api-request');
 
+/** Every record of the conversation has it. Anywhere but at a line's start, it may be one that ran into the line. */
+export const RECORD_KEY = RECORD_START.slice(1);
 /** A crash leaves a run of NULs. A shorter one stands at a line's start, or just before another record. */
-export const DAMAGE = [RECORD_START, "\0".repeat(13)];
+export const DAMAGE = [RECORD_KEY, "\0".repeat(13)];
 const TIME = '"timestamp":"';
 /** Besides its time, what a skipped line may hold: a web search's result, or another record that ran into it. */
 const FOR_INDEX = new Needles([
@@ -54,7 +56,7 @@ const FOR_INDEX = new Needles([
   '"durationSeconds":',
   ...DAMAGE,
   ...["ai-title", "custom-title", "agent-name", "cost-state", "last-prompt", "relocated", "queue-operation"].map(
-    (type) => `{"type":"${type}"`,
+    (type) => `"type":"${type}"`,
   ),
 ]);
 
@@ -92,6 +94,8 @@ export function kindOfLine(view: DataView, start: number, end: number): LineKind
 export function skim(view: DataView, start: number, end: number, wantsTime: boolean): EpochMs | null {
   let timeAt = -1;
   for (let at = start, found; (found = FOR_INDEX.find(view, at, end)) !== null; at = FOR_INDEX.foundAt) {
+    // The first key is the line's own.
+    if (found !== TIME && FOR_INDEX.foundAt === start + 1) continue;
     if (found !== TIME || (wantsTime && timeAt >= 0)) return null;
     timeAt = FOR_INDEX.foundAt + TIME.length - 1;
   }
@@ -106,7 +110,7 @@ const IMAGE_DATA = new Needles([...DAMAGE, ...["png", "peg", "ebp", "pdf", "e64"
 export function textWithoutImages(bytes: Uint8Array, start: number, end: number): string {
   const view = viewOf(bytes);
   let [text, kept] = ["", start];
-  for (let at = start, found; (found = IMAGE_DATA.find(view, at, end)) !== null; at = IMAGE_DATA.foundAt) {
+  for (let at = start + 1, found; (found = IMAGE_DATA.find(view, at, end)) !== null; at = IMAGE_DATA.foundAt) {
     const dataAt = IMAGE_DATA.foundAt + found.length;
     const dataEnd = bytes.indexOf(QUOTE, dataAt);
     if (DAMAGE.includes(found) || dataEnd < 0 || dataEnd >= end) return "";
