@@ -17,9 +17,9 @@ export const MEASURE = {
   switchSaving: 36, setupSaving: 37,
   // The evidence for those.
   longRequests: 38, longTokens: 39, breaks: 40, breakTokens: 41, shortBreaks: 42, switches: 43, toolChanges: 44,
-  fastRequests: 45, subagentCost: 46,
+  fastRequests: 45, subagentCost: 46, hourSurcharge: 47,
   // No part of the cost.
-  unrecorded: 47,
+  unrecorded: 48,
 } as const;
 export type Measure = keyof typeof MEASURE;
 export type Sums = number[];

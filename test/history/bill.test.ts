@@ -215,6 +215,16 @@ describe("savings", () => {
     expect(savingOf(await after(20 * MINUTE), "minuteCacheSaving")).toBeUndefined();
   });
 
+  it("says what the hour cost and what it saved", async () => {
+    const session = new Transcript().reply("a", { write1h: 40_000 }).wait(20 * MINUTE);
+    expect(
+      savingOf(await figures(session.reply("b", { read: 40_000, write1h: 120_000 })), "minuteCacheSaving"),
+    ).toMatchObject({
+      savedUsd: 0.37,
+      evidence: "The 1-hour cache cost ~$0.60 more to write, and saved ~$0.23 after pauses.",
+    });
+  });
+
   it.each([
     ["a switch of model", { modelRebuild: 0.575 }, (session) => (session.model = "claude-opus-4-8")],
     ["a switch after the cache had expired", {}, (session) => (session.wait(HOUR).model = "claude-opus-4-8")],

@@ -27,6 +27,7 @@ interface Habit extends Pick<Saving, "change" | "name" | "step" | "assumption"> 
 
 const FRESH = `a fresh session starts as the old one did, plus ${formatTokens(CATCH_UP)} tokens to catch up`;
 const IN_SETTINGS = "Add this to ~/.claude/settings.json:";
+const dollars = (money: number): string => formatEstimate(usdOf(money));
 const times = (count: number): string => ["Once", "Twice"][count - 1] ?? `${formatCount(count)} times`;
 
 export const HABITS: Habit[] = [
@@ -57,7 +58,8 @@ export const HABITS: Habit[] = [
   {
     change: "minuteCacheSaving",
     name: "Use the 5-minute cache",
-    evidence: () => "Writes to the 1-hour cache cost 60% more, and few breaks made use of the hour.",
+    evidence: (of) =>
+      `The 1-hour cache cost ${dollars(of("hourSurcharge"))} more to write, and saved ${dollars(of("hourSurcharge") - of("minuteCacheSaving"))} after pauses.`,
     step: IN_SETTINGS,
     snippet: settingsText({ promptCacheTtl: "5m" }),
     assumption: "After every pause of over five minutes the whole context is written again, and that is deducted.",
@@ -87,7 +89,7 @@ export const HABITS: Habit[] = [
   {
     change: "subagentSaving",
     name: `Run subagents on ${modelName(SUBAGENT_MODEL)}`,
-    evidence: (of) => `Subagents spent ${formatEstimate(usdOf(of("subagentCost")))} on dearer models.`,
+    evidence: (of) => `Subagents spent ${dollars(of("subagentCost"))} on dearer models.`,
     step: IN_SETTINGS,
     // Without the second, Explore, Plan and agents that name a model keep theirs.
     snippet: settingsText({ env: { CLAUDE_CODE_SUBAGENT_MODEL: "sonnet", CLAUDE_CODE_SUBAGENT_MODEL_FORCE: "1" } }),

@@ -39,6 +39,7 @@ function addLifetimeSavings(sums: Sums, { call, previous, rates, rebuild }: Step
     sums[MEASURE.hourCacheSaving]! += moneyFor(rebuild.tokens, rates.cacheWrite1h - rates.cacheRead);
     sums[MEASURE.shortBreaks]! += 1;
   }
+  sums[MEASURE.hourSurcharge]! += moneyFor(call.cacheWrite1h, surcharge);
   sums[MEASURE.minuteCacheSaving]! += moneyFor(call.cacheWrite1h, surcharge);
   // A first request reads what another session cached, which may have been over five minutes ago.
   if (call.cacheWrite1h > 0 && (!previous || pause > LIFETIME_MS["5m"]))
