@@ -63,7 +63,7 @@ export async function textOf({ title, notes, sections }: Report, columns: number
   const blocks = sections.map((section) => [
     section.title,
     ...tableOf(section, columns, widthOf),
-    ...(section.notes ?? []).map((note) => GAP + oneLine(note)),
+    ...(section.notes ?? []).map((note) => GAP + (typeof note === "string" ? oneLine(note) : GAP + oneLine(note.code))),
   ]);
   return `${[[title, ...notes.map(oneLine)], ...blocks].map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }

@@ -91,6 +91,13 @@ it("keeps titles and paths as text in Markdown", async () => {
   ]);
 });
 
+it("sets what is to be copied apart from the prose, as it is", async () => {
+  const report = reportOf(await selected(await engineOf(new Transcript().reply("a", { write1h: 100_000 }))));
+  const snippet = '{ "promptCacheTtl": "5m" }';
+  expect(await textOf(report, 80)).toContain(`settings.json:\n    ${snippet}\n  Assumed:`);
+  expect(markdownOf(report)).toContain(`\n\`\`\`\n${snippet}\n\`\`\`\n`);
+});
+
 it("never reports an unpriced model as free", async () => {
   const markdown = markdownOf(reportOf(await selected(await engineOf(titled("A", { model: "mystery" })))));
   expect(markdown).toContain("| Cost | unpriced |");

@@ -9,7 +9,7 @@ import {
   formatEstimate,
   formatTokens,
 } from "../../text/format.ts";
-import { type MarkdownColumn, markdownTable, markdownText } from "../../text/markdown.ts";
+import { markdownBlock, type MarkdownColumn, markdownTable, markdownText } from "../../text/markdown.ts";
 import { dateOf, hourOfWeekName, NO_SLOT } from "../calendar.ts";
 import type { Change } from "../changes/change.ts";
 import { DIMENSIONS, sessionTitleOf } from "../dimensions.ts";
@@ -41,7 +41,8 @@ export interface Section {
   /** The columns from this one on are figures. */
   firstFigure: number;
   rows: string[][];
-  notes?: string[];
+  /** Code is there to be copied, so it stands by itself. */
+  notes?: (string | { code: string })[];
 }
 
 export interface Report {
@@ -84,6 +85,9 @@ function totalsSection({ totals, previous }: Summary): Section {
     ],
   };
 }
+
+const stepNotes = ({ step, snippet }: Pick<Change, "step" | "snippet">): NonNullable<Section["notes"]> =>
+  snippet ? [step, { code: snippet }] : [step];
 
 function moneySections({ totals, composition, cache, bill }: Summary, savings: Change[]): Section[] {
   const priced = pricedOr(totals);
@@ -134,12 +138,13 @@ function moneySections({ totals, composition, cache, bill }: Summary, savings: C
       firstFigure: 1,
       rows: savings.map(({ name, sessions, savedUsd }) => [name, formatCount(sessions), formatEstimate(savedUsd)]),
       notes: [
-        ...savings.map(({ name, evidence, step, snippet, otherwise, assumption }) =>
-          [`${name}:`, evidence, step, snippet, otherwise?.step, otherwise?.snippet, `Assumed: ${assumption}`]
-            .filter(Boolean)
-            .join(" "),
-        ),
         "The changes overlap, so don't add them up.",
+        ...savings.flatMap((change, place) => [
+          `(${place + 1}) ${change.name}: ${change.evidence}`,
+          ...stepNotes(change),
+          ...(change.otherwise ? stepNotes(change.otherwise) : []),
+          `Assumed: ${change.assumption}`,
+        ]),
       ],
     },
   ];
@@ -255,7 +260,10 @@ export function markdownOf({ title, notes, sections }: Report): string {
       text: (row) => row[place]!,
       numeric: place >= section.firstFigure,
     }));
-    return [`## ${section.title}`, markdownTable(columns, section.rows), ...(section.notes ?? []).map(markdownText)];
+    const below = (section.notes ?? []).map((note) =>
+      typeof note === "string" ? markdownText(note) : markdownBlock(note.code),
+    );
+    return [`## ${section.title}`, markdownTable(columns, section.rows), ...below];
   });
   return `${[`# ${title}`, ...notes.map(markdownText), ...blocks].join("\n\n")}\n`;
 }
