@@ -16,7 +16,7 @@ const NO_FILES = { filesRead: 0, filesFound: 0, filesFailed: 0 };
 export class HelperFeed implements Feed {
   readonly #secret: string;
   readonly #emit: FolderListener;
-  readonly #prepare: () => Promise<void>;
+  readonly #prepare: () => Promise<unknown>;
   #pace: Pace;
   #line: AbortController | null = null;
   #socket: WebSocket | null = null;
@@ -25,7 +25,7 @@ export class HelperFeed implements Feed {
   #isStopped = false;
 
   /** `prepare` runs at each connection, before the helper sends its history. */
-  constructor(secret: string, emit: FolderListener, pace: Pace, prepare: () => Promise<void>) {
+  constructor(secret: string, emit: FolderListener, pace: Pace, prepare: () => Promise<unknown>) {
     [this.#secret, this.#emit, this.#pace, this.#prepare] = [secret, emit, pace, prepare];
     void this.#connect();
   }

@@ -3,8 +3,11 @@ import { createStore, del, delMany, entries, get, set } from "idb-keyval";
 import * as v from "valibot";
 import { hashText } from "../basics/hash.ts";
 import type { InputOf } from "../engine/helper-api.ts";
+import { messageOf } from "../text/format.ts";
+import { HelperOutOfReach } from "./helper-client.ts";
 
 const NAME = "loadline-pending-forgets";
+const NOT_ERASED = "The history that you asked to forget can't be erased.";
 const store = createStore(NAME, "forgets");
 
 const Pending = v.object({
@@ -36,20 +39,36 @@ export async function addPendingEverything(secret: string | null): Promise<void>
   await delMany(replaced, store);
 }
 
-/** `heldSessions` gives the keys of the page's sessions. What it has of a forgotten project is new, or restored. */
-export async function sendPending(secret: string, ask: Ask, heldSessions: () => Promise<number[]>): Promise<void> {
+/**
+ * `heldSessions` gives the keys of the page's sessions. What it has of a forgotten project is new, or restored.
+ * Resolves to why a project is still pending, or null. That must not stop the feed: a helper that can't write its
+ * index still forgets the project in memory. If it can't erase everything, this rejects.
+ */
+export async function sendPending(
+  secret: string,
+  ask: Ask,
+  heldSessions: () => Promise<number[]>,
+): Promise<string | null> {
   const due = (await allPending()).filter(([, { helper }]) => helper === null || helper === hashText(secret));
-  if (due.length === 0) return;
+  if (due.length === 0) return null;
   const keep = due.some(([, { project }]) => project !== null) ? await heldSessions() : [];
   // Everything goes first, since it also erases the helper's record of what is forgotten.
   due.sort(([, a], [, b]) => (a.project ?? 0) - (b.project ?? 0));
-  await navigator.locks.request(NAME, {}, async () => {
+  return navigator.locks.request(NAME, {}, async () => {
+    let problem: string | null = null;
     for (const [key, { project, at }] of due) {
       // Another tab may have sent it.
       if (!(await get(key, store))) continue;
       const age = at === null || at > Date.now() ? null : Date.now() - at;
-      await (project === null ? ask("forgetEverything", { age }) : ask("forgetProject", { project, age, keep }));
-      await del(key, store);
+      try {
+        await (project === null ? ask("forgetEverything", { age }) : ask("forgetProject", { project, age, keep }));
+        await del(key, store);
+      } catch (error) {
+        if (error instanceof HelperOutOfReach) throw error;
+        problem = messageOf(error);
+        if (project === null) throw new Error(`${NOT_ERASED} ${problem}`, { cause: error });
+      }
     }
+    return problem;
   });
 }

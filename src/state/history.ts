@@ -42,7 +42,7 @@ export function createHistoryRevision(gap: Milliseconds = SECOND): Accessor<unkn
 const KEYS_AT_ONCE = 200_000;
 
 /** Rejects only if the helper is there and fails. One that is stopped is asked again when it next connects. */
-async function tryHelper(send: (secret: string) => Promise<void>): Promise<void> {
+async function tryHelper(send: (secret: string) => Promise<unknown>): Promise<void> {
   const secret = helperSecret();
   if (!secret) return;
   await send(secret).catch((error: unknown) => {
@@ -51,15 +51,16 @@ async function tryHelper(send: (secret: string) => Promise<void>): Promise<void>
   });
 }
 
-const sendPendingTo = (secret: string): Promise<void> =>
+const sendPendingTo = (secret: string): Promise<string | null> =>
   sendPending(secret, askHelper, () => grantsLoaded().then(() => engine().heldSessions()));
 
 async function shareForgotten(): Promise<void> {
   if (helperState() !== "connected") return;
   await tryHelper(async (secret) => {
-    await sendPendingTo(secret);
+    const problem = await sendPendingTo(secret);
     const { counts, before } = await engine().forgotten();
     while (counts.length > 0) await askHelper("forget", { counts: counts.splice(0, KEYS_AT_ONCE), before });
+    if (problem !== null) throw new Error(problem);
   });
 }
 

@@ -22,7 +22,7 @@ function newHelper() {
     if (headers.authorization !== `Bearer ${helper.secret}`) return answer("", 401);
     const name = url.slice(API_PATH.length);
     helper.log.push(name);
-    if (name === "forget" && helper.failure) return answer(helper.failure, 500);
+    if (name.startsWith("forget") && helper.failure) return answer(helper.failure, 500);
     if (name === "forget") helper.forgotten.push(...JSON.parse(body).counts);
     return answer(
       JSON.stringify({ hello: { secret: helper.secret, command: "loadline" }, sessions: [] }[name] ?? null),
@@ -155,6 +155,36 @@ it("has a stopped helper forget a project once, after a reload and before its fe
     await until(() => asked().includes("feed") && helper.log.includes("forget"));
     expect(asked()[0]).toBe(first);
   }
+});
+
+it("stays live while the helper can't store that projects are forgotten, and asks until it can", async () => {
+  const { browser, helper, page } = await linked();
+  await page.readThroughHelper().then(page.upToDate);
+  helper.failure = "The disk is read-only.";
+  for (const project of ["/one", "/two"])
+    await expect(page.forget({ project })).rejects.toThrow("The helper still has it. The disk is read-only.");
+  for (const failure of [helper.failure, null]) {
+    Object.assign(helper, { failure, log: [] });
+    await browser.open("", helper.globals);
+    await until(() => helper.log.includes("feed"));
+    expect(helper.log.filter((name) => name === "forgetProject").length).toBeGreaterThanOrEqual(2);
+  }
+});
+
+it("takes no history from a helper that can't erase it", async () => {
+  const { browser, helper, page } = await linked();
+  helper.stop();
+  Object.assign(location, { replace() {} });
+  navigator.locks.query = async () => ({});
+  await page.forgetEverything();
+  Object.assign(helper, { isUp: true, failure: "The disk is read-only." });
+  const again = await browser.open("#connect=first", helper.globals);
+  await poll(again.helperState).toBe("connected");
+  await again.readThroughHelper();
+  await poll(() => Object.values(again.indexStatus().folders)[0]?.problem).toBe(
+    "The history that you asked to forget can't be erased. The disk is read-only.",
+  );
+  expect(helper.log).not.toContain("feed");
 });
 
 it("leaves another helper's history alone when everything was forgotten", async () => {
