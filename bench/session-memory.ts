@@ -8,7 +8,7 @@ import { build } from "vite";
 import { CHROMIUM_FLAGS, chromiumPath } from "../e2e/support/chromium.ts";
 import { printFigure, printHeading } from "./support/measure.ts";
 
-const COPIES = 8;
+const COPIES = 32;
 const lib = { entry: "bench/support/held-sessions.ts", name: "sessions", formats: ["iife"] };
 const [{ output }] = await build({ configFile: false, logLevel: "error", build: { write: false, lib } });
 const browser = await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });

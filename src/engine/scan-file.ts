@@ -70,7 +70,7 @@ export async function scanFile(file: FileSnapshot, job: ScanJob): Promise<ScanRe
   const earlier = job.file.role === "session" ? (resumed?.facts ?? emptyFacts(job.file.session, folder, path)) : null;
   const scanner = new Scanner({ folder, file: job.file, state, facts: earlier, thorough: job.thorough });
 
-  const calls = new CallTable(8);
+  const calls = new CallTable();
 
   let unverified = resumed?.tailHash ? Math.min(TAIL_LENGTH, state.offset) : 0;
   let [tail, position, failure]: [Uint8Array, Bytes, string | null] = [NO_BYTES, state.offset - unverified, null];

@@ -6,7 +6,7 @@ import { type EpochMs, KIB, type Milliseconds } from "../basics/units.ts";
 import { type CallTable, unpackCall } from "../engine/ledger/call-table.ts";
 import type { Request, Section, ToolCall, ToolOutcome } from "./rows.ts";
 
-const BLOCK = 4 * KIB;
+const BLOCK = KIB;
 const NO_BYTES = new Uint8Array(0);
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder("utf-8", { ignoreBOM: true })];
 /** Ends a text, since UTF-8 never has this byte. */

@@ -25,6 +25,8 @@ const CALL_FRAME_SIZE = 150;
 
 type ResponseEvent = Extract<TranscriptEvent, { kind: "response" }>;
 type LineRow = Pick<Row, "section" | "index">;
+/** What a response needs to know of the line before it. */
+type EarlierLine = Pick<ResponseEvent, "uuid" | "agent"> & Partial<Pick<ResponseEvent, "messageId" | "calls">>;
 
 /** For a reader that needs the text as it goes by, such as the digest. */
 export interface TableListener {
@@ -58,7 +60,7 @@ export class SessionTable {
   readonly #texts = new TextBlocks();
   readonly #toolNames = new Map<string, string>();
   readonly #calls = new CallTable();
-  #previous: TranscriptEvent | undefined;
+  #previous: EarlierLine | undefined;
   #lastMainRow: LineRow | undefined;
 
   constructor(listener: TableListener = {}) {
@@ -134,7 +136,8 @@ export class SessionTable {
     if (answered && loadsTools(answered.name)) thread.attachments.toolsChanged();
     const row = answered ?? thread.log[logged] ?? parent;
     this.#lineRows[slot] = row;
-    this.#previous = event;
+    const { uuid, agent, messageId, calls: made }: EarlierLine = event;
+    this.#previous = { uuid, agent, messageId, calls: made };
     if (!event.agent) this.#lastMainRow = row;
   }
 
@@ -204,9 +207,7 @@ function attachedTo(event: TranscriptEvent, thread: Thread): ContextPart[] {
 }
 
 /** A gateway may open a response with estimated counts, and give the true ones on its last line. */
-function replacesEstimate(before: TranscriptEvent, event: ResponseEvent, call: Call): boolean {
-  if (before.kind !== "response" || before.agent !== event.agent || before.messageId !== event.messageId) return false;
-  return (
-    before.calls[0]?.label.unfinished === true && !call.label.unfinished && before.calls[0].inputKey !== call.inputKey
-  );
+function replacesEstimate({ agent, messageId, calls }: EarlierLine, event: ResponseEvent, call: Call): boolean {
+  const before = agent === event.agent && messageId === event.messageId ? calls?.[0] : undefined;
+  return before?.label.unfinished === true && !call.label.unfinished && before.inputKey !== call.inputKey;
 }

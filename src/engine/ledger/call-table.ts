@@ -77,7 +77,7 @@ export class CallTable implements PackedCalls {
   #earlier: number[] = [];
   #lastLabel = -1;
 
-  constructor(capacity = 64) {
+  constructor(capacity = 8) {
     this.words = new Uint32Array(Math.max(1, capacity) * ROW_WORDS);
   }
 
