@@ -13,11 +13,11 @@ export type ContentWorker = (source: SourceRef, job: ContentJob) => Promise<Cont
 
 /** Work goes on for this long after History's last question. */
 const HURRY: Milliseconds = 5 * SECOND;
-/** Each answer adds up every session again, so a long wait gets few. */
+/** Each answer adds up every session again, so History asks less often while many sessions are unread. */
 const ASK_AGAIN = { least: 500, perSession: 25, most: 3 * SECOND, resting: 30 * SECOND };
 /** Rounds are this many times their own length apart, which keeps an idle page cheap. */
 const ROUND = { length: SECOND / 2, restFactor: 1000, leastRest: 3 * MINUTE };
-/** A session that is at work would only have to be read again. */
+/** Background reading skips a session that was active this recently, since it would soon need reading again. */
 const QUIET: Milliseconds = 60 * MINUTE;
 
 export class ContentReader {
@@ -60,7 +60,7 @@ export class ContentReader {
       ({ facts }) => Math.abs(began - (facts?.lastAt ?? 0)) > QUIET,
     );
     await this.backlog.read(this.backlog.dueAmong(quiet), ROUND.length);
-    // History may have made the round a long one.
+    // The round may have been prolonged by a question from History.
     return Math.min(QUIET, Math.max(ROUND.leastRest, ROUND.restFactor * (Date.now() - began)));
   }
 }

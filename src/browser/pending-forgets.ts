@@ -16,7 +16,7 @@ const Pending = v.object({
   project: v.nullable(v.number()),
   /** A hash of the secret of the one helper that it is meant for, or null for whichever connects. */
   helper: v.nullable(v.number()),
-  /** An earlier release stored null if it doubted the clock. */
+  /** When the user asked. Null only in records of an earlier release. */
   at: v.nullable(v.number()),
 });
 type Pending = v.InferOutput<typeof Pending>;

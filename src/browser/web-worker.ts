@@ -10,7 +10,7 @@ import type { Findings, SearchJob } from "../basics/search.ts";
 import type { SessionQuestions } from "../session/questions.ts";
 import type { SourceRef } from "./open-source.ts";
 
-/** Resolves to true at that moment, or to false as soon as it is set again. */
+/** Resolves to true at `at`, or to false if a later call replaces this alarm. */
 export type Alarm = (at: EpochMs) => Promise<boolean>;
 
 export type DigestApi = (

@@ -22,7 +22,7 @@ import { type EngineState, filesOfSession, type FolderState, newFolderState, sum
 
 /** Changes are gathered for this long before they are stored, so that neither the meter nor a big read waits. */
 const SAVE_DELAY: Record<"live" | "bulk" | "unwatched", Milliseconds> = { live: 100, bulk: 500, unwatched: 10_000 };
-/** After a big read, so that the screen is drawn first. */
+/** A checkpoint waits this long after a big read, so that the screen is drawn first. */
 const CHECKPOINT_DELAY: Milliseconds = 500;
 
 /** Joins what the folders hold with stored history, and answers questions about both. The page and the helper each run one. */
@@ -64,7 +64,7 @@ export class Engine implements EngineState {
   addFolder(id: string, source: FileSource, { keepWatching = true } = {}): void {
     this.#isWatched = keepWatching;
     const peeking = this.#history.peekAtForgotten();
-    // Loading and listing keep two cores busy, so the meter is drawn first.
+    // Runs before history is loaded and the folder is listed, since those two would delay the meter.
     const show = async (live: SessionFacts[]): Promise<void> => {
       const forgotten = await peeking;
       for (const facts of live) if (forgotten && !forgotten.hidesFacts(facts)) this.#preview(facts);
@@ -105,7 +105,7 @@ export class Engine implements EngineState {
     return this.#publisher.subscribe(listener);
   }
 
-  /** Has the subscribers sent these sessions too, from now on. */
+  /** From now on, subscribers also get these sessions. */
   showSessions(ids: string[]): Promise<void> {
     return this.#publisher.show(ids);
   }

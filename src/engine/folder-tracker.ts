@@ -47,7 +47,7 @@ export interface TrackerOptions extends FileIndexOptions {
   pace: Pace;
   /** False reads the folder once, for a command that then exits. */
   keepWatching: boolean;
-  /** Takes the live sessions for the meter. */
+  /** Shows the live sessions on the meter, before history is loaded. */
   show(live: SessionFacts[]): Promise<void>;
   /** Loads stored history, and gives this folder's cursors. */
   load(): Promise<Cursor[]>;
@@ -171,7 +171,7 @@ export class FolderTracker implements Feed {
       const onListed = (changed: string[], filesFound: number): void => {
         const work = Math.min(Date.now() - startedAt, filesFound * USUAL_TIME_PER_FILE);
         this.#nextSweepAt = Date.now() + Math.max(SHORTEST_SWEEP_GAP, work / SWEEP_SHARE);
-        // Not sooner, since setting up a watch goes through every folder too.
+        // Watching starts after the listing, since setting it up walks every folder and would slow the listing.
         this.#watch();
         if (this.#unread === null) this.#countUnread(changed);
         if (changed.length > 0) this.#emitStatus("reading", { filesFound, filesRead: filesFound - changed.length });

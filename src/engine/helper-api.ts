@@ -16,7 +16,7 @@ export const API_PATH = "/api/";
 export const FEED_PATH = "/api/feed";
 /** A browser lets a page set no header on a WebSocket but its protocols, so the secret follows this one. */
 export const FEED_PROTOCOL = "loadline";
-/** A page that misses three stops calling its figures live. */
+/** The helper sends a frame this often. After three are missed, the page no longer shows its figures as live. */
 export const FEED_HEARTBEAT: Milliseconds = 2 * SECOND;
 export const LARGEST_RANGE: Bytes = 4 * MIB;
 /** The link that the helper opens ends in this and a key. A fragment is never sent over the network. */

@@ -8,9 +8,9 @@ import { type EngineState, everySession, factsOf, filesOfSession, summarize } fr
 /** Picks the few sessions that the page holds: any that may be live, the one last typed in, and those that it asks for. */
 export class ShownSessions {
   readonly #state: EngineState;
-  /** Each with its project's fresh start, once that is worked out. */
+  /** By session: the context that a new session in its project starts with, or undefined until that is worked out. */
   readonly #shown = new Map<string, Tokens | null | undefined>();
-  /** Sessions whose first request is known. Only another of those changes a fresh start. */
+  /** Sessions whose first request is known. Starting contexts are worked out again only when this grows. */
   readonly #begun = new Set<string>();
   #lastTyped = "";
   #revision = 0;

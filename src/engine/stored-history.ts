@@ -149,7 +149,7 @@ export class StoredHistory {
 
   /** Saves. If that would spare the next start much work, it replaces the closed entries with one and its checkpoint. */
   async checkpoint(): Promise<void> {
-    // What a failure leaves is whole, and `save` reports it.
+    // A failed checkpoint leaves the store intact, and the save below reports a store that can't be written.
     await this.#inTurn(() => this.#writeCheckpoint().catch(() => undefined));
     await this.save();
   }

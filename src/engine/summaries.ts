@@ -8,7 +8,7 @@ import type { Ledger } from "./ledger/ledger.ts";
 import { mergeSessionFacts } from "./ledger/merge-facts.ts";
 import { totalsOfSession } from "./ledger/session-usage.ts";
 
-/** What the engine knows of a folder's present. */
+/** A folder's current state: its files, its live sessions and how far it has been read. */
 export interface FolderState {
   feed: Feed | null;
   status: FolderStatus;

@@ -9,7 +9,7 @@ const RUN_FILES = 20;
 const RUN_BYTES: Bytes = 32 * MIB;
 /** While one run waits for its bytes or its answer, another is scanned. */
 const RUNS_PER_READER = 2;
-/** Room that a sweep may not take, so that the meter never waits for it. Only an append may take the last of it. */
+/** A reader takes one more run for a single file and two more for an append, so the meter never waits behind a sweep. */
 const ROOM_FOR_SINGLES = RUNS_PER_READER + 1;
 const ROOM_FOR_APPENDS = RUNS_PER_READER + 2;
 
@@ -17,7 +17,7 @@ const ROOM_FOR_APPENDS = RUNS_PER_READER + 2;
 export type ScanRun = (portables: never[], jobs: ScanJob[]) => Promise<ScanResult[]>;
 
 export interface PoolOptions {
-  /** At most. */
+  /** The most threads to start. */
   threads: number;
   /** Scans in the calling thread, which spares a thread's start and memory. */
   here?: ScanRun;
@@ -38,7 +38,7 @@ interface Reader {
   runs: number;
 }
 
-/** Among equals a running thread comes first, since it would wait while this one scans, and one yet to start last. */
+/** The least busy reader goes first. On a tie: a running thread, then the calling thread, then a thread to be started. */
 const rankOf = ({ thread, runs }: Reader): number => 3 * runs + (thread ? (thread.isRunning ? 0 : 2) : 1);
 
 function takeRun(queue: Task[]): Task[] {
@@ -49,7 +49,7 @@ function takeRun(queue: Task[]): Task[] {
 
 /** Starts threads as work needs them, and ends them when it stops. A thread that dies fails its scans, which are retried. */
 export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & { end(): void } {
-  // The next thread may well die too, as when its script can't be loaded, so none is tried if this one can scan.
+  // If the calling thread can scan, a crashed thread is not replaced: its script may be what failed to load.
   const options = { start, message: STOPPED, stopWhenIdleFor: IDLE_LIFE, restartsAMinute: here ? 0 : Infinity };
   const readers: Reader[] = Array.from({ length: threads }, () => ({ thread: new WorkerBridge(options), runs: 0 }));
   if (here) readers.push({ runs: 0 });
@@ -90,7 +90,7 @@ export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & 
       return new Promise((resolve, reject) => {
         const task = { portable: file.portable as never, size: file.size, job, resolve, reject };
         if (hasEnded) return reject(new Error(STOPPED));
-        // A file that fills a run is scanned alone anyway, and must not hold the room of short ones.
+        // A large file queues with the sweep, so that it can't delay the small files that the meter needs.
         const queue = job.cursor ? appends : isSwept || file.size > RUN_BYTES ? swept : singles;
         // A moment later, so that files asked for together form a run.
         if (queue.push(task) === 1) void Promise.resolve().then(handOut);

@@ -26,7 +26,7 @@ export class OpenSession {
   readonly history: SessionHistory;
   readonly reader: SessionReader;
   prices: PriceList;
-  /** A log this short is split again in a few milliseconds, which saves a third of the memory. */
+  /** Up to this many log entries, the context split is redone in milliseconds. Not keeping it saves a third of the memory. */
   longestSplitAgain = 3000;
   /** What has been asked since the last refresh. */
   readonly #answers = new Map<string, Promise<unknown>>();

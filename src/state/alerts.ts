@@ -149,7 +149,7 @@ export function startAlerts(): void {
   setPermission(readPermission());
   // The user changes it in the browser's own panels, and then comes back.
   addEventListener("focus", () => setPermission(readPermission()));
-  // A click on one could no longer open anything.
+  // Once the page is closed, a click on its notifications would open nothing.
   addEventListener("pagehide", () => withdrawAllBut([]));
   const gate = new AlertGate(performance.timeOrigin);
   const setAlarm = (at: EpochMs): void => void alarm.call(async (set) => (await set(at)) && ring());

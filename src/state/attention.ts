@@ -30,7 +30,7 @@ export const handoffLinks: Accessor<SessionLink[]> = sharedMemo((known: SessionL
 export const [pinned, setPinned] = createStored("pinned", v.nullable(v.string()), null);
 export const togglePin = (id: string): void => void setPinned(pinned() === id ? null : id);
 
-/** The client's report may know of a prompt first. */
+/** Claude Code's status file may show a prompt before the transcript does. */
 const typedAt = (session: SessionSummary): EpochMs =>
   Math.max(session.promptedAt, liveStatusOf(session)?.promptedAt ?? 0);
 
@@ -64,9 +64,9 @@ export const isHandedOff = (session: SessionSummary): boolean =>
     ({ source, next }) => source === session.id && (sessionById(next)?.startedAt ?? 0) > session.promptedAt,
   );
 
-/** Why a session's advice is not given, or "". */
-export const whyNoAdvice = (session: SessionSummary): "Muted" | "Snoozed" | "Handed off" | "" =>
-  isMuted(session) ? "Muted" : isHandedOff(session) ? "Handed off" : isSnoozed(session) ? "Snoozed" : "";
+/** Why a session's advice is not given. Null if it is. */
+export const whyNoAdvice = (session: SessionSummary): "Muted" | "Snoozed" | "Handed off" | null =>
+  isMuted(session) ? "Muted" : isHandedOff(session) ? "Handed off" : isSnoozed(session) ? "Snoozed" : null;
 
 export const hasAdvice = (session: SessionSummary): boolean =>
   !session.headless && isLiveNow(session) && readingOf(session).level !== "ok" && !whyNoAdvice(session);

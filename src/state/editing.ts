@@ -2,7 +2,7 @@ import { type Accessor, createSignal, onCleanup } from "solid-js";
 import type { Timer } from "../basics/units.ts";
 import type { Extent, Reach } from "../handoff/edits/edit.ts";
 
-/** An edit that takes long, as of thousands of lines, rests this many times as long before it is made again. */
+/** After an edit is applied, the next waits this many times as long as it took, so that typing stays responsive. */
 const REST = 5;
 
 export interface Editing<Part> {
@@ -11,7 +11,7 @@ export interface Editing<Part> {
   begin(): void;
   type(part: Part, text: string): void;
   end(): void;
-  /** How far the latest edit went, and where it was made. */
+  /** Which other places the latest edit changed or left, and the part that it was typed in. */
   reach: Accessor<(Reach & { part: Part }) | null>;
   /** Makes the latest edit again, in its own place alone or in all. */
   redo(extent: Extent): void;

@@ -62,7 +62,7 @@ export function startFolders(): void {
   addEventListener("pagehide", keepGrantsOverReload);
 }
 
-/** A full store is reported when history fails to save too. The grant must be there once there is room again. */
+/** Retries until the store has room. It reports nothing, since saving history reports a full store. */
 async function keepGrant(folder: GrantedFolder): Promise<void> {
   if (!granted()?.includes(folder)) return;
   await saveGrantedFolder(folder).catch(() => setTimeout(() => void keepGrant(folder), RETRY_AFTER));

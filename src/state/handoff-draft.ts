@@ -160,7 +160,7 @@ export function createHandoffDraft(session: Accessor<SessionSummary>): HandoffDr
     if (pause() !== null) createTimer().start(build, pause()!);
   });
 
-  // The user may have been away to commit.
+  // The user may have committed in another window.
   const doubtGitStatus = (): void => void setFresh((last) => last && { ...last, hasGitStatus: false });
   addEventListener("focus", doubtGitStatus, { signal: createCleanupSignal() });
 

@@ -38,7 +38,7 @@ export async function runHandoff(session: string, project: string, content: Hand
 
 export async function cancelHandoff(session: string): Promise<void> {
   if (awaited.has(session)) awaited.get(session)!.isCancelled = true;
-  // If the helper is gone, so is the job.
+  // A failure is ignored: a helper that has stopped has no job left to cancel.
   await askHelper("cancelHandoff", { session }).catch(() => null);
 }
 

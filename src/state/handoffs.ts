@@ -33,7 +33,7 @@ export function reviewHandoff(place: HandoffAddress, how: { replace?: boolean } 
 }
 
 /** Shows a handoff whose place on disk is not known. */
-export function showHandoff(fileName: string, text: string): void {
+function showHandoff(fileName: string, text: string): void {
   const hash = hashText(text).toString(36);
   setDropped(new Map(dropped()).set(hash, text));
   reviewHandoff({ project: "", fileName, hash });

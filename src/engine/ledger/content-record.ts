@@ -5,7 +5,7 @@ import { MIB } from "../../basics/units.ts";
 
 export const ContentRecord = v.object({
   session: v.string(),
-  /** The `inputKey` of the first call that it covers. Forgetting takes that call, and the record with it. */
+  /** The `inputKey` of the first call that it covers. If that call is forgotten, so is this record. */
   firstCall: Count,
   /** The time of the session's latest call when it was read, and how many records of calls history had of it. */
   lastAt: Time,
@@ -18,7 +18,7 @@ export const ContentRecord = v.object({
 });
 export type ContentRecord = v.InferOutput<typeof ContentRecord>;
 
-/** All that reading a session takes, as JSON. */
+/** What a worker or the helper needs to read one session's contents. It must be plain JSON. */
 export interface ContentJob {
   coverage: Omit<ContentRecord, "packed" | "unpackedSize">;
   folder: string;
@@ -31,7 +31,7 @@ export interface ContentJob {
 
 export type ContentReading = (job: ContentJob) => Promise<ContentRecord>;
 
-/** How far a reading goes. */
+/** How much of its session a record covers, and which version of the code read it. */
 export type Reach = Pick<ContentRecord, "lastAt" | "calls" | "reader">;
 
 export const compareReach = (a: Reach, b: Reach): number =>
