@@ -4,7 +4,7 @@ import type { WrittenHandoff } from "../engine/helper-api.ts";
 import { formatEstimate } from "../text/format.ts";
 
 const WHAT_TO_WRITE = [
-  "Write Markdown in the language of the user, in at most 1100 words: a title as a level 1 heading, then these sections.",
+  "Write Markdown in the language of the user, in at most 1400 words: a title as a level 1 heading, then these sections.",
   "Where the work stands: the goal as it is now, the latest request and whether it is finished, what is uncommitted, unpushed or in a pull request, the last test result, and what was about to happen or is being waited for. If the request is not finished, say which of its parts are done, what the last edits changed, what is half done, the exact last error, and the very next action.",
   "Rules: what the user said to always or never do, how they want the work done, and their corrections. A rule given once, or in passing, still holds.",
   "Decisions: each choice that still holds, from the whole session, with its reason and who made it. Include what was left out or put off on purpose, also where only a commit message or a brief to another agent says so.",

@@ -76,6 +76,17 @@ describe("tests and builds", () => {
     );
   });
 
+  test("a build from before the latest test is given only if it failed", async () => {
+    const after = (output) => stateOf(run(run(start(), "npx tsc", output), "npm test", "9 passed"));
+    expect(await after("cart.ts(3,1): error TS2353: no maxSteps")).toContain("`npx tsc`\n| cart.ts(3,1): error TS2353");
+    expect(await after("Done")).not.toContain("tsc");
+  });
+
+  test("a command is listed without the value of a shell's variable, and housekeeping is not", async () => {
+    const session = run(run(start(), 'SHOTS="$DIR/a" dotnet run --headless'), "rmdir old");
+    expect(await linesOf(session, "Commands used")).toEqual(["`SHOTS=… dotnet run --headless`"]);
+  });
+
   test("the commands listed are the broadest of each kind that showed no error", async () => {
     const session = start();
     run(session, "cd /home/dev/shop && go vet ./... 2>&1 | head");
@@ -150,7 +161,7 @@ describe("git", () => {
     );
     expect(await stateOf(session)).toContain("not committed in this transcript: docs/b.md\n");
     expect(await stateOf(run(session, "git status --short"))).toContain(
-      "Uncommitted: none of the edits in this transcript\n",
+      "Uncommitted: none known from this transcript\n",
     );
   });
 
@@ -292,6 +303,14 @@ describe("what was left running", () => {
     );
     expect(await stateOf(session)).not.toContain("tax");
   });
+});
+
+test("the files that were only read for a request are listed until it is answered", async () => {
+  const session = start().tool("Read", edit("old.ts")).reply("Done.").prompt("Now the tax");
+  for (const file of ["a.ts", "b.ts", "c.ts"]) session.tool("Read", edit(file));
+  session.tool("Edit", edit("b.ts")).tool("Read", edit("gone.ts"), { failed: true });
+  expect(await stateOf(session)).toContain("- Read for this request, the latest first: c.ts, a.ts\n");
+  expect(await stateOf(session.reply("Done."))).not.toContain("Read for");
 });
 
 describe("tasks", () => {

@@ -18,6 +18,12 @@ test("a short word of failing tests is left out once they pass", async () => {
 });
 
 describe("the latest steps", () => {
+  test("give what Claude has found since it last spoke, which may refute its words", async () => {
+    const session = run(start().reply("It was renamed to maxTrips."), "grep -c maxTrips sdk.ts", "0");
+    for (const file of ["a", "b", "c", "d"]) run(session, `cat ${file}`, "text\n".repeat(50));
+    expect(await stepsOf(session)).toContain("- Then Bash: grep -c maxTrips sdk.ts\n| 0\n");
+  });
+
   test("quote a check's errors and give no verdict", async () => {
     const session = start();
     for (const part of ["tax", "cart", "till"]) run(session, `npm test ${part} | tail`, `FAIL ${part}\n1 failed`);

@@ -68,7 +68,7 @@ const BUILD_TASK =
   /^(?:[\w-]*:)?(?:build|check|lint|vet|clippy|compile|type-?check|tsc|credo|verify|validate|pre-?commit)(?:[:-][\w:-]*)?$/;
 /** Programs that look around or do housekeeping, and so teach the next session nothing about the project. */
 const EVERYDAY =
-  /^(?:cat|ls|[ef]?grep|rg|find|fd|head|tail|wc|which|where|type|echo|printf|sleep|pgrep|lsof|ps|test|diff|stat|file|tree|pwd|sed|awk|sort|uniq|cut|tr|xargs|jq|tee|nl|od|xxd|md5(?:sum)?|sha\d*sum|strings|unzip|nc|du|date|true|false|exit|read|set|export|source|command|for|while|until|done|fi|git|gh|rm|mv|cp|mkdir|touch|chmod|p?kill|wait|open|curl|wget|json\.tool|foreach|continue|break|return|case|esac|try|catch|function|(?:Get|Select|Write|Out|Remove|Test|Format|Where|ForEach|Measure)-\w+|.*[^\w.+-].*)$/;
+  /^(?:cat|ls|[ef]?grep|rg|find|fd|head|tail|wc|which|where|type|echo|printf|sleep|pgrep|lsof|ps|test|diff|stat|file|tree|pwd|sed|awk|sort|uniq|cut|tr|xargs|jq|tee|nl|od|xxd|md5(?:sum)?|sha\d*sum|strings|unzip|nc|du|date|true|false|exit|read|set|export|source|command|for|while|until|done|fi|git|gh|rm|mv|cp|(?:mk|rm)dir|mktemp|ln|touch|chmod|p?kill|wait|open|curl|wget|json\.tool|foreach|continue|break|return|case|esac|try|catch|function|(?:Get|Select|Write|Out|Remove|Test|Format|Where|ForEach|Measure)-\w+|.*[^\w.+-].*)$/;
 
 /** Whether it runs tests, or builds or lints. */
 export function checkKindOf({ words: [program = "", ...rest] }: SimpleCommand): CheckKind | null {

@@ -142,7 +142,7 @@ export function describeRun(run: ToolRun, { project, mask }: Conversation, limit
   const isFile = run.toolKind === "read" || run.toolKind === "edit";
   const target = isFile ? shortPath(run.target, project) : withinProject(run.target, project);
   const tool = oneLine(/^\w+$/.test(run.tool) ? run.tool : mask(run.tool), 60);
-  return `${tool}${run.agent && " by a subagent"}${OUTCOMES[run.outcome]}${target && run.toolKind !== "plan" ? `: ${oneLine(target.replaceAll(" 2>&1", ""), limit)}` : ""}`;
+  return `${tool}${run.agent && " by a subagent"}${OUTCOMES[run.outcome]}${target && run.toolKind !== "plan" ? `: ${oneLine(target.replace(/ 2>&1|\\\n */g, ""), limit)}` : ""}`;
 }
 
 export function describeNames({ added, removed }: Declared): string {

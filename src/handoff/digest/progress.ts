@@ -30,6 +30,8 @@ export interface Progress {
   /** The calls after Claude's last words that failed, were stopped or have no result. */
   lastRuns: ToolRun[];
   running: ToolRun[];
+  /** The files that Claude has read for the request and not edited, if it is not finished. The latest is first. */
+  read: string[];
   /** The subagents started for the request, if it is not finished. */
   agents: ToolRun[];
   /** Empty if the list may be out of date. */
@@ -47,6 +49,8 @@ interface Kind {
 }
 
 const WAITING = /\bwaiting (?:for|on) (?!you)[^\n]*$/i;
+/** Of a variable that is set for one command. The next session has neither the shell's variables nor its temporary files. */
+const PASSING_VALUE = /(?<=\b[A-Z_]+=)"?(?:\$|\/tmp\b)\S*/g;
 const LAST_RUNS = 3;
 const SHORT_REPLY = 200;
 const LONGEST_COMMAND = 160;
@@ -112,6 +116,13 @@ function statusOf(last: Item | undefined, isTurnOpen: boolean, isWaiting: boolea
   return `${ANSWERED}. Claude ended its turn${hasQuestion ? " with a question" : ""}.`;
 }
 
+function onlyRead(items: Item[]): string[] {
+  const runs = items.filter((item) => item.kind === "run");
+  const edited = new Set(runs.flatMap(({ edits }) => edits.map(({ path }) => path)));
+  const read = runs.filter(({ toolKind, outcome }) => toolKind === "read" && outcome === "ok");
+  return [...new Set(read.map(({ target }) => target).toReversed())].filter((path) => path && !edited.has(path));
+}
+
 function lastRepliesOf(replies: ModelText[], isAnswered: boolean): ModelText[] {
   const summingUp = replies.slice(-4).findLast(isSummingUp);
   if (isAnswered) return [...new Set([summingUp, replies.at(-1)])].filter((reply) => reply !== undefined);
@@ -163,6 +174,7 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
     isAnswered,
     lastRuns: afterReply.slice(-LAST_RUNS).filter(({ outcome }) => outcome !== "ok" && outcome !== "background"),
     running,
+    read: isAnswered ? [] : onlyRead(since),
     agents: isAnswered
       ? []
       : since.filter(
@@ -181,11 +193,11 @@ export function commandText({ text, folder }: SimpleCommand, project: string): s
   return where === "." || where === ".." ? text : `cd ${where} && ${text}`;
 }
 
-/** The latest test, and the latest build or lint if that came after it. They get no verdict: their output is quoted. */
+/** The latest test, and the latest build or lint if that came after it or failed. Their output stands in for a verdict. */
 export function latestChecks({ runs, project }: Conversation): { run: ToolRun; title: string; command: string }[] {
-  const latest = new Set([runs.findLast((run) => run.check === "test"), runs.findLast((run) => run.check !== null)]);
-  return [...latest].flatMap((run) => {
-    if (!run) return [];
+  const [test, build] = ["test", "build"].map((kind) => runs.findLast((run) => run.check === kind));
+  return [test, build].flatMap((run) => {
+    if (!run || (run.index < (test?.index ?? 0) && !isTroubled(run))) return [];
     // A build that was only the way to run something has that program's output.
     if (
       run.check === "build" &&
@@ -229,7 +241,9 @@ export function workingCommands({ runs, project }: Conversation): string[] {
       // What worked in a worktree that is gone is run in the project instead.
       const worktree = command.folder.split(/[/\\]/).findLast((name) => gone.has(name));
       const folder = worktree ? project + command.folder.split(worktree).at(-1) : command.folder;
-      const text = commandText({ ...command, folder }, project).replace(/"[^"]{40,}"|'[^']{40,}'/g, '"…"');
+      const text = commandText({ ...command, folder }, project)
+        .replace(/"[^"]{40,}"|'[^']{40,}'/g, '"…"')
+        .replace(PASSING_VALUE, "…");
       if (text.length > LONGEST_COMMAND || /^(?:do|then) |[\n$]|\/tmp\b| -[cep] | (?:--)?(?:help|version)\b/.test(text))
         continue;
       const [key, isCheck] = [purposeOf(command), checkKindOf(command) !== null];

@@ -258,9 +258,7 @@ function pullRequestNotes({ runs, items, messages }: Conversation): string[] {
   if (named && !other && !notes.has(named)) lines.push(`Pull request last linked, in turn ${naming!.turn}: ${named}`);
   // A merge on the web leaves no other trace.
   const merges = messages.filter(({ text }) => MERGED.test(text)).map(({ turn }) => turn);
-  return lines.length > 0 && merges.length > 0
-    ? [...lines, `The user said "merged" in turn ${merges.join(" and in turn ")}`]
-    : lines;
+  return lines.length > 0 && merges.length > 0 ? [...lines, `The user said "merged" in turn ${merges.at(-1)}`] : lines;
 }
 
 /** Claude calls a plan done without looking back at it. What other agents wrote is not known. */
@@ -457,6 +455,6 @@ export function uncommittedLines(
           `${edited.length > 0 ? "Also u" : "U"}ncommitted at the \`git status\` in turn ${lastUse!.turn}: ${formatSome(others, MOST_NAMED)}`,
         ]
       : []),
-    ...(edited.length + others.length === 0 ? [`Uncommitted: none of the edits in this transcript${caveat}`] : []),
+    ...(edited.length + others.length === 0 ? [`Uncommitted: none known from this transcript${caveat}`] : []),
   ];
 }

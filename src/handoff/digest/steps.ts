@@ -13,6 +13,10 @@ import { quoted, SECTIONS, type Selection } from "./selection.ts";
 const LONGEST_CALL = 160;
 const LAST_REMARKS = 4;
 const LAST_CALLS = 4;
+/** Of those since Claude's last words, which nothing else tells of. */
+const UNTOLD_CALLS = 8;
+/** In characters. Such output is a version, a count or a path. */
+const SHORT_OUTPUT = 100;
 const MOST_STEPS = 80;
 const LAST_EDITS = 3;
 const CHANGES_GIT =
@@ -86,6 +90,7 @@ export class Steps {
   /** Newest first. */
   readonly #steps: Item[];
   readonly #runs: ToolRun[];
+  readonly #untold: ToolRun[];
   /** How much of each call's output is quoted, in characters. */
   readonly #limits = new Map<ToolRun, number>();
 
@@ -100,7 +105,9 @@ export class Steps {
     const calls = since.filter(
       (item): item is ToolRun => item.kind === "run" && !/^(?:tasks|plan|question)$/.test(item.toolKind),
     );
-    const runs = tellingAmong(calls);
+    const spoke = since.findLast(isReply)?.index ?? -1;
+    this.#untold = calls.filter(({ index }) => index > spoke).slice(-UNTOLD_CALLS);
+    const runs = new Set([...tellingAmong(calls), ...this.#untold.filter(changesNothing)]);
     // Earlier ones may have been overtaken, so they compete with the other findings.
     const remarks = new Set<Item>(since.filter(isReply).slice(-LAST_REMARKS));
     this.#selection = selection;
@@ -126,13 +133,12 @@ export class Steps {
   addDetail(ceiling: number, limit: number): void {
     const thoughts = this.#steps.filter(isThought);
     for (const [age, thought] of thoughts.entries()) this.#addThought(thought, (age === 0 ? 2.5 : 1) * limit, ceiling);
-    const spoke = this.#steps.find(isReply)?.index ?? -1;
-    const untold = this.#runs.filter(
-      (run) =>
-        run.index > spoke && !/^(?:read|search|edit)$/.test(run.toolKind) && !/^git (?:diff|show)/.test(run.target),
+    const untold = this.#untold.filter(
+      (run) => !/^(?:read|edit)$/.test(run.toolKind) && !/^git (?:diff|show)/.test(run.target),
     );
+    for (const run of untold) if (run.text.length < SHORT_OUTPUT) this.#addMore(run, 2 * SHORT_OUTPUT, ceiling);
     for (const run of this.#runs.filter(isEditing).slice(0, LAST_EDITS)) this.#addMore(run, limit, ceiling);
-    for (const run of untold.slice(0, 2))
+    for (const run of untold.slice(-2).toReversed())
       if (!this.#addMore(run, 3 * limit, ceiling)) this.#addMore(run, limit, ceiling);
   }
 

@@ -1,7 +1,7 @@
 // The handoff: where the work stands, the user's words, what was found, and what was changed.
 import { titleOf } from "../../basics/session.ts";
 import type { Tokens } from "../../basics/units.ts";
-import { formatCounted } from "../../text/format.ts";
+import { formatCounted, formatSome } from "../../text/format.ts";
 import { markdownCode, markdownText } from "../../text/markdown.ts";
 import { asTitle, titleOfPrompt } from "../../transcript/titles.ts";
 import type { Task } from "../../transcript/tools/tool-replies.ts";
@@ -14,7 +14,7 @@ import { bothEnds } from "./held-text.ts";
 import { describeRun, labelOfSpeaker, type Material, type Words } from "./material.ts";
 import { type Paragraph, sentencesOf, withLeads } from "./paragraphs.ts";
 import { isOpenTask } from "./progress.ts";
-import { uncommittedLines } from "./repository.ts";
+import { shortPath, uncommittedLines } from "./repository.ts";
 import { quoted, SECTIONS, Selection } from "./selection.ts";
 import { Steps } from "./steps.ts";
 import { isBare, soundsLikeAssent } from "./user-words.ts";
@@ -30,7 +30,9 @@ const POINTS_ELSEWHERE = /^(?=[^]{0,200}$)[^]*(?:https?:\/\/|(?:#|\bissue )\d)/i
 const NAMES_PROBLEM = /\b(?:bug|problem|issue|cause|asks?|wants?|reports?)\b/i;
 /** Of a compaction's summary. */
 const INTENT_PART = /^Primary Request/i;
-const DESCRIBED_TASKS = 3;
+/** In characters, for the descriptions of the first open tasks. */
+const TASK_DETAIL = [500, 200, 200, 200];
+const MOST_READ = 6;
 const TASK_STATES: Record<string, string> = { in_progress: "in progress", pending: "to do" };
 
 /** The session's own title. One that stands in from the first prompt is made again, since more secrets are known by now. */
@@ -180,11 +182,14 @@ function addState(selection: Selection, gitStatus: string | undefined): void {
   const done = subjectsOf(progress.tasks.filter(({ status }) => status === "completed"));
   for (const [index, subject] of subjectsOf(open).entries()) {
     const { status, description } = open[index]!;
-    const detail = description && index < DESCRIBED_TASKS ? ` (${oneLine(mask(description), 300)})` : "";
+    const room = TASK_DETAIL[index];
+    const detail = description && room ? ` (${oneLine(mask(description).replace(/\s+/g, " "), room)})` : "";
     line(`Task, ${TASK_STATES[status] ?? "open"}: ${subject}${detail}`);
   }
   if (open.length > 0 && done.length > 0)
     line(`${formatCounted(done.length, "task")} done: ${oneLine(done.join("; "), 500)}`);
+  const read = progress.read.map((path) => shortPath(path, material.project));
+  if (read.length > 0) line(`Read for this request, the latest first: ${formatSome(read, MOST_READ)}`);
 }
 
 /** Whole if they fit. Otherwise their end, which says what is next, their start, and the best of the rest. */
