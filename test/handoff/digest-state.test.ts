@@ -36,6 +36,24 @@ describe("the latest request", () => {
     for (const each of [instant, tail]) expect(nextStepOf(each).includes("go on with")).toBe(status.startsWith("not"));
   });
 
+  test("is not a command that another client ran while the work went on", async () => {
+    const session = start().tool("Read", edit("cart.ts"));
+    const { leaf } = session;
+    session.prompt("<command-name>/context</command-name>").leaf = leaf;
+    const { handoff } = await digestOf(session.reply("Added."));
+    expect(sectionOf(handoff, "Latest request")).toContain("> Add a cart total\n\n- Status: answered");
+  });
+
+  test("is given whole while its many points are being worked through", async () => {
+    const points = Array.from(
+      { length: 60 },
+      (_, at) =>
+        `Point ${"abcdefgh"[at % 8]}${"stuvwxyz"[at >> 3]} is that the cart must round its total once, and say so on the receipt.`,
+    );
+    const { handoff } = await digestOf(start().reply("Done.").prompt(points.join("\n")).tool("Edit", edit("cart.ts")));
+    expect(sectionOf(handoff, "Latest request").match(/> Point/g)).toHaveLength(60);
+  });
+
   test("is not answered by text that was meant to go on to a call", async () => {
     const { handoff } = await digestOf(start().reply("Let me look."), { facts: { turnOpen: true } });
     expect(handoff).toContain("- Status: not finished");
@@ -74,6 +92,14 @@ describe("tests and builds", () => {
     expect(await stateOf(session)).toContain(
       "Latest test in this transcript (turn 1, 1 file edited since): `npm test`\n| 9 passed",
     );
+  });
+
+  test("a lint is left out after a commit, and a filter's silence is not its own", async () => {
+    const SILENT = "(Bash completed with no output)";
+    expect(await stateOf(run(start(), "npx textlint a.md", SILENT))).toContain("a.md`, which printed nothing");
+    const filtered = run(start(), "npm run lint | grep a.md", SILENT);
+    expect(await stateOf(filtered)).toContain("`npm run lint`\n");
+    expect(await stateOf(commit(filtered, "1a2b3c4", "Add"))).not.toContain("lint");
   });
 
   test("a build from before the latest test is given only if it failed", async () => {

@@ -62,7 +62,7 @@ const RUNNERS =
 const TESTERS =
   /^(?:pytest|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|ctest|bats|gotestsum|Invoke-Pester|(?:run[_-])?tests?\.(?:sh|ps1))$/;
 const BUILDERS =
-  /^(?:tsc|eslint|oxlint|biome|ruff|mypy|pyright|ty|flake8|golangci-lint|staticcheck|rubocop|shellcheck|ninja|make)$/;
+  /^(?:tsc|[\w-]*lint(?:-cli2?)?|biome|ruff|mypy|pyright|ty|flake8|staticcheck|rubocop|shellcheck|ninja|make)$/;
 const TEST_TASK = /^(?:--)?(?:[\w-]*:)?(?:(?:next)?tests?|e2e|spec|vitest|jest)(?:[:-][\w:-]*)?$/;
 const BUILD_TASK =
   /^(?:[\w-]*:)?(?:build|check|lint|vet|clippy|compile|type-?check|tsc|credo|verify|validate|pre-?commit)(?:[:-][\w:-]*)?$/;

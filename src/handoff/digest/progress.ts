@@ -187,15 +187,18 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
 }
 
 /** One command as the next session could run it. */
-export function commandText({ text, folder }: SimpleCommand, project: string): string {
+function commandText({ text, folder }: SimpleCommand, project: string): string {
   const where = folder ? shortPath(folder, project) : ".";
   // The recorded folder can lag behind the shell's, and then `cd ..` seems to leave the project.
   return where === "." || where === ".." ? text : `cd ${where} && ${text}`;
 }
 
-/** The latest test, and the latest build or lint if that came after it or failed. Their output stands in for a verdict. */
+/** The latest test, and an uncommitted build or lint that came after it or failed. Their output stands in for a verdict. */
 export function latestChecks({ runs, project }: Conversation): { run: ToolRun; title: string; command: string }[] {
-  const [test, build] = ["test", "build"].map((kind) => runs.findLast((run) => run.check === kind));
+  // A commit's hooks may have linted again.
+  const committed = runs.findLast(({ git }) => git?.subjects.length)?.index ?? -1;
+  const test = runs.findLast(({ check }) => check === "test");
+  const build = runs.findLast(({ check, index }) => check === "build" && index >= committed);
   return [test, build].flatMap((run) => {
     if (!run || (run.index < (test?.index ?? 0) && !isTroubled(run))) return [];
     // A build that was only the way to run something has that program's output.

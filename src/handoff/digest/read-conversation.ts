@@ -249,7 +249,8 @@ class ConversationListener implements TableListener {
 
   #block(line: Line, block: ResponseBlock, call: ToolCall | undefined, folder: string): void {
     const agent = this.agents.get(line.agent);
-    if (!agent && this.#lastCommand) this.#lastCommand.how = "command";
+    // A second client may run a command while the turn before it goes on.
+    if (!agent && this.#lastCommand?.section.turn === line.section.turn) this.#lastCommand.how = "command";
     if (!agent) this.#lastCommand = null;
     if (block.type !== "tool-call") {
       if (!block.text.trim()) return;
@@ -291,8 +292,8 @@ class ConversationListener implements TableListener {
     const run = this.#inBackground.get(taskId);
     if (run) run.outcome = failed ? "failed" : "ok";
     this.#reported.add(taskId);
-    if (result) this.#model(line, "report", result);
-    else this.#notice(line, "notice", summary);
+    this.#notice(line, "notice", summary);
+    this.#model(line, "report", result);
   }
 
   /** Words are carried only from a handoff that the user named: any other file could put words in their mouth. */

@@ -218,7 +218,8 @@ export class Selection {
       const isSilent = /^\(\w+ completed with no output\)$/.test(run.text);
       const [text, output] = [oneLine(this.material.mask(command), 160), isSilent ? [] : tellingLines(run.text)];
       if (said.includes(text) && !isTroubled(run)) continue;
-      const line = `${title}: ${markdownCode(text)}${isSilent ? ", which printed nothing" : ""}`;
+      // In a pipe, only the last program is known to have been silent.
+      const line = `${title}: ${markdownCode(text)}${isSilent && !run.target.includes("|") ? ", which printed nothing" : ""}`;
       if (this.line(SECTIONS.state, line, ceiling, output)) this.shown.add(run);
     }
   }

@@ -1,4 +1,5 @@
 // The handoff: where the work stands, the user's words, what was found, and what was changed.
+import { sum } from "d3-array";
 import { titleOf } from "../../basics/session.ts";
 import type { Tokens } from "../../basics/units.ts";
 import { formatCounted, formatSome } from "../../text/format.ts";
@@ -72,6 +73,15 @@ function addLatestRequest(selection: Selection, latest: Words[], size: number): 
     for (const words of ranked)
       if (!selection.message(words, [SECTIONS.latest], limit, ceiling, size / 20))
         selection.message(words, [SECTIONS.latest], limit, ceiling);
+}
+
+/** A long request that is being carried out, such as a review's list of points, says what is left to do. A log doesn't. */
+function addRestOfRequest(selection: Selection, latest: Words[], size: number): void {
+  const ceiling = selection.draft.allow(0.5);
+  const isProse = ({ phrases, message }: Words): boolean =>
+    sum(phrases, ({ text, isPasted }) => (isPasted ? 0 : text.length)) > message.text.length / 2;
+  for (const limit of [size / 6, size / 4, size / 3, size / 2])
+    for (const words of latest.filter(isProse)) selection.message(words, [SECTIONS.latest], limit, ceiling);
 }
 
 function addGoal(selection: Selection, earlier: Words[], latest: Words[]): void {
@@ -288,6 +298,7 @@ export function writeHandoff(
   selection.files(0.1);
   selection.commits(0.065);
   selection.commands(0.05);
+  if (!progress.isAnswered) addRestOfRequest(selection, latest, size);
   const plan = planInHand(material);
   if (plan) addPlan(selection, plan);
   selection.best(material.candidates, draft.allow(1));
