@@ -79,7 +79,7 @@ function addLatestRequest(selection: Selection, latest: Words[], size: number): 
 function addRestOfRequest(selection: Selection, latest: Words[], size: number): void {
   const ceiling = selection.draft.allow(0.5);
   const isProse = ({ phrases, message }: Words): boolean =>
-    sum(phrases, ({ text, isPasted }) => (isPasted ? 0 : text.length)) > message.text.length / 2;
+    sum(phrases, ({ text, isPasted }) => (isPasted ? 0 : text.length)) > message.text.length / 3;
   for (const limit of [size / 6, size / 4, size / 3, size / 2])
     for (const words of latest.filter(isProse)) selection.message(words, [SECTIONS.latest], limit, ceiling);
 }
