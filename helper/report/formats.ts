@@ -1,8 +1,14 @@
 // Writes the whole report, or one table of it, in each format.
 import { csvFormatRows } from "d3-dsv";
 import { asSpreadsheetText, BYTE_ORDER_MARK, csvChunks } from "../../src/history/export/csv.ts";
-import { headJson, jsonChunks, toJson } from "../../src/history/export/json.ts";
-import { markdownOf, type Report, reportOf, reportOfSection, type Section } from "../../src/history/export/report.ts";
+import { selectionJson, jsonChunks, toJson } from "../../src/history/export/json.ts";
+import {
+  markdownOf,
+  type Report,
+  reportOf,
+  reportOfSection,
+  type ReportSection,
+} from "../../src/history/export/report.ts";
 import { totalsOf } from "../../src/history/measures.ts";
 import type { Selection } from "../../src/history/query/selection.ts";
 import type { Table } from "./tables.ts";
@@ -20,7 +26,7 @@ const oneLine = (text: string): string => text.replace(/[\p{Cc}\u202a-\u202e\u20
 type Ruler = (text: string) => number;
 
 /** Loading the tables of wide characters is a tenth of a report's time, and most reports have none. */
-async function rulerFor(sections: Section[]): Promise<Ruler> {
+async function rulerFor(sections: ReportSection[]): Promise<Ruler> {
   const isNarrow = sections.every(({ rows }) => /^[ -~…–−]*$/.test(rows.join()));
   return isNarrow ? (text) => text.length : (await import("string-width")).default;
 }
@@ -36,7 +42,7 @@ function cut(text: string, width: number, widthOf: Ruler): string {
 }
 
 /** Names give way to fit the terminal, and figures never do. */
-function tableOf({ headings, rows, firstFigure }: Section, columns: number, widthOf: Ruler): string[] {
+function tableOf({ headings, rows, firstFigure }: ReportSection, columns: number, widthOf: Ruler): string[] {
   const lines = [headings, ...rows].map((cells) => cells.map(oneLine));
   const widths = headings.map((_, place) =>
     Math.min(
@@ -86,7 +92,7 @@ function csvOf({ fields, rows }: Table): string {
 }
 
 function jsonOf(selection: Selection, { list, rows, extras }: Table): string {
-  return `${toJson({ ...headJson(selection), totals: totalsOf(selection.sums), ...extras, [list]: rows }, 2)}\n`;
+  return `${toJson({ ...selectionJson(selection), totals: totalsOf(selection.sums), ...extras, [list]: rows }, 2)}\n`;
 }
 
 export const FORMATS = {

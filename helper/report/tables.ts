@@ -5,7 +5,7 @@ import type { FileSource } from "../../src/basics/storage.ts";
 import type { Engine } from "../../src/engine/engine.ts";
 import { DIMENSION, type Dimension, sessionTitleOf } from "../../src/history/dimensions.ts";
 import { periodJson, sessionJson } from "../../src/history/export/json.ts";
-import { activeBlockNotes, type Section } from "../../src/history/export/report.ts";
+import { activeBlockNotes, type ReportSection } from "../../src/history/export/report.ts";
 import { tokensIn, totalsOf } from "../../src/history/measures.ts";
 import { activeBlockOf } from "../../src/history/query/active-block.ts";
 import { periodsOf, type Unit } from "../../src/history/query/periods.ts";
@@ -21,7 +21,7 @@ export interface Table {
   fields: string[];
   /** More keys for the JSON. */
   extras?: object;
-  section: Section;
+  section: ReportSection;
 }
 
 type Figure = [heading: string, textOf: (totals: Totals) => string];
@@ -48,7 +48,7 @@ function sectionOf(
   title: string,
   headings: string[],
   rows: [names: string[], totals: Totals][],
-): Section {
+): ReportSection {
   const figures = headings.length > 1 ? IN_BRIEF : BY_KIND;
   const total: (typeof rows)[number] = [headings.map((_, place) => (place === 0 ? "Total" : "")), totalsOf(sums)];
   return {

@@ -16,7 +16,7 @@ import {
 } from "./rules.ts";
 import { type Color, isColor, isStatusPart, STATUS_PARTS, type StatusPart } from "./status-line-parts.ts";
 
-export interface Section {
+export interface SettingsSection {
   title: string;
   note?: string;
   /** Who goes by it. The page passes a change that is not for itself alone to the helper's config.json. */
@@ -32,7 +32,7 @@ interface Row<T = unknown> {
   hint?: string;
   /** What an empty field means. */
   placeholder?: string;
-  scope?: Section["scope"];
+  scope?: SettingsSection["scope"];
   /** History is added up again when it changes. */
   history?: true;
 }
@@ -205,7 +205,7 @@ export const SECTIONS = {
       handoffTimeoutSeconds: row("Time limit of a handoff (seconds)", wholeNumber(1, 3600), 300),
     },
   },
-} satisfies Record<string, Section & { rows: Record<string, Row> }>;
+} satisfies Record<string, SettingsSection & { rows: Record<string, Row> }>;
 
 export type SectionName = keyof typeof SECTIONS;
 type Rows = (typeof SECTIONS)[SectionName]["rows"];
@@ -219,10 +219,10 @@ type HistoryName = { [Name in SettingName]: RowOf<Name> extends { history: true 
 export type HistorySettings = Pick<Settings, HistoryName>;
 
 export const SETTINGS = Object.fromEntries(
-  Object.values<Section & { rows: Record<string, Row> }>(SECTIONS).flatMap(({ scope, storedIn, rows }) =>
+  Object.values<SettingsSection & { rows: Record<string, Row> }>(SECTIONS).flatMap(({ scope, storedIn, rows }) =>
     Object.entries(rows).map(([name, own]) => [name, { scope, storedIn, ...own }]),
   ),
-) as Record<SettingName, Row & Pick<Section, "scope" | "storedIn">>;
+) as Record<SettingName, Row & Pick<SettingsSection, "scope" | "storedIn">>;
 
 export const SETTING_NAMES = Object.keys(SETTINGS) as SettingName[];
 export const HISTORY_SETTINGS = SETTING_NAMES.filter((name) => SETTINGS[name].history) as HistoryName[];

@@ -1,4 +1,4 @@
-// A response's line is read in two parts, `Setting` and `Outcome`, since each mostly repeats that of the line before.
+// A response's line is read in two parts, `Circumstances` and `Outcome`, since each mostly repeats that of the line before.
 import { cacheWriteOf, type Call, type CallKind, promptSizeOf, tokensOf, type Usage } from "../basics/call.ts";
 import type { Fields } from "../basics/events.ts";
 import { hashText } from "../basics/hash.ts";
@@ -19,7 +19,7 @@ export interface LineOrigin {
 }
 
 /** Where a line of any type was written. */
-export interface Place {
+export interface Workplace {
   cwd: string;
   branch: string;
   clientVersion: string;
@@ -28,7 +28,7 @@ export interface Place {
 }
 
 /** What a response's line says of its session and its model. */
-export interface Setting extends Place {
+export interface Circumstances extends Workplace {
   folder: string;
   session: string;
   agent: string;
@@ -75,7 +75,7 @@ export interface ResponseLine {
   uuid: string;
   parent: unknown;
   at: EpochMs;
-  setting: Setting;
+  circumstances: Circumstances;
   outcome: Outcome;
   /** It may be parsed only now, so ask while the line's bytes are still there. */
   content(): unknown;
@@ -156,15 +156,15 @@ function kindOf(line: Fields, file: TranscriptFile): CallKind {
   return isCompactionAgent(file) ? "compaction" : "response";
 }
 
-export const placeOf = ({ cwd, gitBranch, version, entrypoint }: Fields): Place => ({
+export const workplaceOf = ({ cwd, gitBranch, version, entrypoint }: Fields): Workplace => ({
   cwd: textOf(cwd),
   branch: nameOf(gitBranch),
   clientVersion: nameOf(version),
   headless: typeof entrypoint === "string" ? entrypoint.startsWith("sdk-") : null,
 });
 
-function settingOf(line: Fields, { folder, file }: LineOrigin): Setting {
-  const { cwd, branch, clientVersion, headless } = placeOf(line);
+function circumstancesOf(line: Fields, { folder, file }: LineOrigin): Circumstances {
+  const { cwd, branch, clientVersion, headless } = workplaceOf(line);
   const session = sessionOf(line, file);
   const payer = textOf(line.requestSessionId) || textOf(fieldsOf(line.forkedFrom).sessionId) || textOf(line.sessionId);
   return {
@@ -197,13 +197,13 @@ export function readResponseLine(line: Fields, origin: LineOrigin): ResponseLine
     uuid,
     parent: line.parentUuid,
     at: timeOf(line.timestamp),
-    setting: settingOf(line, origin),
+    circumstances: circumstancesOf(line, origin),
     outcome: outcomeOf(message),
     content: () => message.content,
   };
 }
 
-function callOf({ callId, requestId, at, setting, outcome }: ResponseLine, pass: Pass): Call {
+function callOf({ callId, requestId, at, circumstances, outcome }: ResponseLine, pass: Pass): Call {
   const { usage, model } = pass;
   const id = callId + pass.suffix;
   return {
@@ -218,17 +218,17 @@ function callOf({ callId, requestId, at, setting, outcome }: ResponseLine, pass:
     context: pass.context,
     webSearches: pass.webSearches,
     label: {
-      folder: setting.folder,
-      session: setting.session,
-      agent: setting.agent,
-      kind: model === null ? setting.kind : "advisor",
-      model: model ?? setting.model,
-      branch: setting.branch,
-      effort: setting.effort,
-      clientVersion: setting.clientVersion,
+      folder: circumstances.folder,
+      session: circumstances.session,
+      agent: circumstances.agent,
+      kind: model === null ? circumstances.kind : "advisor",
+      model: model ?? circumstances.model,
+      branch: circumstances.branch,
+      effort: circumstances.effort,
+      clientVersion: circumstances.clientVersion,
       fast: pass.fast,
       usGeo: outcome.usGeo,
-      copied: setting.copied,
+      copied: circumstances.copied,
       unfinished: !outcome.stopReason,
       missReason: model === null ? outcome.missReason : "",
       contextEdited: outcome.contextEdited,
@@ -241,7 +241,7 @@ function callOf({ callId, requestId, at, setting, outcome }: ResponseLine, pass:
 /** One for each pass. An error has none. */
 export function callsOf(line: ResponseLine): Call[] {
   const calls: Call[] = [];
-  if (!line.setting.isSynthetic) for (const pass of line.outcome.passes) calls.push(callOf(line, pass));
+  if (!line.circumstances.isSynthetic) for (const pass of line.outcome.passes) calls.push(callOf(line, pass));
   return calls;
 }
 

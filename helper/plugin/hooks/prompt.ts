@@ -12,12 +12,12 @@ import { measure } from "./watch.ts";
 /** A note is sent only once, so it waits for a turn that the user is there to read. */
 const USERS_ORIGINS = ["composer", "bridge", "sdk"];
 
-async function reasonToHold($: Client, text: string, memory: Memory, figures: PluginUsage): Promise<string> {
-  if (!figures.context) return "";
+async function reasonToHold($: Client, text: string, memory: Memory, figures: PluginUsage): Promise<string | null> {
+  if (!figures.context) return null;
   // Only a prompt given on the command line of a resume comes sooner than the first measurement.
   if (!figures.cache && !memory.last) await memory.inTurn(() => undefined);
   const cache = figures.cache ?? memory.last?.cache;
-  if (!cache || cache.expiresAt > Date.now() || cache.expiresAt === memory.held?.expiredAt) return "";
+  if (!cache || cache.expiresAt > Date.now() || cache.expiresAt === memory.held?.expiredAt) return null;
   const tokens = figures.context + (memory.last?.replyTokens ?? 0);
   const pricedAs = { fast: false, usGeo: false, ...memory.last, model: await $.session.model() };
   const warning = coldSendWarning({ tokens, pricedAs, cache, now: Date.now() }, known.settings, known.handoffCommand);
@@ -50,7 +50,7 @@ export async function checkPrompt($: Client, prompt: Prompt): Promise<Prompt | {
   const figures = isSettled ? earlier : readPluginUsage(await $.session.usage());
   // Only the terminal puts a held prompt back, and a running turn rebuilds the cache whatever is typed over it.
   const mayHold = prompt.origin.kind === "composer" && !prompt.turnId;
-  const drop = mayHold ? await reasonToHold($, prompt.text, memory, figures) : "";
+  const drop = mayHold ? await reasonToHold($, prompt.text, memory, figures) : null;
   if (drop) return { drop };
   if (memory.held) memory.held.text = "";
   const notes = notesFor(memory, figures);
@@ -59,11 +59,11 @@ export async function checkPrompt($: Client, prompt: Prompt): Promise<Prompt | {
   return { ...prompt, context: [...(prompt.context ?? []), notes] };
 }
 
-/** "" unless the user is there to be asked, and the switch gives up a warm cache. */
-export async function priceOfSwitch($: Client, change: ModelSwitch): Promise<string> {
-  if (change.source === "sdk" || !change.prompt_cache_warm) return "";
+/** Null unless the user is there to be asked, and the switch gives up a warm cache. */
+export async function priceOfSwitch($: Client, change: ModelSwitch): Promise<string | null> {
+  if (change.source === "sdk" || !change.prompt_cache_warm) return null;
   const { last, isSwitched } = memoryOf(await $.session.id());
-  if (isSwitched || !readPluginUsage(await $.session.usage()).context) return "";
+  if (isSwitched || !readPluginUsage(await $.session.usage()).context) return null;
   const pricedAs = { fast: false, usGeo: false, ...last, model: await $.session.model() };
   const { context_tokens: tokens, cache_ttl: lifetime, to_model: next } = change;
   return modelSwitchWarning({ tokens, pricedAs, lifetime, next }, new PriceList(known.settings.prices));

@@ -104,7 +104,7 @@ export function register(on: On): void {
 
   on("classic.PreModelSwitch", async ($, event, next) => {
     const result = await next(event);
-    const price = isRunning && !result.permissionDecision ? await priceOfSwitch($, event) : "";
+    const price = isRunning && !result.permissionDecision ? await priceOfSwitch($, event) : null;
     return price ? { ...result, permissionDecision: "ask", permissionDecisionReason: price } : result;
   });
 

@@ -32,11 +32,11 @@ export interface ContentJob {
 export type ContentReading = (job: ContentJob) => Promise<ContentRecord>;
 
 /** How much of its session a record covers, and which version of the code read it. */
-export type Reach = Pick<ContentRecord, "lastAt" | "calls" | "reader">;
+export type ReadExtent = Pick<ContentRecord, "lastAt" | "calls" | "reader">;
 
-export const compareReach = (a: Reach, b: Reach): number =>
+export const compareExtent = (a: ReadExtent, b: ReadExtent): number =>
   a.lastAt - b.lastAt || a.calls - b.calls || a.reader - b.reader;
 
 /** Of any two readings of a session, the same one wins everywhere. */
 export const replaces = (incoming: ContentRecord, known: ContentRecord | null): boolean =>
-  !known || (compareReach(incoming, known) || Number(incoming.packed > known.packed)) > 0;
+  !known || (compareExtent(incoming, known) || Number(incoming.packed > known.packed)) > 0;

@@ -55,7 +55,10 @@ function firmnessOf(sentence: string, isOwn: boolean): number {
 
 function looksPasted(line: string): boolean {
   const words = line.replace(/https?:\S+|`[^`]*`|@\S+/g, "link");
-  return MACHINE_LINE.test(line) || words.replace(/[\p{L}\p{M}\s,.'’、。，：（）「」]|\*\*/gu, "").length > Math.max(6, words.length * 0.2);
+  return (
+    MACHINE_LINE.test(line) ||
+    words.replace(/[\p{L}\p{M}\s,.'’、。，：（）「」]|\*\*/gu, "").length > Math.max(6, words.length * 0.2)
+  );
 }
 
 export function phrasesOf({ text }: UserMessage): Phrase[] {

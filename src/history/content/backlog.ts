@@ -4,7 +4,12 @@ import { isBeingRead } from "../../basics/folder.ts";
 import { type EpochMs, type Milliseconds, SECOND } from "../../basics/units.ts";
 import type { Engine } from "../../engine/engine.ts";
 import { timeOfRow } from "../../engine/ledger/call-table.ts";
-import { compareReach, type ContentJob, type ContentReading, type Reach } from "../../engine/ledger/content-record.ts";
+import {
+  compareExtent,
+  type ContentJob,
+  type ContentReading,
+  type ReadExtent,
+} from "../../engine/ledger/content-record.ts";
 import type { LedgerSession } from "../../engine/ledger/ledger.ts";
 import { callsOfSession } from "../../engine/ledger/session-usage.ts";
 import { projectOf, valuesOf } from "../dimensions.ts";
@@ -17,7 +22,7 @@ export class ContentBacklog {
   readonly #engine: Engine;
   readonly #read: ContentReading;
   readonly #restsUntil = new Map<string, EpochMs>();
-  readonly #reaches = new WeakMap<LedgerSession, Reach>();
+  readonly #extents = new WeakMap<LedgerSession, ReadExtent>();
   #running: Promise<void> | null = null;
   /** The next one last. */
   #waiting: string[] = [];
@@ -36,7 +41,7 @@ export class ContentBacklog {
 
   /** Whether its transcript has work that its stored contents lack. */
   isBehind(session: LedgerSession): boolean {
-    const isRead = session.contents && compareReach(this.#reachOf(session), session.contents) <= 0;
+    const isRead = session.contents && compareExtent(this.#extentOf(session), session.contents) <= 0;
     return !isRead && session.rows.length > 0 && this.#engine.filesOf(session.id) !== null;
   }
 
@@ -44,7 +49,7 @@ export class ContentBacklog {
   dueAmong(sessions: Iterable<LedgerSession>): string[] {
     return [...sessions]
       .filter((session) => this.#isDue(session))
-      .toSorted((a, b) => this.#reachOf(b).lastAt - this.#reachOf(a).lastAt)
+      .toSorted((a, b) => this.#extentOf(b).lastAt - this.#extentOf(a).lastAt)
       .map(({ id }) => id);
   }
 
@@ -78,14 +83,14 @@ export class ContentBacklog {
     return Boolean(isCurrent) && ![...folders.values()].some(({ status }) => isBeingRead(status));
   }
 
-  #reachOf(session: LedgerSession): Reach {
+  #extentOf(session: LedgerSession): ReadExtent {
     const [{ rows }, { table }] = [session, this.#engine.ledger];
-    let reach = this.#reaches.get(session);
-    if (reach?.calls !== rows.length) {
-      reach = { lastAt: max(rows, (row) => timeOfRow(table, row)) ?? 0, calls: rows.length, reader: READER_VERSION };
-      this.#reaches.set(session, reach);
+    let extent = this.#extents.get(session);
+    if (extent?.calls !== rows.length) {
+      extent = { lastAt: max(rows, (row) => timeOfRow(table, row)) ?? 0, calls: rows.length, reader: READER_VERSION };
+      this.#extents.set(session, extent);
     }
-    return reach;
+    return extent;
   }
 
   #jobOf(session: LedgerSession): ContentJob {
@@ -93,7 +98,7 @@ export class ContentBacklog {
     const [calls, project] = [callsOfSession(this.#engine.ledger, session), projectOf(session)];
     const paid = calls.filter(({ billed }) => billed);
     return {
-      coverage: { session: session.id, firstCall: (paid[0] ?? calls[0])!.inputKey, ...this.#reachOf(session) },
+      coverage: { session: session.id, firstCall: (paid[0] ?? calls[0])!.inputKey, ...this.#extentOf(session) },
       folder,
       cwd: session.facts?.cwd ?? "",
       paths,

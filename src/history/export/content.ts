@@ -5,7 +5,7 @@ import type { ContentBill } from "../content/bill.ts";
 import { CONTENT_KINDS } from "../content/kinds.ts";
 import type { ContentView } from "../query/content-view.ts";
 import { coverageText, formatContentCost, formatSessions, formatShare, UNLISTED_START_UP } from "../wording.ts";
-import type { Section } from "./report.ts";
+import type { ReportSection } from "./report.ts";
 
 /** The rest share a row, except in JSON and CSV. */
 const ROWS_FOR_PEOPLE = 40;
@@ -28,7 +28,7 @@ export const contentHeadJson = ({ bill, changes }: ReadContents): object => ({
   contentSavings: changes.filter((change) => "candidates" in change),
 });
 
-export function contentSection(bill: ContentBill, totals: Totals, sessions: number): Section {
+export function contentSection(bill: ContentBill, totals: Totals, sessions: number): ReportSection {
   const figuresOf = (costUsd: number): string[] => [
     formatContentCost(costUsd, totals),
     formatShare(costUsd, bill.costUsd),

@@ -46,7 +46,7 @@ export const periodJson = (period: Period): { date: string; start: string | null
   Object.assign({ date: dateOf(period.start) }, period, { start: timeOf(period.start), end: timeOf(period.end) });
 
 /** What every JSON report begins with. */
-export function headJson({ filter, spans, now }: Selection): Record<string, unknown> & { filters: object } {
+export function selectionJson({ filter, spans, now }: Selection): Record<string, unknown> & { filters: object } {
   return {
     version: JSON_VERSION,
     generatedAt: timeOf(now),
@@ -60,7 +60,7 @@ export function* jsonChunks(selection: Selection, contents?: ReadContents): Iter
   const { spans } = selection;
   const summary = summaryOf(selection);
   const head = {
-    ...headJson(selection),
+    ...selectionJson(selection),
     ...summary,
     savings: summary.savings.map((saving) =>
       Object.assign(saving, {

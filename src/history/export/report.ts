@@ -35,7 +35,7 @@ const MOST_DAYS = 31;
 const TOP_SESSIONS = 10;
 const TOP_IN_PROJECT = 3;
 
-export interface Section {
+export interface ReportSection {
   title: string;
   headings: string[];
   /** The columns from this one on are figures. */
@@ -48,7 +48,7 @@ export interface Section {
 export interface Report {
   title: string;
   notes: string[];
-  sections: Section[];
+  sections: ReportSection[];
 }
 
 const FIGURES = ["Requests", "Tokens", "Cache hits", "Cost"];
@@ -59,7 +59,7 @@ const figuresOf = (totals: Totals): string[] => [
   formatCost(totals),
 ];
 
-function totalsSection({ totals, previous }: Summary): Section {
+function totalsSection({ totals, previous }: Summary): ReportSection {
   const rows: [string, (of: Summary["totals"]) => number][] = [
     ["Requests", ({ requests }) => requests],
     ["Tokens", tokensIn],
@@ -86,10 +86,10 @@ function totalsSection({ totals, previous }: Summary): Section {
   };
 }
 
-const stepNotes = ({ step, snippet }: Pick<Change, "step" | "snippet">): NonNullable<Section["notes"]> =>
+const stepNotes = ({ step, snippet }: Pick<Change, "step" | "snippet">): NonNullable<ReportSection["notes"]> =>
   snippet ? [step, { code: snippet }] : [step];
 
-function moneySections({ totals, composition, cache, bill }: Summary, savings: Change[]): Section[] {
+function moneySections({ totals, composition, cache, bill }: Summary, savings: Change[]): ReportSection[] {
   const priced = pricedOr(totals);
   const kinds = composition.filter(isShownKind);
   const causes = bill.filter(({ costUsd }) => costUsd > 0);
@@ -155,21 +155,21 @@ function hasFewDays({ cells }: Selection): boolean {
   return cells.slots.every((slot) => slot === NO_SLOT || days.add(slot.day).size <= MOST_DAYS);
 }
 
-function tableSections(selection: Selection, withEachProject: boolean): Section[] {
-  const section = (title: string, names: string[], rows: [string[], Totals][]): Section => ({
+function tableSections(selection: Selection, withEachProject: boolean): ReportSection[] {
+  const section = (title: string, names: string[], rows: [string[], Totals][]): ReportSection => ({
     title,
     headings: [...names, ...FIGURES],
     firstFigure: names.length - (names.at(-1) === "Sessions" ? 1 : 0),
     rows: rows.map(([cells, totals]) => [...cells, ...figuresOf(totals)]),
   });
-  const groups = (title: string, name: string, rows: (Totals & { name: string; sessions: number })[]): Section =>
+  const groups = (title: string, name: string, rows: (Totals & { name: string; sessions: number })[]): ReportSection =>
     section(
       title,
       [name, "Sessions"],
       rows.map((row) => [[row.name, formatCount(row.sessions)], row]),
     );
   const titleOf = ({ id }: SessionRow): string => sessionTitleOf(selection.snapshot.ledger.sessions.get(id)!);
-  const sessions = (title: string, rows: SessionRow[]): Section =>
+  const sessions = (title: string, rows: SessionRow[]): ReportSection =>
     section(
       title,
       ["Session", "Id", "Project"],
@@ -210,7 +210,7 @@ export function activeBlockNotes(block: ActiveBlock | null, now: EpochMs): strin
   return [soFar, `Pace: ${formatEstimate(usdPerHour)} an hour, ${tokens}, ${formatEstimate(projectedUsd)} by its end.`];
 }
 
-function reportWith(selection: Selection, summary: Summary, sections: Section[]): Report {
+function reportWith(selection: Selection, summary: Summary, sections: ReportSection[]): Report {
   const { filter, spans, nameOf, now } = selection;
   const { requests, unpricedRequests, unfinishedRequests } = summary.totals;
   const narrowed = [
@@ -250,7 +250,7 @@ export function reportOf(
   ]);
 }
 
-export const reportOfSection = (selection: Selection, section: Section): Report =>
+export const reportOfSection = (selection: Selection, section: ReportSection): Report =>
   reportWith(selection, summaryOf(selection), [section]);
 
 export function markdownOf({ title, notes, sections }: Report): string {

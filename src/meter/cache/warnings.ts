@@ -14,15 +14,15 @@ interface Context {
   pricedAs: PricedAs;
 }
 
-/** For a cache that has expired. "" if the rebuild costs less than the user minds, or has no price. */
+/** For a cache that has expired. Null if the rebuild costs less than the user minds, or has no price. */
 export function coldSendWarning(
   { tokens, pricedAs, cache, now }: Context & { cache: CacheState; now: EpochMs },
   settings: Settings,
   handoffCommand: string,
-): string {
+): string | null {
   const prices = new PriceList(settings.prices);
   const usd = carryingCostOf(tokens, pricedAs, cache.lifetime, prices)?.write;
-  if (usd === undefined || usd < (settings.coldSendUsd ?? Infinity)) return "";
+  if (usd === undefined || usd < (settings.coldSendUsd ?? Infinity)) return null;
   const handoff = assumedHandoffOf(tokens, settings, prices).usd;
   return (
     `The cache expired ${formatAge(now - cache.expiresAt)}, so this would pay ${formatEstimate(usd)} to rebuild ${formatTokens(tokens)} tokens. ` +
@@ -31,14 +31,14 @@ export function coldSendWarning(
   );
 }
 
-/** For a warm cache. "" if either model has no price. */
+/** For a warm cache. Null if either model has no price. */
 export function modelSwitchWarning(
   { tokens, pricedAs, lifetime, next }: Context & { lifetime: CacheLifetime; next: string },
   prices: PriceList,
-): string {
+): string | null {
   const staying = carryingCostOf(tokens, pricedAs, lifetime, prices);
   const switching = carryingCostOf(tokens, { ...pricedAs, model: next }, lifetime, prices);
-  if (!staying || !switching) return "";
+  if (!staying || !switching) return null;
   return (
     `${modelName(next)} starts a cache of its own: ${formatEstimate(switching.write)} for these ${formatTokens(tokens)} tokens, ` +
     `against ${formatEstimate(staying.read)} to go on with ${modelName(pricedAs.model)}.`

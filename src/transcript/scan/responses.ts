@@ -41,7 +41,7 @@ export class ResponseReader {
     const closing = new Template(rest.slice(messageEnd), IDS);
     const isOpen = (key: string): boolean => closing.keys.includes(key) === key in fields;
     const objects = Object.values(fields).filter((value) => value instanceof Object);
-    const hasLateModel = line.setting.model !== "" && !opening.includes('"model":');
+    const hasLateModel = line.circumstances.model !== "" && !opening.includes('"model":');
     if (objects.length === 1 && !hasLateModel && ["uuid", "timestamp", "requestId"].every(isOpen)) {
       this.#known = { line, opening: new Template(opening, IDS), closing };
       learnEnding(rest.slice(0, messageEnd));
@@ -67,7 +67,7 @@ export class ResponseReader {
       uuid: textOf(closing.get("uuid")),
       parent: opening.get("parentUuid"),
       at: timeOf(closing.get("timestamp")),
-      setting: line.setting,
+      circumstances: line.circumstances,
       outcome,
       content: () => valueBetween(view, contentAt, contentEnd + 1),
     };

@@ -151,15 +151,15 @@ export class Scanner {
   }
 
   #readResponse(line: ResponseLine): void {
-    const { setting } = line;
+    const { circumstances } = line;
     if (line.outcome.hasImpossibleCount) this.#state.impossibleCounts += 1;
     if (this.#origin.file.role === "agent")
-      this.#agent ??= { ...emptyAgent(setting.session, setting.agent), cwd: setting.cwd };
+      this.#agent ??= { ...emptyAgent(circumstances.session, circumstances.agent), cwd: circumstances.cwd };
     const calls = callsOf(line);
     const response = calls[0];
     if (response) this.#relateToEarlierLines(response, line);
     for (const call of calls) this.#add(call);
-    const session = setting.isSidechain ? null : this.#session;
+    const session = circumstances.isSidechain ? null : this.#session;
     if (session && !(response && this.#isReplay(response, session.facts))) session.assistant(line, response);
   }
 

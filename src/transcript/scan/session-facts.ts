@@ -3,7 +3,7 @@ import type { EventBody, Fields } from "../../basics/events.ts";
 import { canonicalModelId, hasMillionSuffix } from "../../basics/models.ts";
 import { noWindowEvidence, type SessionFacts } from "../../basics/session.ts";
 import type { EpochMs } from "../../basics/units.ts";
-import { type Place, placeOf, type ResponseLine } from "../calls.ts";
+import { type Workplace, workplaceOf, type ResponseLine } from "../calls.ts";
 import { readCompactBoundary } from "../events.ts";
 import { amountOf, fieldsOf, listOf, nameOf, textOf, timeOf } from "../fields.ts";
 import { routeAfter, routeOfResponse } from "../route.ts";
@@ -25,27 +25,27 @@ export class SessionFactsReader {
 
   assistant(line: ResponseLine, response: Call | undefined): void {
     const { facts } = this;
-    const { setting } = line;
-    const at = this.#note(setting, line.at);
+    const { circumstances } = line;
+    const at = this.#note(circumstances, line.at);
     const last = facts.lastRequest;
     // Clients write an interrupted response after the prompt that follows it.
     if (at >= facts.promptedAt) this.#undecided = line;
     if (!response) return;
-    if (response.label.copied) [facts.isFork, facts.isBranch] = [true, setting.isBranch];
+    if (response.label.copied) [facts.isFork, facts.isBranch] = [true, circumstances.isBranch];
     this.#goOn(at);
     if (response.context === 0) return;
 
     const { inputKey: key, input, cacheWrite5m, cacheWrite1h, cacheRead, output, context, webSearches } = response;
     const { model, fast, usGeo } = response.label;
     if (last && last.model !== model && canonicalModelId(last.model) !== canonicalModelId(model)) this.#forgetWindow();
-    this.#requestModel(setting.requestedModel);
+    this.#requestModel(circumstances.requestedModel);
     const replacesEstimate = last?.key === response.requestKey;
     const sentAt = last && (last.key === key || replacesEstimate) ? last.sentAt : this.#sentAt(at);
     // oxfmt-ignore
     facts.lastRequest = {
       input, cacheWrite5m, cacheWrite1h, cacheRead, output, webSearches, key, sentAt, at, model, context, fast, usGeo,
     };
-    facts.route ||= routeOfResponse(line.messageId, setting.requestedModel || model);
+    facts.route ||= routeOfResponse(line.messageId, circumstances.requestedModel || model);
     if (facts.startContext === null || (replacesEstimate && facts.startContext === last?.context))
       facts.startContext = context;
     facts.opening ||= this.#state.command;
@@ -55,8 +55,8 @@ export class SessionFactsReader {
 
     // In a mixed write the newest part is the short-lived one.
     if (cacheWrite5m + cacheWrite1h > 0) facts.cacheLifetime = cacheWrite5m > 0 ? "5m" : "1h";
-    else if (setting.cacheRequested === "5m" || setting.cacheRequested === "1h")
-      facts.cacheLifetime = setting.cacheRequested;
+    else if (circumstances.cacheRequested === "5m" || circumstances.cacheRequested === "1h")
+      facts.cacheLifetime = circumstances.cacheRequested;
   }
 
   /** Brings `turnOpen` up to date. That may parse a response, so it waits until the bytes are about to go. */
@@ -159,10 +159,10 @@ export class SessionFactsReader {
   }
 
   #place(line: Fields): EpochMs {
-    return this.#note(placeOf(line), timeOf(line.timestamp));
+    return this.#note(workplaceOf(line), timeOf(line.timestamp));
   }
 
-  #note(place: Place, at: EpochMs): EpochMs {
+  #note(place: Workplace, at: EpochMs): EpochMs {
     const { facts } = this;
     facts.cwd ||= place.cwd;
     facts.branch = place.branch || facts.branch;

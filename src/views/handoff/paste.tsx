@@ -34,7 +34,7 @@ export interface Order {
 }
 
 /** The command that writes and saves a handoff, in the parts that a screen lays out. */
-export function createPaste(order: () => Order): Record<"Copy" | "Steps", (props: { class?: string }) => JSX.Element> {
+function createPaste(order: () => Order): Record<"Copy" | "Steps", (props: { class?: string }) => JSX.Element> {
   const [at, setAt] = createSignal(Date.now());
   const [copied, setCopied] = createSignal("");
   const paste = createMemo(() => {

@@ -4,7 +4,7 @@ import { unquotedPath } from "../../settings/rules.ts";
 import {
   namesIn,
   RISING,
-  type Section,
+  type SettingsSection,
   type SectionName,
   SECTIONS,
   type SettingName,
@@ -113,7 +113,7 @@ export function SettingsCard(
 
 /** One section of the table, less what stands among the common settings. */
 export function SectionCard(props: Around & { section: SectionName }): JSX.Element {
-  const section = (): Section => SECTIONS[props.section];
+  const section = (): SettingsSection => SECTIONS[props.section];
   const names = (): SettingName[] =>
     namesIn(props.section).filter((name) => !Object.values<SettingName[]>(COMMON).flat().includes(name));
   return <SettingsCard {...props} title={section().title} note={section().note} names={names()} />;
