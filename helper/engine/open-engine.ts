@@ -28,6 +28,8 @@ export function openEngine(
     threads: Math.min(MOST_THREADS, availableParallelism()) - (keepWatching ? 0 : 1),
     // Yields first, so that the other threads get their batches and their answers are read before this one blocks.
     here: keepWatching ? undefined : (files, jobs) => setImmediate().then(() => scanPaths(files, jobs)),
+    // The other threads get no work while this one is blocked, so they need plenty in hand.
+    mostRuns: keepWatching ? undefined : { thread: 4, here: 1 },
     start(onCrash) {
       const worker = new Worker(join(import.meta.dirname, "scan-thread.js")).on("error", onCrash);
       return { api: wrap<ScanRun>(nodeEndpoint(worker)), end: () => void worker.terminate() };

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { type Bytes, MIB, type Milliseconds, SECOND } from "../basics/units.ts";
 import { scanFile, type ScanJob, type ScanResult, type ScanRunner } from "./scan-file.ts";
 import { type StartWorker, WorkerBridge } from "./worker-bridge.ts";
@@ -8,10 +9,9 @@ const IDLE_LIFE: Milliseconds = 10 * SECOND;
 const RUN_FILES = 20;
 const RUN_BYTES: Bytes = 32 * MIB;
 /** While one run waits for its bytes or its answer, another is scanned. */
-const RUNS_PER_READER = 2;
-/** A reader takes one more run for a single file and two more for an append, so the meter never waits behind a sweep. */
-const ROOM_FOR_SINGLES = RUNS_PER_READER + 1;
-const ROOM_FOR_APPENDS = RUNS_PER_READER + 2;
+const USUAL_RUNS = { thread: 2, here: 2 };
+/** A reader takes this many more runs for a single file and for an append, so the meter never waits behind a sweep. */
+const [MORE_FOR_SINGLES, MORE_FOR_APPENDS] = [1, 2];
 
 /** Scans files one after the other. Each is given as its snapshot's `portable`. */
 export type ScanRun = (portables: never[], jobs: ScanJob[]) => Promise<ScanResult[]>;
@@ -22,6 +22,8 @@ export interface PoolOptions {
   /** Scans in the calling thread, which spares a thread's start and memory. */
   here?: ScanRun;
   start: StartWorker<ScanRun>;
+  /** How many of a sweep's runs each reader is given at a time. */
+  mostRuns?: typeof USUAL_RUNS;
 }
 
 interface Task {
@@ -36,6 +38,7 @@ interface Reader {
   /** Absent for the calling thread. */
   thread?: WorkerBridge<ScanRun>;
   runs: number;
+  mostRuns: number;
 }
 
 /** The least busy reader goes first. On a tie: a running thread, then the calling thread, then a thread to be started. */
@@ -48,17 +51,21 @@ function takeRun(queue: Task[]): Task[] {
 }
 
 /** Starts threads as work needs them, and ends them when it stops. A thread that dies fails its scans, which are retried. */
-export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & { end(): void } {
+export function threadPool({ threads, here, start, mostRuns = USUAL_RUNS }: PoolOptions): ScanRunner & { end(): void } {
   // If the calling thread can scan, a crashed thread is not replaced: its script may be what failed to load.
   const options = { start, message: STOPPED, stopWhenIdleFor: IDLE_LIFE, restartsAMinute: here ? 0 : Infinity };
-  const readers: Reader[] = Array.from({ length: threads }, () => ({ thread: new WorkerBridge(options), runs: 0 }));
-  if (here) readers.push({ runs: 0 });
+  const readers: Reader[] = Array.from({ length: threads }, () => ({
+    thread: new WorkerBridge(options),
+    runs: 0,
+    mostRuns: mostRuns.thread,
+  }));
+  if (here) readers.push({ runs: 0, mostRuns: mostRuns.here });
   const [appends, singles, swept]: [Task[], Task[], Task[]] = [[], [], []];
   let hasEnded = false;
 
-  const readerWithRoom = (room: number): Reader | undefined =>
+  const readerWithRoom = (more: number): Reader | undefined =>
     readers
-      .filter(({ thread, runs }) => runs < room && !thread?.hasGivenUp)
+      .filter((reader) => reader.runs < reader.mostRuns + more && !reader.thread?.hasGivenUp)
       .toSorted((a, b) => rankOf(a) - rankOf(b))[0];
   const give = async (reader: Reader, run: Task[]): Promise<void> => {
     const scanWith = (scan: ScanRun): Promise<ScanResult[]> =>
@@ -78,13 +85,13 @@ export function threadPool({ threads, here, start }: PoolOptions): ScanRunner & 
   };
   const handOut = (): void => {
     let reader: Reader | undefined;
-    while (appends.length > 0 && (reader = readerWithRoom(ROOM_FOR_APPENDS))) void give(reader, appends.splice(0, 1));
-    while (singles.length > 0 && (reader = readerWithRoom(ROOM_FOR_SINGLES))) void give(reader, singles.splice(0, 1));
-    while (swept.length > 0 && (reader = readerWithRoom(RUNS_PER_READER))) void give(reader, takeRun(swept));
+    while (appends.length > 0 && (reader = readerWithRoom(MORE_FOR_APPENDS))) void give(reader, appends.splice(0, 1));
+    while (singles.length > 0 && (reader = readerWithRoom(MORE_FOR_SINGLES))) void give(reader, singles.splice(0, 1));
+    while (swept.length > 0 && (reader = readerWithRoom(0))) void give(reader, takeRun(swept));
   };
 
   return {
-    width: readers.length * RUNS_PER_READER * RUN_FILES,
+    width: sum(readers, (reader) => reader.mostRuns) * RUN_FILES,
     scan(file, job, isSwept) {
       if (file.portable === undefined) return scanFile(file, job);
       return new Promise((resolve, reject) => {

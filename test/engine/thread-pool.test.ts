@@ -10,10 +10,10 @@ import { MemorySource } from "../support/memory-source.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
 
 /** A pool whose threads answer when told to. */
-function poolOf(threads) {
+function poolOf(threads, more = {}) {
   const [runs, deaths] = [[], []];
   const scan = (names) => new Promise((resolve) => runs.push({ names, answer: () => resolve(names) }));
-  const pool = threadPool({ threads, start: (onDeath) => deaths.push(onDeath) && { api: scan, end() {} } });
+  const pool = threadPool({ threads, ...more, start: (onDeath) => deaths.push(onDeath) && { api: scan, end() {} } });
   const ask = (name, size = 1, cursor = undefined) => pool.scan({ portable: name, size }, { cursor }, true);
   return { pool, ask, runs, deaths };
 }
@@ -25,6 +25,15 @@ it("scans small files in runs and a large one alone, and gives each its own resu
   expect(runs.map(({ names }) => names)).toEqual([["a", "b"], ["huge"], ["c"]]);
   for (const { answer } of runs.toReversed()) answer();
   expect(await results).toEqual(["a", "b", "huge", "c"]);
+  pool.end();
+});
+
+it("gives a thread more runs ahead than the calling thread, if told to", async () => {
+  const here = vi.fn(() => new Promise(() => undefined));
+  const { pool, ask, runs } = poolOf(1, { here, mostRuns: { thread: 4, here: 1 } });
+  void Promise.allSettled([..."abcdefg"].map((name) => ask(name, 900 * MIB)));
+  await setImmediate();
+  expect([runs.length, here.mock.calls.length]).toEqual([4, 1]);
   pool.end();
 });
 
