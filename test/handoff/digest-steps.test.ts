@@ -129,7 +129,7 @@ describe("a changed file's names", () => {
       "tax.ts: wrote TAX",
       "plan.md",
     ]);
-    expect((await filesOf(run(session, "git restore cart.go")))[0]).toBe("cart.go");
+    expect((await filesOf(run(session, "git restore cart.go"))).join("\n")).not.toContain("cart.go");
   });
 
   test("go back in after a compaction that names only the file", async () => {

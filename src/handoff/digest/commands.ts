@@ -1,4 +1,5 @@
 // What a shell command did, read from its words and its output.
+import { lastSegmentOf } from "../../basics/project.ts";
 import type { ShellEdit } from "../../transcript/tools/tool-replies.ts";
 
 /** One program with its arguments, out of a command line that may chain several. */
@@ -11,6 +12,8 @@ export interface SimpleCommand {
   folder: string;
   /** The files that its output is redirected to. */
   outputs: string[];
+  /** Whether it reads from a pipe or a here-document, without which its text means nothing. */
+  isFed: boolean;
 }
 
 export type CheckKind = "test" | "build";
@@ -20,9 +23,9 @@ const MOST_TELLING = 6;
 const LONGEST_PARSED = 20_000;
 const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1(.*)[^]*?(?:\n[ \t]*\2\b|$)/g;
 const TOKEN =
-  /#.*|\d?>>?&?|&>|<+|[;&|()\n]|(?:\$\([^()]*\)|\$|[^\s;&|()<>"'\\$]+|"(?:[^"\\]+|\\[^])*"?|'[^']*'?|\\.)+/g;
+  /#.*|\d?>>?&?|&>|<+|\|\||[;&|()\n]|(?:\$\([^()]*\)|\$|[^\s;&|()<>"'\\$]+|"(?:[^"\\]+|\\[^])*"?|'[^']*'?|\\.)+/g;
 const WRAPPERS =
-  /^(?:(?:\w+=\S*|time|sudo|env|nohup|rtk|timeout \S+|npx|bunx|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|mise) exec(?: --)?|python3? -m|do|then|else|if|\{) )*/;
+  /^(?:(?:\w+=\S*|time|sudo|env|nohup|rtk|timeout \S+|(?:npx|bunx)(?: --no-install| --yes| -y| --bun)*|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|mise) exec(?: --)?|python3? -m|do|then|else|if|\{) )*/;
 const ABSOLUTE = /^(?:[/~$]|[A-Za-z]:)/;
 
 export const inFolder = (folder: string, path: string): string =>
@@ -32,14 +35,17 @@ const unquoted = (word: string): string => word.replace(/"([^"]*)"|'([^']*)'/g, 
 
 /** `folder` is where the shell stands at the start. */
 export function parseCommand(line: string, folder = ""): SimpleCommand[] {
-  const tokens = line.replace(HERE_DOCUMENT, "$3").slice(0, LONGEST_PARSED).replaceAll("\\\n", " ").match(TOKEN) ?? [];
+  const tokens =
+    line.replace(HERE_DOCUMENT, "<<$2$3").slice(0, LONGEST_PARSED).replaceAll("\\\n", " ").match(TOKEN) ?? [];
   const commands: SimpleCommand[] = [];
   let [written, outputs, redirection]: [string[], string[], string] = [[], [], ""];
   const outerFolders: string[] = [];
+  let isFed = false;
   for (const token of [...tokens, "\n"]) {
     if (token[0] === "#") continue;
+    if (token[0] === "<") isFed = true;
     if (/^(?:\d?>|&>|<)/.test(token)) redirection = token;
-    else if (!/^[;&|()\n]$/.test(token)) {
+    else if (!/^(?:[;&|()\n]|\|\|)$/.test(token)) {
       if (!redirection) written.push(token);
       else if (/^1?>>?$/.test(redirection)) outputs.push(unquoted(token));
       redirection = "";
@@ -48,8 +54,8 @@ export function parseCommand(line: string, folder = ""): SimpleCommand[] {
       const [program = "", ...rest] = written.slice(wrapping.split(" ").length - 1).map(unquoted);
       const words = [program.replace(/^.*[/\\]|\.exe$/g, ""), ...rest];
       if (/^(?:cd|pushd|Set-Location)$/.test(program)) folder = inFolder(folder, rest.at(-1) ?? "~");
-      else if (program) commands.push({ words, text: written.join(" "), folder, outputs });
-      [written, outputs, redirection] = [[], [], ""];
+      else if (program) commands.push({ words, text: written.join(" "), folder, outputs, isFed });
+      [written, outputs, redirection, isFed] = [[], [], "", token === "|"];
     }
     if (token === "(") outerFolders.push(folder);
     if (token === ")") folder = outerFolders.pop() ?? folder;
@@ -83,6 +89,13 @@ export const isEveryday = ({ words }: SimpleCommand): boolean => EVERYDAY.test(w
 /** Whether it shows the next session how something is done here, as a call to GitHub or for a file on a branch does. */
 export const isInstructive = (command: SimpleCommand): boolean =>
   !isEveryday(command) || /^(?:gh (?!pr (?:create|merge))|git show \S+:)/.test(command.words.join(" "));
+
+/** Whether it may change files that its words don't name, as a script, a formatter or `xargs sed -i` may. */
+export const mayWriteUnnamed = (command: SimpleCommand): boolean =>
+  isEveryday(command)
+    ? /(?:^| )sed (?:\S+ )?(?:-[Ernz]*i|--in-place)/.test(command.words.join(" ")) &&
+      guessedEditsOf(command).length === 0
+    : !checkKindOf(command) || command.words.some((word) => /^--(?:fix|write)$|:fix$/.test(word));
 
 /** The same for runs that differ only in flags and targets, such as `go test`. */
 export function purposeOf({ words: [program = "", ...rest] }: SimpleCommand): string {
@@ -145,8 +158,12 @@ function writtenBy(command: SimpleCommand): ShellEdit[] {
   const operands = rest.filter((word) => !word.startsWith("-"));
   const all = (how: ShellEdit["how"], paths: string[]): ShellEdit[] => paths.map((path) => ({ path, how }));
   if ((program === "rm" && !rest.includes("--cached")) || program === "Remove-Item") return all("deleted", operands);
-  if (program === "mv") return [...all("deleted", operands.slice(0, -1)), ...all("changed", operands.slice(-1))];
-  if (program === "cp") return all("changed", operands.slice(-1));
+  if (program === "mv" || program === "cp") {
+    const [sources, target = ""] = [operands.slice(0, -1), operands.at(-1)];
+    const isFolder = target.endsWith("/") || sources.length > 1;
+    const made = isFolder ? sources.map((source) => inFolder(target, lastSegmentOf(source))) : [target];
+    return [...all("deleted", program === "mv" ? sources : []), ...all("changed", made)];
+  }
   if (program === "tee" || program === "touch") return all("changed", operands);
   const isInPlace = program === "sed" && rest.some((word) => /^-[Ernz]*i|^--in-place/.test(word));
   return isInPlace

@@ -4,7 +4,15 @@ import { lastSegmentOf } from "../../basics/project.ts";
 import { formatCounted } from "../../text/format.ts";
 import type { Task } from "../../transcript/tools/tool-replies.ts";
 import { ANSWERED } from "../digest-text.ts";
-import { checkKindOf, gitWordsOf, isEveryday, isInstructive, purposeOf, type SimpleCommand } from "./commands.ts";
+import {
+  type CheckKind,
+  checkKindOf,
+  gitWordsOf,
+  isEveryday,
+  isInstructive,
+  purposeOf,
+  type SimpleCommand,
+} from "./commands.ts";
 import {
   type Conversation,
   isApprovedPlan,
@@ -17,7 +25,7 @@ import {
 } from "./conversation.ts";
 import { asks } from "./paragraphs.ts";
 import { USER_SHELL } from "./read-conversation.ts";
-import { shortPath } from "./repository.ts";
+import { type ChangedFile, shortPath } from "./repository.ts";
 
 export interface Progress {
   /** The prompt, command or plan that opened the last turn. */
@@ -48,6 +56,8 @@ interface Kind {
   runs: Set<ToolRun>;
 }
 
+/** Old clients don't record whether a text was meant to end the turn. */
+const ANNOUNCES = /(?:^|[.!\n] ?)(?:Now,? l|L)et me (?!know)(?:[^.!?\n]|\.\w)*\.?$/;
 const WAITING = /\bwaiting (?:for|on) (?!you)[^\n]*$/i;
 /** Of a variable that is set for one command. The next session has neither the shell's variables nor its temporary files. */
 const PASSING_VALUE = /(?<=\b[A-Z_]+=)"?(?:\$|\/tmp\b)\S*/g;
@@ -110,7 +120,8 @@ function statusOf(last: Item | undefined, isTurnOpen: boolean, isWaiting: boolea
   if (last?.kind === "api-error") return `${unfinished} Claude's last request to the API failed.`;
   if (!last || last.kind === "user" || last.kind === "plan")
     return `${unfinished} Claude has not answered the user's last words.`;
-  if (last.kind !== "reply" || isTurnOpen) return `${unfinished} The transcript ends while Claude was working on it.`;
+  if (last.kind !== "reply" || isTurnOpen || ANNOUNCES.test(last.text.slice(-SHORT_REPLY)))
+    return `${unfinished} The transcript ends while Claude was working on it.`;
   if (isWaiting) return `${unfinished} Claude ended its turn to wait for other agents.`;
   const hasQuestion = asks(last.text.slice(last.text.lastIndexOf("\n") + 1));
   return `${ANSWERED}. Claude ended its turn${hasQuestion ? " with a question" : ""}.`;
@@ -179,7 +190,7 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
       ? []
       : since.filter(
           (item): item is ToolRun =>
-            item.kind === "run" && item.toolKind === "agent" && /^(?:ok|background)$/.test(item.outcome),
+            item.kind === "run" && item.toolKind === "agent" && !/^(?:failed|refused)$/.test(item.outcome),
         ),
     tasks: trustedTasks(conversation, isAnswered),
     team: runs.some(({ target }) => target.includes(`teams/${team}`) && /\brm /.test(target)) ? "" : team,
@@ -193,36 +204,48 @@ function commandText({ text, folder }: SimpleCommand, project: string): string {
   return where === "." || where === ".." ? text : `cd ${where} && ${text}`;
 }
 
+/** Several as one line. Each is run from the project's folder, unless all share theirs. */
+function commandsText(commands: SimpleCommand[], project: string): string {
+  const isSpread = commands.some(({ folder }) => folder !== commands[0]!.folder);
+  const texts = commands.map((each, index) => {
+    const text = isSpread || index === 0 ? commandText(each, project) : each.text;
+    return isSpread && text !== each.text ? `(${text})` : text;
+  });
+  return [...new Set(texts)].join("; ");
+}
+
+/** One in the background has no output of its own, and a line may both build and test. */
+const runsCheck = (run: ToolRun, kind: CheckKind): boolean =>
+  run.check === kind ||
+  ((run.check !== null || run.started !== "") && run.commands.some((each) => checkKindOf(each) === kind));
+
 /** The latest test, and an uncommitted build or lint that came after it or failed. Their output stands in for a verdict. */
-export function latestChecks({ runs, project }: Conversation): { run: ToolRun; title: string; command: string }[] {
+export function latestChecks(
+  { runs, project }: Conversation,
+  files: ChangedFile[],
+): { run: ToolRun; title: string; command: string }[] {
   // A commit's hooks may have linted again.
   const committed = runs.findLast(({ git }) => git?.subjects.length)?.index ?? -1;
-  const test = runs.findLast(({ check }) => check === "test");
-  const build = runs.findLast(({ check, index }) => check === "build" && index >= committed);
-  return [test, build].flatMap((run) => {
+  const test = runs.findLast((run) => runsCheck(run, "test"));
+  const build = runs.findLast((run) => runsCheck(run, "build") && run.index >= committed);
+  return [test, build && !runsCheck(build, "test") ? build : undefined].flatMap((run) => {
     if (!run || (run.index < (test?.index ?? 0) && !isTroubled(run))) return [];
     // A build that was only the way to run something has that program's output.
-    if (
-      run.check === "build" &&
-      !run.showsTrouble &&
-      run.commands.some((each) => !checkKindOf(each) && !isEveryday(each))
-    )
+    if (run !== test && !run.showsTrouble && run.commands.some((each) => !checkKindOf(each) && !isEveryday(each)))
       return [];
     const later = runs.filter((each) => each.index > run.index);
-    const edited = new Set(later.flatMap((each) => (each.isGuess ? [] : each.edits.map(({ path }) => path))));
+    const edited = files.filter(({ index, isScratch }) => index > run.index && !isScratch);
     const notes = [
       `turn ${run.turn}`,
       run.agent && "by a subagent",
-      edited.size > 0 && `${formatCounted(edited.size, "file")} edited since`,
+      run.started && "in the background, so without its output",
+      edited.length > 0 && `${formatCounted(edited.length, "file")} edited since`,
       later.some((each) => each.isUnseen) && "other agents have worked since",
     ];
     const checks = run.commands.filter((each) => checkKindOf(each));
     const shown = checks.length > 0 ? checks : run.commands.filter((each) => !isEveryday(each));
-    const command = [...new Set(shown.map((each, index) => (index > 0 ? each.text : commandText(each, project))))].join(
-      "; ",
-    );
-    const title = `Latest ${run.check === "test" ? "test" : "build or lint"} in this transcript (${notes.filter(Boolean).join(", ")})`;
-    return { run, title, command };
+    const title = `Latest ${run === test ? "test" : "build or lint"} in this transcript (${notes.filter(Boolean).join(", ")})`;
+    return { run, title, command: commandsText(shown, project) };
   });
 }
 
@@ -236,7 +259,7 @@ export function workingCommands({ runs, project }: Conversation): string[] {
   );
   const gone = new Set(removed.map((path) => lastSegmentOf(path)));
   for (const run of runs) {
-    const own = run.commands.filter(isInstructive);
+    const own = run.commands.filter((each) => isInstructive(each) && !each.isFed);
     // A check that fails is still the way to check.
     if (isTroubled(run) && !run.check) for (const command of own) kinds.delete(purposeOf(command));
     if (run.outcome !== "ok" || run.showsTrouble || run.started) continue;
@@ -263,9 +286,9 @@ export function workingCommands({ runs, project }: Conversation): string[] {
   }
   const useOf = (kind: Kind): number =>
     (kind.isCheck ? 3 : 1) * sum(kind.runs, ({ index }) => Math.exp((index - runs.at(-1)!.index) / RECENT));
-  return [...kinds.values()]
+  const texts = [...kinds.values()]
     .filter((kind) => kind.isCheck || useOf(kind) >= LEAST_USE)
     .toSorted((a, b) => useOf(b) - useOf(a))
-    .slice(0, MOST_COMMANDS)
     .map(({ text }) => text);
+  return [...new Set(texts)].slice(0, MOST_COMMANDS);
 }

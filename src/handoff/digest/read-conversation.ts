@@ -51,6 +51,7 @@ import {
   parseCommand,
   showsTestTotals,
   showsTrouble,
+  type SimpleCommand,
 } from "./commands.ts";
 import type { Conversation, GitOutput, Item, ModelText, Notice, ToolRun, UserMessage } from "./conversation.ts";
 import { declaredBy } from "./edits.ts";
@@ -60,6 +61,7 @@ type Line = Pick<Item, "section" | "at" | "agent">;
 
 export const USER_SHELL = "The user's shell";
 const HANDOFF_PATH = /\.loadline[/\\]handoffs[/\\]([^/\\]+\.md)$/;
+const HANDING_OFF = /^\/(?:\S+:)?handoff\b/;
 const PULL_REQUEST = /https:\/\/[\w./-]+\/(?:pull|merge_requests)\/\d+/g;
 /** Totals and errors come last. */
 const TELLING_END = 4000;
@@ -69,8 +71,10 @@ const PLANNED = /\b(?:add|create|implement|write|new)\b:? (?:(?:an?|new|helper|f
 /** A path in the short form, or in the long one. The first line may have lost its opening space. */
 const STATUS_ENTRY = /(?<=^(?:[ MADRCU?][MADRCU?] |[MADRC] {1,2}|\t(?:[a-z ]{1,20}: {1,12})?))[^\s:]+(?: -> \S+)?$/gm;
 
+const opensPullRequest = ({ words }: SimpleCommand): boolean => words.slice(0, 3).join(" ") === "gh pr create";
+
 function gitOutputOf({ commands }: ToolRun, line: string, result: ToolResult): GitOutput | null {
-  const verbs = new Set(commands.map((each) => (each.words[0] === "gh" ? each.words[2] : gitWordsOf(each)[0])));
+  const verbs = new Set(commands.map((each) => (opensPullRequest(each) ? "create" : gitWordsOf(each)[0])));
   if (!["commit", "create", "status"].some((verb) => verbs.has(verb))) return null;
   const output = plain(result.text);
   // Cut short, narrowed or followed by a commit, it doesn't list what is left.
@@ -103,7 +107,10 @@ class ConversationListener implements TableListener {
   readonly #inBackground = new Map<string, ToolRun>();
   readonly #reported = new Set<string>();
   readonly #namedHandoffs = new Set<string>();
+  /** The commands that a runner's totals have shown to be tests. A filter may hide the totals of a later run. */
+  readonly #testing = new Set<string>();
   #lastCommand: UserMessage | null = null;
+  #isHandingOff = false;
   #unwritten = new Set<string>();
   /** Thinking is mostly guesses, and what comes of it is said or done. So only that since the last reply is kept. */
   #thoughts: { said: ModelText; words: string }[] = [];
@@ -231,7 +238,10 @@ class ConversationListener implements TableListener {
     const kinds = run.commands.map(checkKindOf);
     // A task such as `validate` may test first and build afterwards.
     const telling = plain(kinds.some(Boolean) ? output : output.slice(-TELLING_END));
-    const isTest = kinds.includes("test") || (!run.commands.every(isEveryday) && showsTestTotals(telling));
+    const own = run.commands.filter((each) => !isEveryday(each));
+    const hasTotals = own.length > 0 && showsTestTotals(telling);
+    if (hasTotals && own.length === 1 && !own[0]!.isFed) this.#testing.add(detached(own[0]!.text));
+    const isTest = kinds.includes("test") || hasTotals || own.some(({ text }) => this.#testing.has(text));
     run.check = isTest ? "test" : kinds.includes("build") ? "build" : null;
     run.showsTrouble = showsTrouble(telling);
     run.git = gitOutputOf(run, line, result);
@@ -278,7 +288,11 @@ class ConversationListener implements TableListener {
       const command = this.#user(line, "local", typed);
       // A compaction goes on with the work, which is no answer to the command.
       if (!typed.startsWith("/compact")) this.#lastCommand = command;
+      this.#isHandingOff = HANDING_OFF.test(typed);
     }
+    // A skill's text follows its command, which is then a request though no model has answered it yet.
+    const isExpansion = source === "meta" && !/^(?:<|Caveat:)/.test(text) && last === this.#lastCommand;
+    if (isExpansion && last.section.turn === line.section.turn && !this.#isHandingOff) last.how = "command";
     if (source === "command-output") this.#lastCommand = null;
     if (source === "interrupt") this.#notice(line, "interrupt");
     if (source === "teammate") this.#model(line, "report", teammateReportsOf(text));
@@ -384,9 +398,7 @@ function rewoundAgents({ items, agents }: ConversationListener): Set<string> {
 
 /** `/model opus` says nothing about the work, but `/compact keep the schema` does. */
 const isHousekeeping = (item: Item): boolean =>
-  item.kind === "user" &&
-  item.how === "local" &&
-  (item.text.split(/\s+/).length <= 3 || /^\/(?:\S+:)?handoff\b/.test(item.text));
+  item.kind === "user" && item.how === "local" && (item.text.split(/\s+/).length <= 3 || HANDING_OFF.test(item.text));
 
 const leavesTrace = (item: Item): boolean =>
   item.kind !== "run" ||

@@ -1,8 +1,9 @@
 // What became of the files and of git, as far as the transcript shows. Where it can't tell, no line is written.
 import { fileKey, lastSegmentOf, relativePath } from "../../basics/project.ts";
 import { formatCount, formatCounted, formatSome } from "../../text/format.ts";
-import { gitFolderOf, gitWordsOf, inFolder, type SimpleCommand } from "./commands.ts";
-import { type Conversation, type Declared, isApprovedPlan, type ToolRun } from "./conversation.ts";
+import { markdownCode } from "../../text/markdown.ts";
+import { gitFolderOf, gitWordsOf, inFolder, isEveryday, mayWriteUnnamed, type SimpleCommand } from "./commands.ts";
+import { type Conversation, type Declared, isApprovedPlan, type ToolRun, type UserMessage } from "./conversation.ts";
 import { isEditing } from "./edits.ts";
 
 export interface ChangedFile {
@@ -82,6 +83,10 @@ const rootOf = (path: string): string =>
 
 const placeOf = (git: SimpleCommand, project: string): string => shortPath(gitFolderOf(git) || project, project);
 
+/** Between two turns, the user may do anything in another terminal. */
+const hasHadTurn = (messages: UserMessage[], since: number): boolean =>
+  messages.some(({ how, index }) => (how === "prompt" || how === "command") && index > since);
+
 /** A name that came and went, or went and came back, is no change. */
 function joinNames(earlier: Declared, later: Declared): Declared {
   if (later === NO_NAMES) return earlier;
@@ -102,9 +107,18 @@ class FileList {
   readonly #project: string;
   /** What `git add` has named since the last commit. */
   #staged: string[] = [];
+  /** The files of which some change has been settled, and so may be in a commit. */
+  readonly #kept = new Set<string>();
+  /** What each `git stash` put aside. A status or a commit that comes before its `pop` says nothing of these. */
+  readonly #stashes: { turn: number; files: ChangedFile[] }[] = [];
 
   constructor(project: string) {
     this.#project = project;
+  }
+
+  get stashNote(): string {
+    const last = this.#stashes.at(-1);
+    return last ? `No command in this transcript takes back the \`git stash\` of turn ${last.turn}` : "";
   }
 
   edit({ edits, isGuess, index, commands, declared }: ToolRun): void {
@@ -145,16 +159,52 @@ class FileList {
       this.#settle(takesAll ? [root, ...this.#staged] : this.#staged);
       this.#staged = [];
     }
+    // From another commit, a file is changed anew.
+    const isFromElsewhere =
+      rest.some((word) => /^(?:--source|--ours|--theirs|-s$)/.test(word)) ||
+      (rest.indexOf("--") > 0 && !/^(?:HEAD$|-)/.test(rest[0]!));
     const discards =
       verb === "restore"
         ? !rest.includes("--staged")
-        : verb === "checkout" && (rest.includes(".") || rest.includes("--"));
-    const discarded = discards ? operands : verb === "reset" && rest.includes("--hard") ? [root] : [];
-    for (const file of discarded.length > 0 ? this.#settle(discarded) : []) file.declared = NO_NAMES;
+        : verb === "checkout" &&
+          (rest.includes(".") ||
+            rest.includes("--") ||
+            operands.some((path) => this.files.has(fileKey(path, this.#project))));
+    if (run.outcome === "ok" && discards && !isFromElsewhere) this.#discard(operands);
+    if (run.outcome === "ok" && verb === "reset" && rest.includes("--hard")) this.#discard([root]);
+    if (verb === "stash") this.#stash(rest, run);
     if (verb === "worktree" && rest[0] === "remove") this.#settle(operands.slice(1));
     const listed = verb === "status" ? run.git?.status?.map((entry) => lastSegmentOf(entry)) : undefined;
     if (listed)
       this.#settleIf(({ path }) => rootOf(path) === root && !path.split("/").some((name) => listed.includes(name)));
+  }
+
+  /** Git leaves alone a file that it has never held. One that is as it was before the session is no longer changed. */
+  #discard(operands: string[]): void {
+    for (const file of this.#open) {
+      const key = fileKey(file.path, this.#project);
+      const isKept = this.#kept.has(key);
+      if (!operands.some((operand) => names(operand, file.path)) || (file.how === "created" && !isKept)) continue;
+      file.isSettled = this.#open.delete(file);
+      file.declared = NO_NAMES;
+      if (file.how === "deleted") file.how = "changed";
+      if (!isKept) this.files.delete(key);
+    }
+  }
+
+  #stash([action = "push", ...rest]: string[], { turn, text, outcome }: ToolRun): void {
+    const hasSaved = outcome === "ok" ? !text.includes("No local changes to save") : text.includes("Saved working");
+    if (/^(?:push|save|-)/.test(action) && hasSaved) {
+      const isPartial = [action, ...rest].some((word) => /^(?:--|-[kp]|--keep-index|--staged|--patch)$/.test(word));
+      this.#stashes.push({ turn, files: isPartial ? [] : [...this.#open] });
+    }
+    if (action === "clear") this.#stashes.length = 0;
+    const stash = /^(?:pop|apply|drop)$/.test(action) ? this.#stashes.pop() : undefined;
+    for (const file of stash && action !== "drop" ? stash.files : []) {
+      if (this.files.get(fileKey(file.path, this.#project)) !== file) continue;
+      file.isSettled = false;
+      this.#open.add(file);
+    }
   }
 
   /** The recorded folder can lag behind the shell's, so a known file whose path ends the same way is more likely meant. */
@@ -164,18 +214,34 @@ class FileList {
     return namesakes.find((known) => !OUTSIDE.test(known) && known.endsWith(`/${path}`)) ?? path;
   }
 
-  #settle(operands: string[]): ChangedFile[] {
-    return this.#settleIf(({ path }) => operands.some((operand) => names(operand, path)));
+  /** So too if the guess came first. */
+  #dropMisplaced(path: string): void {
+    const namesakes = this.#pathsByName.get(lastSegmentOf(path)) ?? [];
+    for (const known of namesakes.filter((each) => each.includes("/") && path.endsWith(`/${each}`))) {
+      const key = fileKey(known, this.#project);
+      const guess = this.files.get(key);
+      if (!guess?.isGuess) continue;
+      this.files.delete(key);
+      this.#open.delete(guess);
+      namesakes.splice(namesakes.indexOf(known), 1);
+    }
   }
 
-  #settleIf(isSettled: (file: ChangedFile) => boolean): ChangedFile[] {
+  #settle(operands: string[]): void {
+    this.#settleIf(({ path }) => operands.some((operand) => names(operand, path)));
+  }
+
+  #settleIf(isSettled: (file: ChangedFile) => boolean): void {
     const settled = [...this.#open].filter(isSettled);
-    for (const file of settled) file.isSettled = this.#open.delete(file);
-    return settled;
+    for (const file of settled) {
+      file.isSettled = this.#open.delete(file);
+      this.#kept.add(fileKey(file.path, this.#project));
+    }
   }
 
   #put(file: ChangedFile): void {
     const [key, name] = [fileKey(file.path, this.#project), lastSegmentOf(file.path)];
+    if (!file.isGuess) this.#dropMisplaced(file.path);
     const earlier = this.files.get(key);
     this.files.delete(key);
     if (earlier) {
@@ -219,8 +285,8 @@ function commitsOf(run: ToolRun): Commit[] {
   return [...quiet, ...printed];
 }
 
-/** What is left of `commits` after a reset or rebase. Null if the command doesn't tell. */
-function afterRewrite(commits: Commit[], [verb, ...rest]: string[]): Commit[] | null {
+/** What is left of `commits` after a reset. Null if the command doesn't tell. */
+function afterReset(commits: Commit[], rest: string[]): Commit[] | null {
   const [, base = "", carets = "", back] =
     /^(\w+)(\^*)(?:~(\d*))?$/.exec(rest.find((word) => !word.startsWith("-")) ?? "HEAD") ?? [];
   const kept =
@@ -230,7 +296,7 @@ function afterRewrite(commits: Commit[], [verb, ...rest]: string[]): Commit[] | 
         1;
   // A hash that no commit here has, where all have theirs, is from before them.
   const isBefore = /^[\da-f]{7,}$/.test(base) && rest.includes("--soft") && commits.every(({ hash }) => hash);
-  if (verb === "rebase" || (kept === 0 && base !== "HEAD" && !isBefore)) return null;
+  if (kept === 0 && base !== "HEAD" && !isBefore) return null;
   return commits.slice(0, Math.max(0, kept - carets.length - (back === undefined ? 0 : Number(back || 1))));
 }
 
@@ -277,14 +343,18 @@ class History {
   commits: Commit[] = [];
   dropped: ToolRun[] = [];
   /** The last push, if it went well. */
-  pushed: ToolRun | undefined;
+  pushed: { run: ToolRun; words: string[] } | undefined;
   /** The commits that were there at the last push. */
   #sent = new Set<Commit>();
   /** The turn of the last rewrite whose outcome is unknown, or 0. */
   rewrittenIn = 0;
+  /** The position of the last push that went well. A pull replays only the commits after it. */
+  #pushedAt = -1;
+  /** Undoes the last rebase. */
+  #abort: (() => void) | undefined;
 
-  get unpushed(): number {
-    return this.commits.filter((commit) => !this.#sent.has(commit)).length;
+  get unpushed(): Commit[] {
+    return this.commits.filter((commit) => !this.#sent.has(commit));
   }
 
   /** `made` holds the run's commits that are still to be placed. */
@@ -292,24 +362,48 @@ class History {
     const [verb, ...rest] = words;
     const commit = verb === "commit" ? made.shift() : undefined;
     if (commit) {
-      const amended = rest.includes("--amend") ? this.commits.pop() : undefined;
+      const { branch = "" } = this.commits.at(-1) ?? {};
+      const isElsewhere = branch && commit.branch && branch !== commit.branch;
+      const amended = rest.includes("--amend") && !isElsewhere ? this.commits.pop() : undefined;
       commit.subject ||= amended?.subject ?? "";
       this.commits.push(commit);
     }
-    if (verb === "push")
-      [this.pushed, this.#sent] = [run.outcome === "ok" && !run.showsTrouble ? run : undefined, new Set(this.commits)];
-    const rewrites =
-      verb === "rebase"
-        ? !rest.includes("--abort")
-        : verb === "reset" && rest.some((word) => /^--(?:soft|hard|mixed)$|[~^]\d*$/.test(word));
-    if (!rewrites || this.commits.length === 0) return;
-    const left = afterRewrite(this.commits, words);
+    if (verb === "push") {
+      this.pushed = run.outcome === "ok" && !run.showsTrouble ? { run, words } : undefined;
+      this.#sent = new Set(this.commits);
+      if (this.pushed) this.#pushedAt = run.index;
+    }
+    if (verb === "rebase" || (verb === "pull" && rest.some((word) => /^(?:--rebase(?:=true)?|-r)$/.test(word))))
+      this.#rebase(words, run);
+    if (verb !== "reset" || !rest.some((word) => /^--(?:soft|hard|mixed)$|[~^]\d*$/.test(word))) return;
+    const left = afterReset(this.commits, rest);
     if (left && rest.includes("--hard")) this.dropped.push(...this.commits.slice(left.length).map((each) => each.run));
     if (left) this.commits = left;
-    else {
-      this.rewrittenIn = run.turn;
-      for (const each of this.commits) each.hash = "";
+    else this.#replace(this.commits, run);
+  }
+
+  #rebase([verb, ...rest]: string[], run: ToolRun): void {
+    if (rest.includes("--abort")) {
+      this.#abort?.();
+      this.#abort = undefined;
+      return;
     }
+    if (!rest.some((word) => /^--(?:continue|skip)$/.test(word))) {
+      const [commits, hashes, { rewrittenIn }] = [[...this.commits], this.commits.map(({ hash }) => hash), this];
+      this.#abort = () => {
+        for (const [at, commit] of commits.entries()) commit.hash = hashes[at]!;
+        Object.assign(this, { commits: [...new Set([...commits, ...this.commits])], rewrittenIn });
+      };
+    }
+    if (/^(?:Already|Current branch \S+ is) up to date/m.test(run.text)) return;
+    if (rest.includes("--autosquash"))
+      this.commits = this.commits.filter(({ subject }) => !/^(?:fixup|squash|amend)! /.test(subject));
+    this.#replace(verb === "pull" ? this.commits.filter((each) => each.run.index > this.#pushedAt) : this.commits, run);
+  }
+
+  #replace(commits: Commit[], { turn }: ToolRun): void {
+    if (commits.length > 0) this.rewrittenIn = turn;
+    for (const each of commits) each.hash = "";
   }
 }
 
@@ -326,31 +420,39 @@ function followWorktrees(worktrees: Map<string, string>, command: SimpleCommand,
 }
 
 /** Agents whose transcripts are missing may have committed and pushed. */
-function pushNote({ commits, unpushed, pushed, rewrittenIn }: History, runs: ToolRun[]): string {
+function pushNote({ commits, unpushed, pushed, rewrittenIn }: History, { runs, messages }: Conversation): string {
   const unseenSince = (run: ToolRun): number =>
     runs.filter(({ isUnseen, index }) => isUnseen && index > run.index).length;
   const isPending = runs
     .slice(-3)
     .some(({ outcome, commands }) => outcome === "unanswered" && commands.some(({ words }) => words[0] === "git"));
-  if (isPending) return "";
-  if (unpushed > 0) {
-    const which = unpushed > 1 && !rewrittenIn ? `${formatCount(unpushed)} commits` : "commit";
+  // What a command in the background committed or pushed is not known.
+  const known = Math.max(commits.at(-1)?.run.index ?? -1, pushed?.run.index ?? -1);
+  const isHidden = runs.some(
+    ({ started, index, commands }) =>
+      started && index > known && commands.some((each) => /^(?:commit|push)$/.test(gitWordsOf(each)[0] ?? "")),
+  );
+  if (isPending || isHidden) return "";
+  if (unpushed.length > 0) {
+    const which = unpushed.length > 1 && !rewrittenIn ? `${formatCount(unpushed.length)} commits` : "commit";
     const { run: last } = commits.at(-1)!;
     // The user may push from another terminal.
     const seen = runs.findLast(({ git, index }) => git?.upToDateWith && index > last.index);
     if (seen)
       return `After the last commit, \`git status\` in turn ${seen.turn} said: up to date with ${seen.git!.upToDateWith}`;
-    return `No \`git push\` in this transcript follows the last ${which}${unseenSince(last) > 0 ? ", unless by another agent" : ""}`;
+    const doubt = hasHadTurn(messages, unpushed[0]!.run.index) ? ". The user may have pushed since" : "";
+    return `No \`git push\` in this transcript follows the last ${which}${unseenSince(last) > 0 ? ", unless by another agent" : ""}${doubt}`;
   }
   if (!pushed) return "";
-  const unseen = unseenSince(pushed);
+  const unseen = unseenSince(pushed.run);
   const order =
     unseen > 0
       ? `. None follows the work of ${formatCounted(unseen, "more agent")}`
       : commits.length > 0
         ? ", after the last commit"
         : "";
-  return `Last \`git push\` in this transcript: turn ${pushed.turn}${order}`;
+  // It may have sent only a tag, or deleted a branch.
+  return `Last ${markdownCode(`git ${pushed.words.join(" ")}`)} in this transcript: turn ${pushed.run.turn}${order}`;
 }
 
 export function repositoryOf(conversation: Conversation): Repository {
@@ -377,7 +479,8 @@ export function repositoryOf(conversation: Conversation): Repository {
     ...pullRequestNotes(conversation),
     unwrittenNote(conversation),
     ...[...worktrees.values()].slice(-2),
-    pushNote(history, runs),
+    list.stashNote,
+    pushNote(history, conversation),
     history.rewrittenIn > 0
       ? `A rebase or reset in turn ${history.rewrittenIn} may have replaced the commits before it`
       : "",
@@ -433,18 +536,37 @@ export function uncommittedLines(
   );
   const known = new Set(files.map(({ path }) => lastSegmentOf(path)));
   const others = lastUse?.git?.status?.filter((entry) => !known.has(lastSegmentOf(entry))) ?? [];
-  const isPartial = runs.some((run) => run.isUnseen && run.index > (last?.run.index ?? -1));
+  const oldest = files.find(({ path }) => path === edited[0])?.index ?? Infinity;
+  const isPartial = runs.some((run) => run.isUnseen && run.index > Math.min(oldest, last?.run.index ?? -1));
   const caveat = isPartial ? ". Unknown for other agents, whose transcripts are missing" : "";
   const byUser = messages.findLast(({ index, text }) => index > (last?.run.index ?? -1) && COMMITTED.test(text));
-  const oldest = files.find(({ path }) => path === edited[0])?.index ?? Infinity;
+  // A script's commit, or one in the background, leaves no output to go by.
+  const hidden = runs.findLast(
+    ({ index, outcome, git, commands }) =>
+      index > oldest &&
+      !git &&
+      /^(?:ok|background)$/.test(outcome) &&
+      commands.some((each) =>
+        each.words[0] === "git" ? gitWordsOf(each)[0] === "commit" : !isEveryday(each) && each.words.includes("commit"),
+      ),
+  );
+  const writer = runs.findLast(
+    ({ index, outcome, commands }) =>
+      index > (lastUse?.index ?? -1) && outcome !== "refused" && commands.some(mayWriteUnnamed),
+  );
+  const none = writer
+    ? `Uncommitted: unknown, since a command in turn ${writer.turn} may have changed files`
+    : "Uncommitted: none known from this transcript";
   const doubt = byUser
     ? `. But the user spoke of their own commit in turn ${byUser.turn}, which may hold these`
-    : messages.some(({ how, index }) => how === "prompt" && index > oldest)
-      ? ". The user may have committed some since"
-      : "";
+    : hidden
+      ? `. A command in turn ${hidden.turn} may have committed some`
+      : hasHadTurn(messages, oldest)
+        ? ". The user may have committed some since"
+        : "";
   const elsewhere = last?.branch && last.branch !== branch ? `. The last commit went to ${last.branch}` : "";
   return [
-    ...(branch && branch !== "HEAD" ? [`Branch of the project's folder: ${branch}${elsewhere}`] : []),
+    ...(branch && branch !== "HEAD" ? [`Branch, as Claude Code last recorded it: ${branch}${elsewhere}`] : []),
     ...(edited.length > 0
       ? [
           `Changed, and not committed in this transcript: ${formatSome(edited.toReversed(), MOST_NAMED)}${doubt}${caveat}`,
@@ -455,6 +577,6 @@ export function uncommittedLines(
           `${edited.length > 0 ? "Also u" : "U"}ncommitted at the \`git status\` in turn ${lastUse!.turn}: ${formatSome(others, MOST_NAMED)}`,
         ]
       : []),
-    ...(edited.length + others.length === 0 ? [`Uncommitted: none known from this transcript${caveat}`] : []),
+    ...(edited.length + others.length === 0 ? [none + caveat] : []),
   ];
 }

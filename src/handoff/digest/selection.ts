@@ -20,7 +20,7 @@ import { isBare, isQuestion, joinPhrases, picksOption, questionOf, shorten } fro
 export const SECTIONS = Object.fromEntries(
   Object.entries(HEADINGS).map(([name, title]) => [name, `## ${title}`]),
 ) as Record<keyof typeof HEADINGS, string>;
-const [RULES, REQUESTS] = ["### Rules and corrections", "### Earlier requests and answers"];
+const [RULES, REQUESTS] = ["### Rules and corrections, going by their wording", "### Earlier requests and answers"];
 
 /** No text has room for more messages of one kind. */
 const MOST_TRIED = 150;
@@ -214,7 +214,7 @@ export class Selection {
 
   /** The latest test and build. Of those that `said` names, only one that showed errors. */
   checks(ceiling: number, said = ""): void {
-    for (const { run, title, command } of latestChecks(this.material)) {
+    for (const { run, title, command } of latestChecks(this.material, this.material.repository.files)) {
       const isSilent = /^\(\w+ completed with no output\)$/.test(run.text);
       const [text, output] = [oneLine(this.material.mask(command), 160), isSilent ? [] : tellingLines(run.text)];
       if (said.includes(text) && !isTroubled(run)) continue;

@@ -49,7 +49,7 @@ export const isQuestion = (text: string): boolean => /\?\s*$/.test(text) && !/\b
 function firmnessOf(sentence: string, isOwn: boolean): number {
   if (NOT_YET.test(sentence)) return 1;
   if (ORDER.test(sentence)) return 2;
-  if (!isOwn || isQuestion(sentence)) return 0;
+  if (!isOwn || isQuestion(sentence) || /^why\b/i.test(sentence)) return 0;
   return STRONG.test(sentence) && !sentence.includes("?") ? 2 : Number(WEAK.test(sentence));
 }
 

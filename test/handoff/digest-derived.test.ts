@@ -1,0 +1,191 @@
+// Derived lines stay true when work is undone, put aside, or done out of the transcript's sight.
+import { describe, expect, test } from "vitest";
+import { Transcript } from "../support/transcript.ts";
+import { digestOf, edit, sectionOf } from "./digest-support.ts";
+
+const start = () => new Transcript().prompt("Add a cart total");
+const edited = () => start().tool("Edit", edit("cart.ts"));
+const run = (session, command, result = "", more = {}) => session.tool("Bash", { command }, { result, ...more });
+const commit = (session, hash, subject) =>
+  run(session, `git add -A && git commit -m "${subject}"`, `[main ${hash}] ${subject}`);
+const inBackground = (session, command) =>
+  run(session, command, "", { record: { backgroundTaskId: "b1" } }).prompt(
+    "<task-notification><task-id>b1</task-id><status>completed</status></task-notification>",
+  );
+const textOf = async (session, title) => sectionOf((await digestOf(session)).handoff, title);
+const linesOf = async (session, title) => (await textOf(session, title)).match(/(?<=^- ).*/gm) ?? [];
+const stateOf = (session) => textOf(session, "Where the work stands");
+
+describe("a command with a skill's text after it", () => {
+  const invoked = (name, text) =>
+    start().reply("Done.").prompt(`<command-name>/${name}</command-name>`).prompt(text, { isMeta: true });
+
+  test("is the latest request before any answer", async () => {
+    expect(await textOf(invoked("review", "Review the diff."), "Latest request")).toContain(
+      "> /review\n\n- Status: not finished. Claude has not answered",
+    );
+  });
+
+  test.each([
+    ["loadline:handoff", "Write a handoff."],
+    ["clear", "<local-command-caveat>Caveat: local</local-command-caveat>"],
+  ])("is none if it is /%s", async (name, text) => {
+    expect(await textOf(invoked(name, text), "Latest request")).toContain("> Add a cart total\n\n- Status: answered");
+  });
+});
+
+test.each([
+  ["Only a comment. Let me apply the changes to cart.ts.", "not finished"],
+  ["Done. Let me know if you want more.", "answered"],
+])("a last reply of %j leaves the request %s", async (reply, status) => {
+  expect(await textOf(edited().reply(reply), "Latest request")).toContain(`- Status: ${status}`);
+});
+
+test("a question without its mark is no rule", async () => {
+  const session = start().reply("Done.").prompt("why does the other site do not fail").reply("Hm.").prompt("Fix it");
+  expect(await textOf(session, "The user's words")).not.toContain("Rules");
+});
+
+describe("the latest check", () => {
+  test("is a later run of the same task, though a filter hides its totals", async () => {
+    const session = run(start(), "bun run validate", " 3 pass\n 1 fail", { failed: true });
+    const state = await stateOf(run(session, "bun run validate 2>&1 | tail -1", "Finished").reply("Done."));
+    expect(state).toContain("Latest test in this transcript (turn 1): `bun run validate`\n| Finished");
+    expect(state).not.toContain("fail");
+  });
+
+  test("may have run in the background", async () => {
+    const state = await stateOf(inBackground(run(start(), "npm test", "3 failed"), "npm test").reply("Done."));
+    expect(state).toContain("(turn 1, in the background, so without its output): `npm test`");
+    expect(state).not.toContain("3 failed");
+  });
+
+  test("is not a failed build that a later line ran again with the tests", async () => {
+    const session = run(run(start(), "npx tsc", "error TS2353: no"), "npx tsc && npm test", "9 passed");
+    expect(await stateOf(session.reply("Done."))).not.toContain("TS2353");
+  });
+
+  test("is found behind the flags of npx", async () => {
+    expect(await stateOf(run(start(), "npx --no-install eslint ."))).toContain("Latest build or lint");
+  });
+
+  test("keeps the folder of each of its commands", async () => {
+    expect(await stateOf(run(start(), "cd web && npm test; cd ../api && go test"))).toContain(
+      "`(cd web && npm test); (cd api && go test)`",
+    );
+  });
+
+  test("counts the project's files that were changed since, by any means, and no others", async () => {
+    const session = run(start(), "npm test").tool("Write", { file_path: "/tmp/notes.md" });
+    expect(await stateOf(session)).not.toContain("edited since");
+    expect(await stateOf(run(session, "sed -i s/a/b/ cart.ts"))).toContain("1 file edited since");
+  });
+});
+
+test("a command that was fed its input is not listed, and none is listed twice", async () => {
+  const session = run(run(start(), "cat a | base64 -d"), "python3 - <<'EOF'\nprint(1)\nEOF");
+  for (const name of ["a", "b"]) run(session, `false || pwsh -File "${name.repeat(50)}"`);
+  expect(await linesOf(session, "Commands used")).toEqual(['`pwsh -File "…"`']);
+});
+
+describe("what is uncommitted", () => {
+  test.each(["find . -name '*.go' -exec sed -i s/a/b/ {} +", "ls | xargs sed -i s/a/b/", "npx eslint --fix ."])(
+    "is unknown after `%s`, until a status",
+    async (command) => {
+      const session = run(start(), command);
+      expect(await stateOf(session)).toContain("Uncommitted: unknown, since a command in turn 1 may have changed");
+      expect(await stateOf(run(session, "git status --short"))).toContain("Uncommitted: none known");
+    },
+  );
+
+  test("comes back with a stash, whatever a status said meanwhile", async () => {
+    const session = run(edited(), "git stash && git status --short");
+    expect(await stateOf(session)).toContain("takes back the `git stash` of turn 1");
+    const state = await stateOf(run(session, "git stash pop"));
+    expect(state).toContain("not committed in this transcript: cart.ts");
+    expect(state).not.toContain("takes back");
+  });
+
+  test("may have gone into a commit that printed nothing here", async () => {
+    const earlier = () => commit(start(), "1111111", "One").tool("Edit", edit("cart.ts"));
+    expect(await stateOf(run(earlier(), "node tools.js commit"))).toContain("A command in turn 1 may have committed");
+    const state = await stateOf(inBackground(earlier(), "git commit -am Two"));
+    expect(state).toContain("A command in turn 1 may have committed");
+    expect(state).not.toContain("git push");
+  });
+
+  test("outlives a hard reset if git never held the file", async () => {
+    const session = run(edited().tool("Write", edit("new.ts"), { record: { type: "create" } }), "git reset --hard");
+    expect(await stateOf(session)).toContain("not committed in this transcript: new.ts\n");
+  });
+});
+
+describe("a changed file", () => {
+  test.for([
+    ["git restore cart.ts", []],
+    ["git checkout cart.ts", []],
+    ["git checkout main -- cart.ts", ["cart.ts"]],
+    ["git restore --staged cart.ts", ["cart.ts"]],
+  ])("after `%s` is listed as %j", async ([command, files]) => {
+    expect(await linesOf(run(edited(), command), "Files changed")).toEqual(files);
+  });
+
+  test("stays listed if only its changes since a commit were discarded", async () => {
+    const session = commit(edited(), "1111111", "One").tool("Edit", edit("cart.ts"));
+    expect(await linesOf(run(session, "git restore cart.ts"), "Files changed")).toEqual(["cart.ts"]);
+  });
+
+  test("that a command named from an unrecorded folder gives way to its true path", async () => {
+    const session = run(start(), "echo a >> cart/a.ts").tool("Edit", edit("src/cart/a.ts"));
+    expect(await linesOf(run(session, "echo b >> cart/a.ts"), "Files changed")).toEqual(["src/cart/a.ts"]);
+  });
+
+  test("that was moved into a folder is listed there", async () => {
+    expect(await linesOf(run(start(), "mv todo/a.md done/"), "Files changed")).toContain(
+      "done/a.md (going by a command)",
+    );
+  });
+});
+
+describe("commits", () => {
+  const two = () => commit(run(commit(start(), "1111111", "One"), "git push"), "2222222", "Two");
+
+  test("that a pull replayed lose their hashes", async () => {
+    const after = (output) => linesOf(run(two(), "git pull --rebase", output), "Commits made");
+    expect(await after("Successfully rebased")).toEqual(["1111111 One", "Two"]);
+    expect(await after("Already up to date.")).toEqual(["1111111 One", "2222222 Two"]);
+  });
+
+  test("keep their hashes if the rebase is given up", async () => {
+    const session = run(run(two(), "git rebase main", "CONFLICT", { failed: true }), "git rebase --abort");
+    expect(await linesOf(session, "Commits made")).toEqual(["1111111 One", "2222222 Two"]);
+    expect(await stateOf(session)).not.toContain("may have replaced");
+  });
+
+  test("that were squashed in are gone", async () => {
+    const session = run(commit(two(), "3333333", "fixup! Two"), "git rebase -i --autosquash main");
+    expect(await linesOf(session, "Commits made")).toEqual(["One", "Two"]);
+  });
+
+  test("outlive an amend on another branch", async () => {
+    const session = run(two(), "git switch tax && git commit --amend --no-edit", "[tax 3333333] Tax");
+    expect(await linesOf(session, "Commits made")).toEqual(["1111111 One", "2222222 Two", "3333333 Tax"]);
+  });
+
+  test("may have been pushed by the user, and a push says what it sent", async () => {
+    expect(await stateOf(two())).not.toContain("may have pushed");
+    expect(await stateOf(two().reply("Done.").prompt("Thanks"))).toContain("The user may have pushed since");
+    expect(await stateOf(run(two(), "git push origin --delete old"))).toContain("Last `git push origin --delete old`");
+  });
+});
+
+test("a pull request is not created by creating something else", async () => {
+  const session = run(start(), "gh issue create --fill && gh pr view 7", "https://example.com/shop/pull/7");
+  expect(await stateOf(session)).not.toContain("created");
+});
+
+test("subagents that have not returned are counted", async () => {
+  const session = start();
+  for (const description of ["Tax", "Docs"]) session.tool("Agent", { description }, { result: null });
+  expect(await stateOf(session)).toContain("given 2 jobs to subagents for this request. The latest: Tax; Docs");
+});
