@@ -69,9 +69,13 @@ describe("the latest check", () => {
     expect(await stateOf(run(start(), "npx --no-install eslint ."))).toContain("Latest build or lint");
   });
 
+  test("shows that it hung on a command before it", async () => {
+    expect(await stateOf(run(start(), "go vet ./... && go test ./..."))).toContain("`go vet ./... && go test ./...`");
+  });
+
   test("keeps the folder of each of its commands", async () => {
-    expect(await stateOf(run(start(), "cd web && npm test; cd ../api && go test"))).toContain(
-      "`(cd web && npm test); (cd api && go test)`",
+    expect(await stateOf(run(start(), "cd web && npm test && cd ../api && go test"))).toContain(
+      "`(cd web && npm test) && (cd api && go test)`",
     );
   });
 
@@ -86,6 +90,10 @@ test("a command that was fed its input is not listed, and none is listed twice",
   const session = run(run(start(), "cat a | base64 -d"), "python3 - <<'EOF'\nprint(1)\nEOF");
   for (const name of ["a", "b"]) run(session, `false || pwsh -File "${name.repeat(50)}"`);
   expect(await linesOf(session, "Commands used")).toEqual(['`pwsh -File "…"`']);
+});
+
+test("a test command that found no tests is not listed", async () => {
+  expect(await linesOf(run(start(), "npm test -- cart", "No tests found, exiting"), "Commands used")).toEqual([]);
 });
 
 describe("what is uncommitted", () => {
@@ -167,6 +175,10 @@ describe("commits", () => {
     expect(await linesOf(session, "Commits made")).toEqual(["One", "Two"]);
   });
 
+  test("are in doubt once the user speaks of undoing one", async () => {
+    expect(await stateOf(two().reply("Done.").prompt("I undid the commit"))).toContain("undoing a commit in turn 2");
+  });
+
   test("outlive an amend on another branch", async () => {
     const session = run(two(), "git switch tax && git commit --amend --no-edit", "[tax 3333333] Tax");
     expect(await linesOf(session, "Commits made")).toEqual(["1111111 One", "2222222 Two", "3333333 Tax"]);
@@ -182,6 +194,13 @@ describe("commits", () => {
 test("a pull request is not created by creating something else", async () => {
   const session = run(start(), "gh issue create --fill && gh pr view 7", "https://example.com/shop/pull/7");
   expect(await stateOf(session)).not.toContain("created");
+});
+
+test("the user's word of a merge is not said of a later pull request", async () => {
+  const opened = (session, number) => run(session, "gh pr create --fill", `https://example.com/shop/pull/${number}`);
+  expect(await stateOf(opened(opened(start(), 7).reply("Done.").prompt("merged"), 8))).toContain(
+    'The user said "merged" in turn 2, before the last pull request',
+  );
 });
 
 test("subagents that have not returned are counted", async () => {

@@ -14,6 +14,8 @@ export interface SimpleCommand {
   outputs: string[];
   /** Whether it reads from a pipe or a here-document, without which its text means nothing. */
   isFed: boolean;
+  /** Whether `&&` comes before it, so that it may never have run. */
+  isConditional: boolean;
 }
 
 export type CheckKind = "test" | "build";
@@ -23,7 +25,7 @@ const MOST_TELLING = 6;
 const LONGEST_PARSED = 20_000;
 const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1(.*)[^]*?(?:\n[ \t]*\2\b|$)/g;
 const TOKEN =
-  /#.*|\d?>>?&?|&>|<+|\|\||[;&|()\n]|(?:\$\([^()]*\)|\$|[^\s;&|()<>"'\\$]+|"(?:[^"\\]+|\\[^])*"?|'[^']*'?|\\.)+/g;
+  /#.*|\d?>>?&?|&>|<+|\|\||&&|[;&|()\n]|(?:\$\([^()]*\)|\$|[^\s;&|()<>"'\\$]+|"(?:[^"\\]+|\\[^])*"?|'[^']*'?|\\.)+/g;
 const WRAPPERS =
   /^(?:(?:\w+=\S*|time|sudo|env|nohup|rtk|timeout \S+|(?:npx|bunx)(?: --no-install| --yes| -y| --bun)*|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|mise) exec(?: --)?|python3? -m|do|then|else|if|\{) )*/;
 const ABSOLUTE = /^(?:[/~$]|[A-Za-z]:)/;
@@ -40,12 +42,12 @@ export function parseCommand(line: string, folder = ""): SimpleCommand[] {
   const commands: SimpleCommand[] = [];
   let [written, outputs, redirection]: [string[], string[], string] = [[], [], ""];
   const outerFolders: string[] = [];
-  let isFed = false;
+  let [isFed, isConditional] = [false, false];
   for (const token of [...tokens, "\n"]) {
     if (token[0] === "#") continue;
     if (token[0] === "<") isFed = true;
     if (/^(?:\d?>|&>|<)/.test(token)) redirection = token;
-    else if (!/^(?:[;&|()\n]|\|\|)$/.test(token)) {
+    else if (!/^(?:[;&|()\n]|\|\||&&)$/.test(token)) {
       if (!redirection) written.push(token);
       else if (/^1?>>?$/.test(redirection)) outputs.push(unquoted(token));
       redirection = "";
@@ -54,7 +56,8 @@ export function parseCommand(line: string, folder = ""): SimpleCommand[] {
       const [program = "", ...rest] = written.slice(wrapping.split(" ").length - 1).map(unquoted);
       const words = [program.replace(/^.*[/\\]|\.exe$/g, ""), ...rest];
       if (/^(?:cd|pushd|Set-Location)$/.test(program)) folder = inFolder(folder, rest.at(-1) ?? "~");
-      else if (program) commands.push({ words, text: written.join(" "), folder, outputs, isFed });
+      else if (program) commands.push({ words, text: written.join(" "), folder, outputs, isFed, isConditional });
+      isConditional = token === "&&";
       [written, outputs, redirection, isFed] = [[], [], "", token === "|"];
     }
     if (token === "(") outerFolders.push(folder);
@@ -108,7 +111,7 @@ export function purposeOf({ words: [program = "", ...rest] }: SimpleCommand): st
 const TEST_TOTALS =
   /^(?:\S+:test:)?\W{0,9}(?:Tests?:?|Test Files|Test Suites:|test result: \w+\.)? *[1-9]\d* (?:passed|failed|passing|failing|(?:pass|fail)$|(?:tests?|examples?), \d+ fail)|^(?:ok {2}|FAIL)\t\S+\t/m;
 const TROUBLE =
-  /^[ \t]*(?:--- )?FAIL(?:ED)?\b|^not ok\b|^panic:|^CONFLICT |(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error\b|^[ \t]+\w*Error: |BUILD FAILED|^\S+\.go:\d+:\d+: |^(?![^\w\n]{0,9}(?:[Ww]arn|WARN)).*?(?:not found|not recognized|No such file)|ERR_|ELIFECYCLE|^npm (?:ERR|error)/m;
+  /^[ \t]*(?:--- )?FAIL(?:ED)?\b|^not ok\b|^panic:|^CONFLICT |(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error\b|^[ \t]+\w*Error: |BUILD FAILED|^No tests? (?:files )?found|^\S+\.go:\d+:\d+: |^(?![^\w\n]{0,9}(?:[Ww]arn|WARN)).*?(?:not found|not recognized|No such file)|ERR_|ELIFECYCLE|^npm (?:ERR|error)/m;
 const MISMATCH = /\b(?:expected|received|want)\b|_test\.go:\d+: .*\b(?:got|should|fail)/i;
 const RESULT =
   /\b\d+ (?:pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|issues?|problems?)\b|^[#ℹ] (?:pass|fail) \d|^(?:ok\s|PASS$)|^All files\s*\||\bbuilt in\b|BUILD SUCCESS|^Exit code \d/;

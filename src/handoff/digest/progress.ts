@@ -211,7 +211,11 @@ function commandsText(commands: SimpleCommand[], project: string): string {
     const text = isSpread || index === 0 ? commandText(each, project) : each.text;
     return isSpread && text !== each.text ? `(${text})` : text;
   });
-  return [...new Set(texts)].join("; ");
+  return texts
+    .map((text, index) =>
+      texts.indexOf(text) < index ? "" : (index === 0 ? "" : commands[index]!.isConditional ? " && " : "; ") + text,
+    )
+    .join("");
 }
 
 /** One in the background has no output of its own, and a line may both build and test. */

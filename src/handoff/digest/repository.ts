@@ -52,6 +52,7 @@ const CHANGES_STATUS = /^(?:commit|stash|checkout|restore|reset|clean|rebase)$/;
 const COMMITTED =
   /\bI(?:['’]ve| have| just| already)* (?:committed|(?:put|made|did|squashed)\b[^.\n]{0,40}\bcommit\b)/i;
 const MERGED = /^(?:(?:ok|done|both|all|i|i['’]ve|have|it|is|the|prs?|#?\d+)\W{1,3}){0,4}merged\b(?![^.\n]{0,40}\?)/i;
+const UNDID = /\bI(?:['’]ve| have| just)* (?:undid|undone|reverted|reset)\b/i;
 const HAS_EXTENSION = /[^/\\.]\.[A-Za-z]\w{0,9}$/;
 
 const withoutDetours = (path: string): string => {
@@ -323,8 +324,12 @@ function pullRequestNotes({ runs, items, messages }: Conversation): string[] {
   const [named, other] = new Set(naming?.text.match(/https:\/\/[\w./-]+\/pull\/\d+/g));
   if (named && !other && !notes.has(named)) lines.push(`Pull request last linked, in turn ${naming!.turn}: ${named}`);
   // A merge on the web leaves no other trace.
-  const merges = messages.filter(({ text }) => MERGED.test(text)).map(({ turn }) => turn);
-  return lines.length > 0 && merges.length > 0 ? [...lines, `The user said "merged" in turn ${merges.at(-1)}`] : lines;
+  const merge = messages.findLast(({ text }) => MERGED.test(text));
+  if (lines.length === 0 || !merge) return lines;
+  const later = runs.filter(({ index, git }) => index > merge.index && git?.pullRequests.length).length;
+  const order =
+    later > 0 ? `, before the last ${later > 1 ? formatCounted(later, "pull request") : "pull request"}` : "";
+  return [...lines, `The user said "merged" in turn ${merge.turn}${order}`];
 }
 
 /** Claude calls a plan done without looking back at it. What other agents wrote is not known. */
@@ -336,6 +341,14 @@ function unwrittenNote({ items, runs }: Conversation): string {
   return lacking.length > 0
     ? `No edit since the plan of turn ${plan!.turn} has ${formatSome(lacking, 5)}, which it says to add`
     : "";
+}
+
+/** The user may undo a commit from another terminal, which leaves no other trace. */
+function undoneNote(commits: Commit[], messages: UserMessage[]): string {
+  const said = messages.findLast(
+    ({ index, text }) => index > (commits[0]?.run.index ?? Infinity) && UNDID.test(text) && /commit/i.test(text),
+  );
+  return said ? `The user spoke of undoing a commit in turn ${said.turn}, so one listed here may be gone` : "";
 }
 
 /** Follows the commits through amends, resets and pushes. */
@@ -480,6 +493,7 @@ export function repositoryOf(conversation: Conversation): Repository {
     unwrittenNote(conversation),
     ...[...worktrees.values()].slice(-2),
     list.stashNote,
+    undoneNote(history.commits, conversation.messages),
     pushNote(history, conversation),
     history.rewrittenIn > 0
       ? `A rebase or reset in turn ${history.rewrittenIn} may have replaced the commits before it`
