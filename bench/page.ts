@@ -23,7 +23,7 @@ import { formatMegabytes, formatMs, printFigure, printHeading } from "./support/
 const PATIENCE = 300_000;
 
 async function openApp(options) {
-  await using app = await App.open(options);
+  const app = await App.open(options);
   await app.button("Choose folder").waitFor();
   await stampMeter(app);
   return app;
