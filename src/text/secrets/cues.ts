@@ -38,7 +38,7 @@ export interface Cue {
 }
 
 const PASSWORD =
-  "p[as]{1,4}wo?r?d|passwort|p/w|pass[ _-]?(?:phrase|code)|access code|mnemonic|(?:seed|recovery) phrase|kennwort|mot de passe|contrase[ñn]a|wachtwoord|l[öo]senord|adgangskode|passord|salasana|has[łl]o|jelsz[óo]|[şŞ]ifre|kata sandi|mật khẩu|парол|κωδικός|סיסמ|كلمة (?:المرور|السر)|رمز عبور|पासवर्ड|รหัสผ่าน|パスワード|暗証番号|密[码碼]|口令|비밀번호|패스워드|비번|암호";
+  "p[as]{1,4}wo?r?d|passwort|\\bp/w\\b|pass[ _-]?(?:phrase|code)|access code|mnemonic|(?:seed|recovery) phrase|kennwort|mot de passe|contrase[ñn]a|wachtwoord|l[öo]senord|adgangskode|passord|salasana|has[łl]o|jelsz[óo]|[şŞ]ifre|kata sandi|mật khẩu|парол|κωδικός|סיסמ|كلمة (?:المرور|السر)|رمز عبور|पासवर्ड|รหัสผ่าน|パスワード|暗証番号|密[码碼]|口令|비밀번호|패스워드|비번|암호";
 const SECRET = "secret|credential|секрет|密[钥鑰]|秘钥|シークレット";
 const TOKEN = "token|bearer|cookie|authorization|токен|ключ|令牌|トークン|キー|토큰|api ?키|schlüssel";
 /** These count only as whole words of a name. */
