@@ -36,6 +36,7 @@ describe("a command with a skill's text after it", () => {
 
 test.each([
   ["Only a comment. Let me apply the changes to cart.ts.", "not finished"],
+  ["The total works. Now update the README.", "not finished"],
   ["Done. Let me know if you want more.", "answered"],
 ])("a last reply of %j leaves the request %s", async (reply, status) => {
   expect(await textOf(edited().reply(reply), "Latest request")).toContain(`- Status: ${status}`);

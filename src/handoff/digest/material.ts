@@ -14,7 +14,9 @@ import { oneLine } from "./draft.ts";
 import { Hindsight } from "./hindsight.ts";
 import { overtakenAmong } from "./overtaken.ts";
 import { type Progress, progressOf } from "./progress.ts";
-import { type ChangedFile, type Commit, type Repository, repositoryOf, shortPath } from "./repository.ts";
+import { type ChangedFile, shortPath } from "./changed-files.ts";
+import type { Commit } from "./commits.ts";
+import { type Repository, repositoryOf } from "./repository.ts";
 import { relevanceTo } from "./terms.ts";
 import { firmnessOfMessage, liftOf, type Phrase, phrasesOf } from "./user-words.ts";
 

@@ -7,7 +7,8 @@ import { isTroubled, type Item, type ModelText, type ToolRun } from "./conversat
 import { isEditing } from "./edits.ts";
 import type { Hindsight } from "./hindsight.ts";
 import { asks } from "./paragraphs.ts";
-import type { ChangedFile, Repository } from "./repository.ts";
+import type { ChangedFile } from "./changed-files.ts";
+import type { Repository } from "./repository.ts";
 import { termsOf } from "./terms.ts";
 import { soundsLikeCorrection } from "./user-words.ts";
 import { CONCLUDES, GUESS, LASTING, NAMES_CAUSE } from "./wording.ts";

@@ -25,7 +25,7 @@ import {
 } from "./conversation.ts";
 import { asks } from "./paragraphs.ts";
 import { USER_SHELL } from "./read-conversation.ts";
-import { type ChangedFile, shortPath } from "./repository.ts";
+import { type ChangedFile, shortPath } from "./changed-files.ts";
 
 export interface Progress {
   /** The prompt, command or plan that opened the last turn. */
@@ -57,7 +57,8 @@ interface Kind {
 }
 
 /** Old clients don't record whether a text was meant to end the turn. */
-const ANNOUNCES = /(?:^|[.!\n] ?)(?:Now,? l|L)et me (?!know)(?:[^.!?\n]|\.\w)*\.?$/;
+const ANNOUNCES =
+  /(?:^|[.!\n] ?)(?:(?:Now,? l|L)et me (?!know)|Now (?:I(?:'ll| need to)|add|update|fix|create|write) )(?:[^.!?\n]|\.\w)*\.?$/;
 const WAITING = /\bwaiting (?:for|on) (?!you)[^\n]*$/i;
 /** Of a variable that is set for one command. The next session has neither the shell's variables nor its temporary files. */
 const PASSING_VALUE = /(?<=\b[A-Z_]+=)"?(?:\$|\/tmp\b)\S*/g;

@@ -13,7 +13,8 @@ import { describeCommit, describeFile, labelOfMessage, labelOfText, type Materia
 import { asks, type Paragraph, sentencesOf, withLeads } from "./paragraphs.ts";
 import { latestChecks, workingCommands } from "./progress.ts";
 import { Ranking } from "./ranking.ts";
-import type { ChangedFile, Commit } from "./repository.ts";
+import type { ChangedFile } from "./changed-files.ts";
+import type { Commit } from "./commits.ts";
 import { termsOf } from "./terms.ts";
 import { isBare, isQuestion, joinPhrases, picksOption, questionOf, shorten } from "./user-words.ts";
 

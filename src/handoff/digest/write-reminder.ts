@@ -2,7 +2,7 @@
 import { lastSegmentOf } from "../../basics/project.ts";
 import type { Tokens } from "../../basics/units.ts";
 import type { Material, Words } from "./material.ts";
-import { uncommittedLines } from "./repository.ts";
+import { uncommittedLines } from "./uncommitted.ts";
 import { SECTIONS, Selection } from "./selection.ts";
 import { Steps } from "./steps.ts";
 import { termsOf } from "./terms.ts";
