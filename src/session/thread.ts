@@ -159,7 +159,10 @@ export class Thread {
 
 function markRewound(section: Section, rewound: boolean): void {
   section.rewound = rewound;
-  if (section.startsWith === "prompt") section.turn.rewound = rewound;
+  const { turn } = section;
+  // The client itself leaves a command that asked no model, such as `/context`, on a side branch.
+  const isLocal = turn.requests.length === 0 && /^\/[\w:-]+(?: |$)/.test(turn.prompt);
+  if (section.startsWith === "prompt") turn.rewound = rewound && !isLocal;
 }
 
 const isSameResponse = (a: Call, b: Call): boolean =>

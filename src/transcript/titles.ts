@@ -28,7 +28,8 @@ export const subjectOfPrompt = (text: string): string => PLAN_HEADING.exec(text)
 
 /** What a first prompt is about: a plan's heading, and of a long address or path only its end. */
 export function titleOfPrompt(prompt: string): string {
-  const text = masked(prompt);
+  // A backslash before Enter is how a new line is typed.
+  const text = masked(prompt).replace(/\\$/gm, "");
   const shortened = (address: string, place: string): string =>
     address.length > LENGTH / 2 ? place.split("/").filter(Boolean).slice(-3).join("/") : address;
   return cut(subjectOfPrompt(text).replace(ADDRESS, shortened));

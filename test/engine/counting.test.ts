@@ -323,6 +323,7 @@ describe("a session's title", () => {
     ["Implement the following plan:\n\n# Plan: Split the cart\n\n## Context", "Split the cart"],
     [`https://git.example.com/shop/front/issues/71#${"x".repeat(60)} Find the cause`, "front/issues/71 Find the cause"],
     [`${"word ".repeat(13)}ghp_${"a1B2c3".repeat(6)}`, `${"word ".repeat(13)}[masked]`],
+    ["It fails with:\\\nC:\\shop is missing", "It fails with: C:\\shop is missing"],
     ["\u001b[31mRed\u202E txet\u0007", "Red txet"],
   ])("from %j is %j", async (prompt, title) => {
     const session = new Transcript().prompt(prompt).reply("Done");

@@ -93,6 +93,21 @@ test("a command that was fed its input is not listed, and none is listed twice",
   expect(await linesOf(session, "Commands used")).toEqual(['`pwsh -File "…"`']);
 });
 
+test.each([
+  [String.raw`notify "${"a".repeat(50)} \"done\" at last" --loud`, 'notify "…" --loud'],
+  Array(2).fill(`notify "a" --${"b".repeat(50)} "c"`),
+])("only a long quotation is left out of %s, and all of it", async (command, listed) => {
+  expect(await linesOf(run(start(), command), "Commands used")).toEqual([`\`${listed}\``]);
+});
+
+test.each([
+  ["git reset --mixed origin/main", ["Add tax", "ccccccc Round"]],
+  ["git rebase origin/main", ["Add tax", "Round", "ccccccc Round"]],
+])("a commit with the same subject after `%s` leaves %j", async (command, listed) => {
+  const session = run(commit(commit(start(), "aaaaaaa", "Add tax"), "bbbbbbb", "Round"), command);
+  expect(await linesOf(commit(session, "ccccccc", "Round"), "Commits made")).toEqual(listed);
+});
+
 test("a test command that found no tests is not listed", async () => {
   expect(await linesOf(run(start(), "npm test -- cart", "No tests found, exiting"), "Commands used")).toEqual([]);
 });

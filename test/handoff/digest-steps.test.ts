@@ -132,6 +132,15 @@ describe("a changed file's names", () => {
     expect((await filesOf(run(session, "git restore cart.go"))).join("\n")).not.toContain("cart.go");
   });
 
+  test("are gone once the file is written whole without them", async () => {
+    const write = (content) => ["Write", { file_path: "/home/dev/shop/cart.ts", content }];
+    const session = start()
+      .tool("Edit", edit("cart.ts", "function old() {}", "function draft() {}\nfunction total() {}"))
+      .tool(...write("function total() {}"));
+    expect(await filesOf(session)).toEqual(["cart.ts: wrote total; removed old"]);
+    expect(await filesOf(session.tool(...write("export {};")))).toEqual(["cart.ts: removed old"]);
+  });
+
   test("go back in after a compaction that names only the file", async () => {
     const session = start()
       .tool("Edit", edit("cart.py", "x", "def total_of():"))

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { sessionAtPath } from "../../src/handoff/digest-source.ts";
 import { nextStepOf } from "../../src/handoff/digest-text.ts";
+import { phrasesOf, shorten } from "../../src/handoff/digest/user-words.ts";
 import { estimateTokens } from "../../src/handoff/tokens.ts";
 import { MemorySource } from "../support/memory-source.ts";
 import { filesOf, Transcript } from "../support/transcript.ts";
@@ -349,6 +350,19 @@ test("rewound turns are left out, with the work of their subagents", async () =>
   const digest = await digestOf(session.prompt("Use cents"), { subagents: [agent] });
   expect(digest.text).not.toContain("floats");
   expect(digest.leftOut).toContain("1 rewound turn");
+});
+
+test("a shortened request keeps the sentence that its first few words lead up to", () => {
+  const text = `That's great. But the windows steal the focus. ${"It is a nuisance. ".repeat(20)}Like when I type here.`;
+  const kept = [...shorten(phrasesOf({ text }), 60)].map((phrase) => phrase.text);
+  expect(kept).toEqual(["That's great. ", "But the windows steal the focus. "]);
+});
+
+test("a local command on a side branch is no rewound turn", async () => {
+  const session = start().reply("Done.");
+  const fork = session.leaf;
+  session.prompt("<command-name>/context</command-name>").leaf = fork;
+  expect((await digestOf(session.prompt("Use cents"))).leftOut.join()).not.toContain("rewound");
 });
 
 test("lines written twice or out of order, a BOM and CRLF change nothing", async () => {

@@ -91,7 +91,7 @@ export class FileList {
     return last ? `No command in this transcript takes back the \`git stash\` of turn ${last.turn}` : "";
   }
 
-  edit({ edits, isGuess, index, commands, declared }: ToolRun): void {
+  edit({ edits, isGuess, index, commands, declared, tool }: ToolRun): void {
     const isByGit = commands.some((command) => /^(?:rm|mv)$/.test(gitWordsOf(command)[0] ?? ""));
     for (const [position, { path: given, how }] of edits.entries()) {
       const path = isGuess ? this.#meant(shortPath(given, this.#project)) : shortPath(given, this.#project);
@@ -112,7 +112,8 @@ export class FileList {
         index,
         isSettled,
       };
-      for (const each of isFile ? [path] : inside.map((known) => known.path)) this.#put({ ...file, path: each });
+      for (const each of isFile ? [path] : inside.map((known) => known.path))
+        this.#put({ ...file, path: each }, tool === "Write");
     }
   }
 
@@ -209,7 +210,8 @@ export class FileList {
     }
   }
 
-  #put(file: ChangedFile): void {
+  /** Of the names written earlier, a file that `isWrittenWhole` has only those that it repeats. */
+  #put(file: ChangedFile, isWrittenWhole: boolean): void {
     const [key, name] = [fileKey(file.path, this.#project), lastSegmentOf(file.path)];
     if (!file.isGuess) this.#dropMisplaced(file.path);
     const earlier = this.files.get(key);
@@ -223,7 +225,7 @@ export class FileList {
       file.isGuess &&= earlier.isGuess || file.how === "deleted";
       file.isBulk &&= earlier.isBulk;
       file.edits += earlier.edits;
-      file.declared = joinNames(earlier.declared, file.declared);
+      file.declared = joinNames(isWrittenWhole ? { ...earlier.declared, added: [] } : earlier.declared, file.declared);
     } else this.#pathsByName.set(name, [...(this.#pathsByName.get(name) ?? []), file.path]);
     this.files.set(key, file);
     if (!file.isSettled) this.#open.add(file);

@@ -61,6 +61,8 @@ export class History {
   rewrittenIn = 0;
   /** The position of the last push that went well. A pull replays only the commits after it. */
   #pushedAt = -1;
+  /** Those that a reset may have turned back into changes. One that is made again shows that it did. */
+  #doubted = new Set<Commit>();
   /** Undoes the last rebase. */
   #abort: (() => void) | undefined;
 
@@ -77,7 +79,8 @@ export class History {
       const isElsewhere = branch && commit.branch && branch !== commit.branch;
       const amended = rest.includes("--amend") && !isElsewhere ? this.commits.pop() : undefined;
       commit.subject ||= amended?.subject ?? "";
-      this.commits.push(commit);
+      const isRemade = (earlier: Commit): boolean => this.#doubted.has(earlier) && earlier.subject === commit.subject;
+      this.commits = [...this.commits.filter((earlier) => !isRemade(earlier)), commit];
     }
     if (verb === "push") {
       this.pushed = run.outcome === "ok" && !run.showsTrouble ? { run, words } : undefined;
@@ -89,6 +92,7 @@ export class History {
     if (verb !== "reset" || !rest.some((word) => /^--(?:soft|hard|mixed)$|[~^]\d*$/.test(word))) return;
     const left = afterReset(this.commits, rest);
     if (left && rest.includes("--hard")) this.dropped.push(...this.commits.slice(left.length).map((each) => each.run));
+    if (!left && !rest.includes("--hard")) this.#doubted = new Set(this.commits.filter(({ subject }) => subject));
     if (left) this.commits = left;
     else this.#replace(this.commits, run);
   }

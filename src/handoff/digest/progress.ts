@@ -273,7 +273,7 @@ export function workingCommands({ runs, project }: Conversation): string[] {
       const worktree = command.folder.split(/[/\\]/).findLast((name) => gone.has(name));
       const folder = worktree ? project + command.folder.split(worktree).at(-1) : command.folder;
       const text = commandText({ ...command, folder }, project)
-        .replace(/"[^"]{40,}"|'[^']{40,}'/g, '"…"')
+        .replace(/"(?:[^"\\]|\\[^])*"|'[^']*'/g, (quoted) => (quoted.length < 42 ? quoted : '"…"'))
         .replace(PASSING_VALUE, "…");
       if (text.length > LONGEST_COMMAND || /^(?:do|then) |[\n$]|\/tmp\b| -[cep] | (?:--)?(?:help|version)\b/.test(text))
         continue;

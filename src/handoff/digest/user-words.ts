@@ -137,6 +137,8 @@ export function shorten(phrases: Phrase[], limit: number): Set<Phrase> {
     [
       ...typed.filter(({ firmness }) => firmness === 2),
       typed[0],
+      // "That's great." only leads up to the request.
+      typed[0] && typed[0].text.length < BARE / 3 ? typed[1] : undefined,
       typed.at(-1),
       ...typed.filter(({ firmness }) => firmness === 1),
     ],
