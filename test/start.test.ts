@@ -7,15 +7,34 @@ import { Machine } from "./support/machine.ts";
 const STAND_IN_NPM = `
   const fs = require("node:fs");
   console.log(process.argv[3]);
+  if (process.env.npm_config_global || process.env.npm_config_dry_run) process.exit(1);
   if (process.argv[3] === "build") {
     for (const folder of ["dist", "dist-helper"]) fs.rmSync(folder, { recursive: true, force: true }), fs.mkdirSync(folder);
     if (fs.existsSync("src/broken.ts")) process.exit(1);
   }`;
 
-it("npm start installs and builds only when the last build is not of these sources", async () => {
+function checkout() {
   const machine = new Machine({ cli: resolve("build-if-changed.js") });
   onTestFinished(() => machine.dispose());
   writeFileSync(join(machine.bin, "npm"), `#!${process.execPath}${STAND_IN_NPM}`, { mode: 0o755 });
+  return machine;
+}
+
+it("packing and installing get the build's tools, unless npm would leave a link to nothing", async () => {
+  const machine = checkout();
+  const env = { npm_config_global: "true", npm_config_dry_run: "true", _PACOTE_NO_PREPARE_: "git+file:///loadline" };
+  expect(machine.readJson(resolve("package.json")).scripts.prepare).toBe("node build-if-changed.js");
+  expect(await machine.run([], { env })).toMatchObject({
+    code: 1,
+    stdout: "",
+    stderr: expect.stringContaining("--install-links"),
+  });
+  env.npm_config_install_links = "true";
+  expect(await machine.run([], { env })).toMatchObject({ code: 0, stdout: "deps\nbuild\n" });
+});
+
+it("npm start installs and builds only when the last build is not of these sources", async () => {
+  const machine = checkout();
   const write = (path, text) => machine.write(join(machine.project, path), text);
   const remove = (path) => rmSync(join(machine.project, path), { recursive: true });
   const start = () => machine.run([]);
