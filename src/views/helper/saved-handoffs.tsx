@@ -47,7 +47,7 @@ function List(): JSX.Element {
           <Problem>{problem()}</Problem>
         </Match>
         <Match when={value()?.length === 0}>
-          <Empty title="No handoff has been saved yet">
+          <Empty title="No handoff was found in your sessions' folders">
             <p>
               Choose Hand off on <a href="#/">a session</a>.
             </p>
