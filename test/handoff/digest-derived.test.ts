@@ -1,6 +1,8 @@
 // Derived lines stay true when work is undone, put aside, or done out of the transcript's sight.
 import { describe, expect, test } from "vitest";
-import { Transcript } from "../support/transcript.ts";
+import { sessionAtPath } from "../../src/handoff/digest-source.ts";
+import { MemorySource } from "../support/memory-source.ts";
+import { filesOf, Transcript } from "../support/transcript.ts";
 import { digestOf, edit, sectionOf } from "./digest-support.ts";
 
 const start = () => new Transcript().prompt("Add a cart total");
@@ -38,8 +40,14 @@ test.each([
   ["Only a comment. Let me apply the changes to cart.ts.", "not finished"],
   ["The total works. Now update the README.", "not finished"],
   ["Done. Let me know if you want more.", "answered"],
-])("a last reply of %j leaves the request %s", async (reply, status) => {
-  expect(await textOf(edited().reply(reply), "Latest request")).toContain(`- Status: ${status}`);
+])("a last reply of %j leaves the request %s, unless the client says that it ended the turn", async (text, status) => {
+  const latestAfter = async (stopReason) => {
+    const session = edited().respond([{ type: "text", text }], undefined, stopReason);
+    const { facts } = await sessionAtPath(new MemorySource(filesOf(session)), session.path);
+    return sectionOf((await digestOf(session, { facts })).handoff, "Latest request");
+  };
+  expect(await latestAfter(null)).toContain(`- Status: ${status}`);
+  expect(await latestAfter("end_turn")).toContain("- Status: answered");
 });
 
 test("a question without its mark is no rule", async () => {

@@ -56,9 +56,6 @@ interface Kind {
   runs: Set<ToolRun>;
 }
 
-/** Old clients don't record whether a text was meant to end the turn. */
-const ANNOUNCES =
-  /(?:^|[.!\n] ?)(?:(?:Now,? l|L)et me (?!know)|Now (?:I(?:'ll| need to)|add|update|fix|create|write) )(?:[^.!?\n]|\.\w)*\.?$/;
 const WAITING = /\bwaiting (?:for|on) (?!you)[^\n]*$/i;
 /** Of a variable that is set for one command. The next session has neither the shell's variables nor its temporary files. */
 const PASSING_VALUE = /(?<=\b[A-Z_]+=)"?(?:\$|\/tmp\b)\S*/g;
@@ -121,8 +118,7 @@ function statusOf(last: Item | undefined, isTurnOpen: boolean, isWaiting: boolea
   if (last?.kind === "api-error") return `${unfinished} Claude's last request to the API failed.`;
   if (!last || last.kind === "user" || last.kind === "plan")
     return `${unfinished} Claude has not answered the user's last words.`;
-  if (last.kind !== "reply" || isTurnOpen || ANNOUNCES.test(last.text.slice(-SHORT_REPLY)))
-    return `${unfinished} The transcript ends while Claude was working on it.`;
+  if (last.kind !== "reply" || isTurnOpen) return `${unfinished} The transcript ends while Claude was working on it.`;
   if (isWaiting) return `${unfinished} Claude ended its turn to wait for other agents.`;
   const hasQuestion = asks(last.text.slice(last.text.lastIndexOf("\n") + 1));
   return `${ANSWERED}. Claude ended its turn${hasQuestion ? " with a question" : ""}.`;

@@ -184,9 +184,13 @@ export class SessionFactsReader {
   }
 }
 
+const ANNOUNCES =
+  /:$|(?:^|[.!\n] ?)(?:(?:Now,? l|L)et me (?!know)|Now (?:I(?:'ll| need to)|add|update|fix|create|write) )(?:[^.!?\n]|\.\w)*\.?$/;
+const LONGEST_ANNOUNCEMENT = 200;
+
 function continuesTurn({ outcome: { stopReason }, content }: ResponseLine): boolean {
   if (stopReason) return stopReason === "tool_use" || stopReason === "pause_turn";
   // Old clients often wrote no stop reason. There, text most likely ends the turn, unless it announces what follows.
   const { type, text } = fieldsOf(listOf(content()).at(-1));
-  return type !== "text" || textOf(text).trimEnd().endsWith(":");
+  return type !== "text" || ANNOUNCES.test(textOf(text).trimEnd().slice(-LONGEST_ANNOUNCEMENT));
 }
