@@ -94,6 +94,11 @@ describe("tests and builds", () => {
     );
   });
 
+  test("a script that turns out to be a test is searched for errors from its start", async () => {
+    const session = run(start(), "./ci/all", `FAIL\tshop/cart\t0.1s\n${"ok  \tshop/tax\t0.1s\n".repeat(400)}`);
+    expect(await linesOf(session, "Commands used")).toEqual([]);
+  });
+
   test("a lint is left out after a commit, and a filter's silence is not its own", async () => {
     const SILENT = "(Bash completed with no output)";
     expect(await stateOf(run(start(), "npx textlint a.md", SILENT))).toContain("a.md`, which printed nothing");

@@ -40,8 +40,9 @@ describe("the latest steps", () => {
     run(session.tool("Read", edit("tax.ts")), "ls");
     const steps = await stepsOf(session);
     expect(steps).toMatch(
-      /git merge main\n\| CONFLICT[^]*: Now the total\.\n\n- Then Edit: cart\.ts \(wrote total\)\n\| \+ export function total[^]*npm test\n[^]*rounds twice[^]*Read: tax\.ts/,
+      /git merge main\n\| CONFLICT[^]*: Now the total\.\n\n- Then Edit: cart\.ts \(wrote total\)\n\| \+ export function total[^]*npm test\n: It rounds twice[^]*Read: tax\.ts/,
     );
+    expect(await sectionIn(session, "Where the work stands")).toContain("`npm test`\n| FAIL cart");
     expect(steps).not.toMatch(/look around|old\.ts|git log/);
   });
 

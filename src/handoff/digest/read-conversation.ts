@@ -237,13 +237,14 @@ class ConversationListener implements TableListener {
     const output = outputOf(result);
     const kinds = run.commands.map(checkKindOf);
     // A task such as `validate` may test first and build afterwards.
-    const telling = plain(kinds.some(Boolean) ? output : output.slice(-TELLING_END));
+    const isNamedCheck = kinds.some(Boolean);
+    const telling = plain(isNamedCheck ? output : output.slice(-TELLING_END));
     const own = run.commands.filter((each) => !isEveryday(each));
     const hasTotals = own.length > 0 && showsTestTotals(telling);
     if (hasTotals && own.length === 1 && !own[0]!.isFed) this.#testing.add(detached(own[0]!.text));
     const isTest = kinds.includes("test") || hasTotals || own.some(({ text }) => this.#testing.has(text));
     run.check = isTest ? "test" : kinds.includes("build") ? "build" : null;
-    run.showsTrouble = showsTrouble(telling);
+    run.showsTrouble = showsTrouble(run.check && !isNamedCheck ? plain(output) : telling);
     run.git = gitOutputOf(run, line, result);
     for (const { isCommit, text } of run.git && !result.failed ? messagesIn(line) : [])
       this.#model(run, "description", isCommit ? text.replace(/.*/, "").trim() : text);
