@@ -171,12 +171,17 @@ it("stays live while the helper can't store that projects are forgotten, and ask
   }
 });
 
-it("takes no history from a helper that can't erase it", async () => {
+async function erasedWhileHelperStopped() {
   const { browser, helper, page } = await linked();
   helper.stop();
   Object.assign(location, { replace() {} });
   navigator.locks.query = async () => ({});
   await page.forgetEverything();
+  return { browser, helper };
+}
+
+it("takes no history from a helper that can't erase it", async () => {
+  const { browser, helper } = await erasedWhileHelperStopped();
   Object.assign(helper, { isUp: true, failure: "The disk is read-only." });
   const again = await browser.open("#connect=first", helper.globals);
   await poll(again.helperState).toBe("connected");
@@ -188,11 +193,7 @@ it("takes no history from a helper that can't erase it", async () => {
 });
 
 it("leaves another helper's history alone when everything was forgotten", async () => {
-  const { browser, helper, page } = await linked();
-  helper.stop();
-  Object.assign(location, { replace() {} });
-  navigator.locks.query = async () => ({});
-  await page.forgetEverything();
+  const { browser, helper } = await erasedWhileHelperStopped();
   for (const secret of ["second", "first"]) {
     Object.assign(helper, { isUp: true, secret });
     const again = await browser.open(`#connect=${secret}`, helper.globals);

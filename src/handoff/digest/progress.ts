@@ -95,10 +95,15 @@ function trustedTasks({ items }: Conversation, hasEnded: boolean): Task[] {
     if (item.kind !== "tasks") continue;
     const earlier = new Map(item.change.replacesAll ? [] : tasks);
     if (item.change.replacesAll) tasks.clear();
-    for (const task of item.change.tasks) {
-      const known = earlier.get(task.id) ?? { ...task, status: "pending" };
-      const given = Object.fromEntries(Object.entries(task).filter(([, value]) => value));
-      if (task.subject || known.subject) tasks.set(task.id, { ...known, ...given });
+    for (const { id, subject, description, status } of item.change.tasks) {
+      const known = earlier.get(id) ?? { subject: "", description: "", status: "pending" };
+      if (!subject && !known.subject) continue;
+      tasks.set(id, {
+        id,
+        subject: subject || known.subject,
+        description: description || known.description,
+        status: status || known.status,
+      });
     }
     if (!item.isReminder) updated = item;
   }

@@ -81,8 +81,9 @@ function addRestOfRequest(selection: Selection, latest: Words[], size: number): 
   const ceiling = selection.draft.allow(0.5);
   const isProse = ({ phrases, message }: Words): boolean =>
     sum(phrases, ({ text, isPasted }) => (isPasted ? 0 : text.length)) > message.text.length / 3;
+  const prose = latest.filter(isProse);
   for (const limit of [size / 6, size / 4, size / 3, size / 2])
-    for (const words of latest.filter(isProse)) selection.message(words, [SECTIONS.latest], limit, ceiling);
+    for (const words of prose) selection.message(words, [SECTIONS.latest], limit, ceiling);
 }
 
 function addGoal(selection: Selection, earlier: Words[], latest: Words[]): void {
