@@ -11,7 +11,7 @@ import {
 import { isEditing } from "./edits.ts";
 import type { Hindsight } from "./hindsight.ts";
 import { type Paragraph, withLeads } from "./paragraphs.ts";
-import { termsOf } from "./terms.ts";
+import { keywordsOf } from "./keywords.ts";
 import { CONCLUDES } from "./wording.ts";
 
 export interface Candidate {
@@ -22,14 +22,14 @@ export interface Candidate {
   /** The headings and opening lines that it stands under. */
   leads: string[];
   text: string;
-  terms: string[];
+  keywords: string[];
 }
 
 /** In characters, newest first. This bounds the time that a long session takes. */
 const MOST_READ = { said: 60_000, concluded: 20_000, written: 40_000 };
 /** In characters. A list no longer than this is quoted whole or not at all. */
 const SHORT_LIST = 500;
-const FEWEST_TERMS = 3;
+const FEWEST_KEYWORDS = 3;
 
 function groupsOf(paragraphs: Paragraph[]): Paragraph[][] {
   const runs: Paragraph[][] = [];
@@ -53,8 +53,8 @@ function candidatesIn(source: ModelText, hindsight: Hindsight): Candidate[] {
     const leads = withLeads(paragraphs[0]!)
       .slice(0, -1)
       .map((each) => each.text);
-    const terms = termsOf(text);
-    return terms.length < FEWEST_TERMS ? [] : { source, position, paragraphs, leads, text, terms };
+    const keywords = keywordsOf(text);
+    return keywords.length < FEWEST_KEYWORDS ? [] : { source, position, paragraphs, leads, text, keywords };
   });
 }
 
@@ -68,15 +68,15 @@ export function candidatesOf({ items, purpose }: Conversation, hindsight: Hindsi
   const current = new Set([items.findLast(isApprovedPlan), newest("summary"), newest("recap"), newest("handoff")]);
   const room = { ...MOST_READ };
   const fits = (pool: keyof typeof room, { text }: Item): boolean => (room[pool] -= text.length) + text.length > 0;
-  const wanted = termsOf(purpose);
-  const isTelling = ({ text }: Item): boolean =>
-    wanted.length > 0 ? wanted.some((term) => text.toLowerCase().includes(term)) : CONCLUDES.test(text);
+  const wanted = keywordsOf(purpose);
+  const isRelevant = ({ text }: Item): boolean =>
+    wanted.length > 0 ? wanted.some((keyword) => text.toLowerCase().includes(keyword)) : CONCLUDES.test(text);
   const isRead = (text: ModelText): boolean => {
     if (text.kind === "document") return fits("written", text);
     if (text.kind === "report" || text.kind === "brief")
       return text.index > hindsight.unfinished && fits("written", text);
     if (text.kind !== "reply" && text.kind !== "description") return current.has(text);
-    return fits("said", text) || (room.concluded > 0 && isTelling(text) && fits("concluded", text));
+    return fits("said", text) || (room.concluded > 0 && isRelevant(text) && fits("concluded", text));
   };
   return items
     .flatMap((item) => (item.kind === "run" ? documentOf(item) : isModelText(item) ? item : []))

@@ -21,7 +21,7 @@ export interface SimpleCommand {
 export type CheckKind = "test" | "build";
 
 /** The lines of a check's output that a handoff quotes. */
-const MOST_TELLING = 6;
+const MOST_KEY_LINES = 6;
 const LONGEST_PARSED = 20_000;
 const HERE_DOCUMENT = /<<-? ?(['"]?)(\w+)\1(.*)[^]*?(?:\n[ \t]*\2\b|$)/g;
 const TOKEN =
@@ -126,7 +126,7 @@ export const saysSomething = (line: string): boolean =>
   /[\p{L}\d]/u.test(line) && !/^Shell cwd was reset|\[no test files\]$/.test(line);
 
 /** The lines of a command's output that tell how it went, in their order: trouble first, then totals, then its end. */
-export function tellingLines(output: string, most = MOST_TELLING): string[] {
+export function keyLines(output: string, most = MOST_KEY_LINES): string[] {
   const lines = output.split("\n").filter(saysSomething);
   if (lines.length <= most / 2) return lines;
   const totals = lines.filter((line) => RESULT.test(line) && !line.startsWith("ok")).slice(-Math.ceil(most / 2));

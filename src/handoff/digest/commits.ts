@@ -50,7 +50,7 @@ function afterReset(commits: Commit[], rest: string[]): Commit[] | null {
 }
 
 /** Follows the commits through amends, resets and pushes. */
-export class History {
+export class CommitHistory {
   commits: Commit[] = [];
   dropped: ToolRun[] = [];
   /** The last push, if it went well. */

@@ -17,7 +17,7 @@ import { type Progress, progressOf } from "./progress.ts";
 import { type ChangedFile, shortPath } from "./changed-files.ts";
 import type { Commit } from "./commits.ts";
 import { type Repository, repositoryOf } from "./repository.ts";
-import { relevanceTo } from "./terms.ts";
+import { relevanceTo } from "./keywords.ts";
 import { firmnessOfMessage, liftOf, type Phrase, phrasesOf } from "./user-words.ts";
 
 export interface Words {
@@ -37,8 +37,8 @@ export interface Material extends Conversation {
   hindsight: Hindsight;
   candidates: Candidate[];
   isOvertaken(candidate: Candidate): boolean;
-  /** How much of what the next session is for these terms touch on, from 0 to 1. */
-  relevanceOf(terms: string[]): number;
+  /** How much of what the next session is for these keywords touch on, from 0 to 1. */
+  relevanceOf(keywords: string[]): number;
 }
 
 const MOST_NAMES = 7;
@@ -113,7 +113,7 @@ export function materialOf(conversation: Conversation, facts: SessionFacts): Mat
     isOvertaken: overtakenAmong(items, candidates, hindsight, repository),
     relevanceOf: relevanceTo(
       purpose,
-      candidates.map(({ terms }) => terms),
+      candidates.map(({ keywords }) => keywords),
     ),
   };
 }

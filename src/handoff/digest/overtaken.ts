@@ -9,7 +9,7 @@ import type { Hindsight } from "./hindsight.ts";
 import { asks } from "./paragraphs.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import type { Repository } from "./repository.ts";
-import { termsOf } from "./terms.ts";
+import { keywordsOf } from "./keywords.ts";
 import { soundsLikeCorrection } from "./user-words.ts";
 import { CONCLUDES, GUESS, LASTING, NAMES_CAUSE } from "./wording.ts";
 
@@ -51,12 +51,12 @@ const OPEN_FOR = 3;
 /** In characters. A longer text that speaks of a failure says more than that there was one. */
 const SHORT_REMARK = 120;
 /** A remark with fewer is small talk. */
-const FEWEST_TERMS = 5;
+const FEWEST_KEYWORDS = 5;
 /** Only this many of the names that were last undone are looked for. */
 const MOST_UNDONE = 150;
-/** Only this many of the last texts with a term are compared. */
+/** Only this many of the last texts with a keyword are compared. */
 const MOST_COMPARED = 20;
-/** The share of a paragraph's terms with which a later text touches on its matter, says it anew, or replaces it. */
+/** The share of a paragraph's keywords with which a later text touches on its matter, says it anew, or replaces it. */
 const [TOUCHED, SAID_ANEW, REPLACED] = [0.2, 0.5, 0.8];
 
 /** Tells whether a text speaks of a function, file or feature that has since been removed, replaced or restored. */
@@ -121,40 +121,41 @@ function disputedAmong(items: Item[]): Set<number> {
 
 type Sequel = { source: Item; text: string };
 
-/** Gives the later statements, edits and objections that have this share of a candidate's terms. */
+/** Gives the later statements, edits and objections that have this share of a candidate's keywords. */
 function sequelsAmong(items: Item[], candidates: Candidate[]): (candidate: Candidate, share: number) => Sequel[] {
   const holders = new Map<string, Sequel[]>();
-  const note = (sequel: Sequel, terms: string[]): void => {
-    for (const term of terms) {
-      const sequels = holders.get(term) ?? holders.set(term, []).get(term)!;
+  const note = (sequel: Sequel, keywords: string[]): void => {
+    for (const keyword of keywords) {
+      const sequels = holders.get(keyword) ?? holders.set(keyword, []).get(keyword)!;
       if (sequels.at(-1) !== sequel) sequels.push(sequel);
     }
   };
   for (const candidate of candidates)
-    if (/^(?:reply|description)$/.test(candidate.source.kind)) note(candidate, candidate.terms);
+    if (/^(?:reply|description)$/.test(candidate.source.kind)) note(candidate, candidate.keywords);
   for (const source of items)
     if (source.kind === "run" && source.declared)
-      note({ source, text: "" }, termsOf(`${lastSegmentOf(source.target)} ${source.declared.added.join(" ")}`));
-    else if (source.kind === "user" && objects(source)) note({ source, text: "" }, termsOf(source.text.slice(0, 300)));
-  const rarityOf = (term: string): number => 1 / Math.log(2 + (holders.get(term)?.length ?? 0));
-  return ({ source, terms }, least) => {
+      note({ source, text: "" }, keywordsOf(`${lastSegmentOf(source.target)} ${source.declared.added.join(" ")}`));
+    else if (source.kind === "user" && objects(source))
+      note({ source, text: "" }, keywordsOf(source.text.slice(0, 300)));
+  const rarityOf = (keyword: string): number => 1 / Math.log(2 + (holders.get(keyword)?.length ?? 0));
+  return ({ source, keywords }, least) => {
     const shares = new Map<Sequel, number>();
-    for (const term of terms)
-      for (const later of holders.get(term)?.slice(-MOST_COMPARED) ?? [])
-        if (later.source.index > source.index) shares.set(later, (shares.get(later) ?? 0) + rarityOf(term));
-    const whole = sum(terms, rarityOf);
+    for (const keyword of keywords)
+      for (const later of holders.get(keyword)?.slice(-MOST_COMPARED) ?? [])
+        if (later.source.index > source.index) shares.set(later, (shares.get(later) ?? 0) + rarityOf(keyword));
+    const whole = sum(keywords, rarityOf);
     return [...shares].flatMap(([later, share]) => (share >= least * whole ? later : []));
   };
 }
 
 /** Whether a later call has replaced this part of a document, or all of it. */
-function isRewritten({ source, terms }: Candidate, items: Item[]): boolean {
+function isRewritten({ source, keywords }: Candidate, items: Item[]): boolean {
   const name = lastSegmentOf(source.path!);
   return items.some((run) => {
     const edit = run.kind === "run" && run.index > source.index && run.edits.find(({ path }) => path.endsWith(name));
     if (!edit || !isEditing(run)) return edit && edit.how === "deleted";
     const replaced = run.before.toLowerCase();
-    return !replaced || terms.filter((term) => replaced.includes(term)).length >= REPLACED * terms.length;
+    return !replaced || keywords.filter((keyword) => replaced.includes(keyword)).length >= REPLACED * keywords.length;
   });
 }
 
@@ -184,7 +185,7 @@ export function overtakenAmong(
       hindsight.paragraphsOf(reply).filter(({ text }) => isUndone(text, reply)).length > 1);
 
   /** From the middle of a turn, only a cause, a decision or a fact about the code lasts. */
-  const isPassing = ({ source, text, terms }: Candidate, said: string): boolean =>
+  const isPassing = ({ source, text, keywords }: Candidate, said: string): boolean =>
     [MUSING, TIDYING].some((cue) => cue.test(text)) ||
     AS_IT_STANDS.test(said) ||
     (HICCUP.test(text) && source.index < Math.max(lastPass, hindsight.unfinished)) ||
@@ -192,7 +193,7 @@ export function overtakenAmong(
     !(
       NAMES_CAUSE.test(said) ||
       CONCLUDES.test(said) ||
-      (terms.length >= FEWEST_TERMS && (source.index > hindsight.unfinished || text.includes("`")))
+      (keywords.length >= FEWEST_KEYWORDS && (source.index > hindsight.unfinished || text.includes("`")))
     );
 
   return (candidate) => {

@@ -2,10 +2,10 @@
 import { bisector, sum } from "d3-array";
 import type { Candidate } from "./candidates.ts";
 import type { Material } from "./material.ts";
-import { termsOf } from "./terms.ts";
+import { keywordsOf } from "./keywords.ts";
 import { CONCLUDES, NAMES_CAUSE } from "./wording.ts";
 
-/** What a term is still worth each time that it has been said. */
+/** What a keyword is still worth each time that it has been said. */
 const REPEATED = 0.4;
 /** In characters: what any quotation costs, however short. */
 const OVERHEAD = 200;
@@ -13,7 +13,7 @@ const OVERHEAD = 200;
 const HALF_WORTH = 30;
 /** Of a cause or a decision, and of what was said to or by another agent. */
 const [CONCLUSION, MAIL] = [1.5, 0.4];
-/** A text is said already if one line has this share of its terms. */
+/** A text is said already if one line has this share of its keywords. */
 const SAID = 0.8;
 /** After this many in a row had no room, the text is full. */
 const MOST_REFUSED = 15;
@@ -23,7 +23,7 @@ const byGain = bisector(({ gain }: { gain: number }) => gain);
 export class Ranking {
   readonly #material: Material;
   readonly #noted = new Set<string>();
-  /** For each term that has been said, the terms of the lines that said it. */
+  /** For each keyword that has been said, the keywords of the lines that said it. */
   readonly #saidIn = new Map<string, string[][]>();
 
   constructor(material: Material) {
@@ -33,17 +33,18 @@ export class Ranking {
   /** Makes what this text says worth less from now on. */
   noteSaid(text: string): void {
     const lines = text.split("\n").filter((line) => !this.#noted.has(line));
-    for (const terms of lines.map(termsOf))
-      for (const term of terms) (this.#saidIn.get(term) ?? this.#saidIn.set(term, []).get(term)!).push(terms);
+    for (const keywords of lines.map(keywordsOf))
+      for (const keyword of keywords)
+        (this.#saidIn.get(keyword) ?? this.#saidIn.set(keyword, []).get(keyword)!).push(keywords);
     for (const line of lines) this.#noted.add(line);
   }
 
   /** A long text has most words somewhere, so only words that stand together show that it makes a claim. */
-  isSaid(terms: string[]): boolean {
+  isSaid(keywords: string[]): boolean {
     const counts = new Map<string[], number>();
-    for (const line of terms.flatMap((term) => this.#saidIn.get(term) ?? []))
+    for (const line of keywords.flatMap((keyword) => this.#saidIn.get(keyword) ?? []))
       counts.set(line, (counts.get(line) ?? 0) + 1);
-    return Math.max(0, ...counts.values()) >= SAID * terms.length;
+    return Math.max(0, ...counts.values()) >= SAID * keywords.length;
   }
 
   /** Offers candidates to `take`, the best first. `take` says whether it had room. */
@@ -51,15 +52,15 @@ export class Ranking {
     const queue = candidates
       .map((candidate) => {
         const worth = this.#worthOf(candidate);
-        return { candidate, worth, gain: worth * this.#newsIn(candidate) };
+        return { candidate, worth, gain: worth * this.#noveltyOf(candidate) };
       })
       .toSorted((a, b) => a.gain - b.gain);
     // A gain only ever falls, so the best that is still the best when worked out again needs no comparing with the rest.
     for (let [best, refused] = [queue.pop(), 0]; best && refused < MOST_REFUSED; best = queue.pop()) {
       const { candidate, worth } = best;
-      best.gain = worth * this.#newsIn(candidate);
+      best.gain = worth * this.#noveltyOf(candidate);
       if (best.gain < (queue.at(-1)?.gain ?? 0)) queue.splice(byGain.left(queue, best.gain), 0, best);
-      else if (this.isSaid(candidate.terms) || this.#material.isOvertaken(candidate)) continue;
+      else if (this.isSaid(candidate.keywords) || this.#material.isOvertaken(candidate)) continue;
       else if (!take(candidate)) refused += 1;
       else {
         refused = 0;
@@ -68,8 +69,8 @@ export class Ranking {
     }
   }
 
-  /** Of each new term in it. */
-  #worthOf({ source, position, text, leads, terms }: Candidate): number {
+  /** Of each new keyword in it. */
+  #worthOf({ source, position, text, leads, keywords }: Candidate): number {
     const { items, relevanceOf } = this.#material;
     const factors = [
       1 / (1 + (items.length - source.index) / HALF_WORTH),
@@ -77,12 +78,12 @@ export class Ranking {
       (1 + position) ** -0.15,
       CONCLUDES.test(text) || NAMES_CAUSE.test(text) ? CONCLUSION : 1,
       source.kind === "report" || source.kind === "brief" ? MAIL : 1,
-      1 + 6 * relevanceOf(terms),
+      1 + 6 * relevanceOf(keywords),
     ];
     return factors.reduce((product, each) => product * each) / (text.length + leads.join("").length / 2 + OVERHEAD);
   }
 
-  #newsIn({ terms }: Candidate): number {
-    return sum(terms, (term) => REPEATED ** Math.min(2, this.#saidIn.get(term)?.length ?? 0));
+  #noveltyOf({ keywords }: Candidate): number {
+    return sum(keywords, (keyword) => REPEATED ** Math.min(2, this.#saidIn.get(keyword)?.length ?? 0));
   }
 }

@@ -64,7 +64,7 @@ const HANDOFF_PATH = /\.loadline[/\\]handoffs[/\\]([^/\\]+\.md)$/;
 const HANDING_OFF = /^\/(?:\S+:)?handoff\b/;
 const PULL_REQUEST = /https:\/\/[\w./-]+\/(?:pull|merge_requests)\/\d+/g;
 /** Totals and errors come last. */
-const TELLING_END = 4000;
+const OUTPUT_END = 4000;
 const MOST_LOGGED = 40;
 const LAST_THOUGHTS = 3;
 const PLANNED = /\b(?:add|create|implement|write|new)\b:? (?:(?:an?|new|helper|function|method) ){0,3}`(\w{6,80})\(/gi;
@@ -238,13 +238,13 @@ class ConversationListener implements TableListener {
     const kinds = run.commands.map(checkKindOf);
     // A task such as `validate` may test first and build afterwards.
     const isNamedCheck = kinds.some(Boolean);
-    const telling = plain(isNamedCheck ? output : output.slice(-TELLING_END));
+    const searched = plain(isNamedCheck ? output : output.slice(-OUTPUT_END));
     const own = run.commands.filter((each) => !isEveryday(each));
-    const hasTotals = own.length > 0 && showsTestTotals(telling);
+    const hasTotals = own.length > 0 && showsTestTotals(searched);
     if (hasTotals && own.length === 1 && !own[0]!.isFed) this.#testing.add(detached(own[0]!.text));
     const isTest = kinds.includes("test") || hasTotals || own.some(({ text }) => this.#testing.has(text));
     run.check = isTest ? "test" : kinds.includes("build") ? "build" : null;
-    run.showsTrouble = showsTrouble(run.check && !isNamedCheck ? plain(output) : telling);
+    run.showsTrouble = showsTrouble(run.check && !isNamedCheck ? plain(output) : searched);
     run.git = gitOutputOf(run, line, result);
     for (const { isCommit, text } of run.git && !result.failed ? messagesIn(line) : [])
       this.#model(run, "description", isCommit ? text.replace(/.*/, "").trim() : text);
@@ -362,7 +362,7 @@ class ConversationListener implements TableListener {
     this.held.hold("user", words, (text) => (message.text = text));
     this.held.hold("user", about, (text) => (message.about = text));
     if (how !== "carried" && words.includes(".md"))
-      for (const [name] of words.slice(0, TELLING_END).matchAll(/(?<![\p{L}\p{N}\p{M}_.-])[\p{L}\p{N}\p{M}_.-]+\.md/gu))
+      for (const [name] of words.slice(0, OUTPUT_END).matchAll(/(?<![\p{L}\p{N}\p{M}_.-])[\p{L}\p{N}\p{M}_.-]+\.md/gu))
         this.#namedHandoffs.add(name);
     return message;
   }

@@ -4,7 +4,7 @@ import { formatCount, formatCounted, formatSome } from "../../text/format.ts";
 import { markdownCode } from "../../text/markdown.ts";
 import { type ChangedFile, FileList, placeOf, shortPath, TEMPORARY } from "./changed-files.ts";
 import { gitFolderOf, gitWordsOf, inFolder, type SimpleCommand } from "./commands.ts";
-import { type Commit, commitsOf, History } from "./commits.ts";
+import { type Commit, commitsOf, CommitHistory } from "./commits.ts";
 import { type Conversation, isApprovedPlan, type ToolRun, type UserMessage } from "./conversation.ts";
 import { isEditing } from "./edits.ts";
 
@@ -89,7 +89,7 @@ function followWorktrees(worktrees: Map<string, string>, command: SimpleCommand,
 }
 
 /** Agents whose transcripts are missing may have committed and pushed. */
-function pushNote({ commits, unpushed, pushed, rewrittenIn }: History, { runs, messages }: Conversation): string {
+function pushNote({ commits, unpushed, pushed, rewrittenIn }: CommitHistory, { runs, messages }: Conversation): string {
   const unseenSince = (run: ToolRun): number =>
     runs.filter(({ isUnseen, index }) => isUnseen && index > run.index).length;
   const isPending = runs
@@ -126,7 +126,7 @@ function pushNote({ commits, unpushed, pushed, rewrittenIn }: History, { runs, m
 
 export function repositoryOf(conversation: Conversation): Repository {
   const { runs, project } = conversation;
-  const [list, history, worktrees] = [new FileList(project), new History(), new Map<string, string>()];
+  const [list, history, worktrees] = [new FileList(project), new CommitHistory(), new Map<string, string>()];
   for (const run of runs) {
     list.edit(run);
     // A repository in a temporary folder is only for trying something out.

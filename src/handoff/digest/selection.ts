@@ -6,7 +6,7 @@ import { safeToSend } from "../claude-call.ts";
 import { HEADINGS, type Speaker } from "../digest-text.ts";
 import { estimateTokens } from "../tokens.ts";
 import type { Candidate } from "./candidates.ts";
-import { tellingLines } from "./commands.ts";
+import { keyLines } from "./commands.ts";
 import { isTroubled, type ModelText } from "./conversation.ts";
 import { Draft, oneLine, type Part, quote } from "./draft.ts";
 import { describeCommit, describeFile, labelOfMessage, labelOfText, type Material, type Words } from "./material.ts";
@@ -15,7 +15,7 @@ import { latestChecks, workingCommands } from "./progress.ts";
 import { Ranking } from "./ranking.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import type { Commit } from "./commits.ts";
-import { termsOf } from "./terms.ts";
+import { keywordsOf } from "./keywords.ts";
 import { isBare, isQuestion, joinPhrases, picksOption, questionOf, shorten } from "./user-words.ts";
 
 export const SECTIONS = Object.fromEntries(
@@ -134,7 +134,7 @@ export class Selection {
           : isQuestion(message.text)
             ? -0.2
             : 0.3;
-      const relevance = this.material.purpose ? this.material.relevanceOf(termsOf(message.text)) : 0;
+      const relevance = this.material.purpose ? this.material.relevanceOf(keywordsOf(message.text)) : 0;
       return substance + firmness / 2 + (1.5 * position) / requests.length + 3 * relevance;
     };
     const ranked = requests
@@ -217,7 +217,7 @@ export class Selection {
   checks(ceiling: number, said = ""): void {
     for (const { run, title, command } of latestChecks(this.material, this.material.repository.files)) {
       const isSilent = /^\(\w+ completed with no output\)$/.test(run.text);
-      const [text, output] = [oneLine(this.material.mask(command), 160), isSilent ? [] : tellingLines(run.text)];
+      const [text, output] = [oneLine(this.material.mask(command), 160), isSilent ? [] : keyLines(run.text)];
       if (said.includes(text) && !isTroubled(run)) continue;
       // In a pipe, only the last program is known to have been silent.
       const line = `${title}: ${markdownCode(text)}${isSilent && !run.target.includes("|") ? ", which printed nothing" : ""}`;

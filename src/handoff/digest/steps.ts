@@ -1,7 +1,7 @@
 // Work that stopped halfway has no summing-up. What Claude last said, thought and did stands in for one.
 import { lastSegmentOf } from "../../basics/project.ts";
 import { STEP } from "../digest-text.ts";
-import { checkKindOf, gitWordsOf, isEveryday, saysSomething, tellingLines } from "./commands.ts";
+import { checkKindOf, gitWordsOf, isEveryday, saysSomething, keyLines } from "./commands.ts";
 import { isReply, isThought, isTroubled, type Item, type ModelText, type ToolRun } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
 import { changedLines, isEditing } from "./edits.ts";
@@ -43,7 +43,7 @@ function sortOf({ tool, toolKind, target, commands }: ToolRun): string {
  * The last calls and edits, and before them the last of each row of like calls that did more than look. Of a check or an
  * outside tool only the very last run counts, since it outdates the others.
  */
-function tellingAmong(calls: ToolRun[]): Set<Item> {
+function keyCallsAmong(calls: ToolRun[]): Set<Item> {
   const acts = calls.filter((run) => !changesNothing(run));
   const lastOfSort = new Map(acts.map((run) => [sortOf(run), run]));
   const isRedone = (run: ToolRun): boolean =>
@@ -76,7 +76,7 @@ function excerptOf(run: ToolRun, project: string, limit: number): string[] {
   const all = isEditing(run)
     ? changedLines(run, run.declared ? 0 : 2)
     : isTroubled(run) || (run.check && limit < 1000)
-      ? tellingLines(output, limit / 100)
+      ? keyLines(output, limit / 100)
       : output.split("\n").filter(saysSomething);
   let room = limit;
   const lines = all
@@ -107,7 +107,7 @@ export class Steps {
     );
     const spoke = since.findLast(isReply)?.index ?? -1;
     this.#untold = calls.filter(({ index }) => index > spoke).slice(-UNTOLD_CALLS);
-    const runs = new Set([...tellingAmong(calls), ...this.#untold.filter(changesNothing)]);
+    const runs = new Set([...keyCallsAmong(calls), ...this.#untold.filter(changesNothing)]);
     // Earlier ones may have been overtaken, so they compete with the other findings.
     const remarks = new Set<Item>(since.filter(isReply).slice(-LAST_REMARKS));
     this.#selection = selection;

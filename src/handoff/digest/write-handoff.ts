@@ -8,7 +8,7 @@ import { asTitle, titleOfPrompt } from "../../transcript/titles.ts";
 import type { Task } from "../../transcript/tools/tool-replies.ts";
 import { LEGEND } from "../digest-text.ts";
 import type { DigestOptions } from "../digest-types.ts";
-import { tellingLines } from "./commands.ts";
+import { keyLines } from "./commands.ts";
 import { isApprovedPlan, isReply, type ModelText } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
 import { bothEnds } from "./held-text.ts";
@@ -172,7 +172,7 @@ function addState(selection: Selection, gitStatus: string | undefined): void {
   for (const text of repository.notes) line(text);
   for (const run of progress.lastRuns) {
     if (shown.has(run)) continue;
-    const output = run.outcome === "failed" ? tellingLines(run.text) : [];
+    const output = run.outcome === "failed" ? keyLines(run.text) : [];
     if (line(`Among Claude's last calls: ${describeRun(run, material, 160)}`, output) && output.length > 0)
       shown.add(run);
   }

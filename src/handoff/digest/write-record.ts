@@ -3,7 +3,7 @@ import type { Tokens } from "../../basics/units.ts";
 import { formatCount, formatCounted } from "../../text/format.ts";
 import { safeToSend } from "../claude-call.ts";
 import { estimateTokens } from "../tokens.ts";
-import { tellingLines } from "./commands.ts";
+import { keyLines } from "./commands.ts";
 import { isModelText, type Item, type ToolRun } from "./conversation.ts";
 import { Draft, oneLine, quote } from "./draft.ts";
 import { changedLines, isEditing } from "./edits.ts";
@@ -135,7 +135,7 @@ class RecordWriter {
   }
 
   #runText(run: ToolRun, limit: number): string {
-    const said = this.#shown.has(run) ? new Set(tellingLines(run.text)) : undefined;
+    const said = this.#shown.has(run) ? new Set(keyLines(run.text)) : undefined;
     const heading = said
       ? `- More output of the ${run.check ?? "call"} above`
       : `- ${describeRun(run, this.#material, run.git ? ONE_LINE : Math.max(ONE_LINE, limit))}`;
@@ -148,7 +148,7 @@ class RecordWriter {
           : run.text.split("\n").filter((line) => line.trim() && !said?.has(line));
     const isLong = all.reduce((sum, line) => sum + line.length, 0) > limit;
     const lines =
-      isLong && !isEdit && (run.check || run.outcome === "failed") ? tellingLines(all.join("\n"), limit / 60) : all;
+      isLong && !isEdit && (run.check || run.outcome === "failed") ? keyLines(all.join("\n"), limit / 60) : all;
     if (lines.length === 0) return said ? "" : heading;
     return `${heading}\n${quote(run.toolKind === "agent" && run.outcome !== "failed" ? "model" : "tool", within(lines, limit))}`;
   }

@@ -5,7 +5,7 @@ import type { Material, Words } from "./material.ts";
 import { uncommittedLines } from "./uncommitted.ts";
 import { SECTIONS, Selection } from "./selection.ts";
 import { Steps } from "./steps.ts";
-import { termsOf } from "./terms.ts";
+import { keywordsOf } from "./keywords.ts";
 import { isQuestion } from "./user-words.ts";
 
 const REMINDER_BUDGET: Tokens = 2000;
@@ -54,7 +54,7 @@ export function writeReminder(material: Material, summary: string): string {
   const requests = words.filter(
     (each) =>
       !isQuestion(each.message.text) &&
-      each.phrases.some(({ text, isPasted }) => !isPasted && !ranking.isSaid(termsOf(text))),
+      each.phrases.some(({ text, isPasted }) => !isPasted && !ranking.isSaid(keywordsOf(text))),
   );
   selection.requests(requests, 500, 0.22, 0.8);
   selection.best(material.candidates, draft.allow(1));

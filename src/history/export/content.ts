@@ -22,7 +22,7 @@ export const contentRowsOf = ({ rows }: ContentBill): object[] =>
     usedIn,
   }));
 
-export const contentHeadJson = ({ bill, changes }: ReadContents): object => ({
+export const contentSummaryJson = ({ bill, changes }: ReadContents): object => ({
   promptCostUsd: bill.costUsd,
   contentCoverage: bill.coverage,
   contentSavings: changes.filter((change) => "candidates" in change),

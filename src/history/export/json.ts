@@ -9,7 +9,7 @@ import { hoursOf, type Period, periodsOf, type Unit } from "../query/periods.ts"
 import { type Selection, type SessionSums, withIdleSessions } from "../query/selection.ts";
 import { summaryOf } from "../query/summary.ts";
 import { groupRowsOf } from "../query/tables.ts";
-import { contentHeadJson, contentRowsOf, type ReadContents } from "./content.ts";
+import { contentSummaryJson, contentRowsOf, type ReadContents } from "./content.ts";
 
 const JSON_VERSION = 1;
 const SESSIONS_PER_CHUNK = 500;
@@ -68,7 +68,7 @@ export function* jsonChunks(selection: Selection, contents?: ReadContents): Iter
         topSessions: topSessionsOf(selection, saving.change),
       }),
     ),
-    ...(contents && contentHeadJson(contents)),
+    ...(contents && contentSummaryJson(contents)),
   };
   yield toJson(head, 2).slice(0, -"\n}".length);
 

@@ -13,23 +13,23 @@ const WORD = /[\p{L}\p{N}_][\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
 /** Scripts without spaces are compared by pairs of characters. */
 const UNSPACED = /[\u3040-\u9fff]/;
 
-export function termsOf(text: string): string[] {
-  const terms = new Set<string>();
+export function keywordsOf(text: string): string[] {
+  const keywords = new Set<string>();
   for (const word of text.toLowerCase().match(WORD) ?? []) {
-    if (UNSPACED.test(word)) for (let at = 1; at < word.length; at += 1) terms.add(word.slice(at - 1, at + 1));
+    if (UNSPACED.test(word)) for (let at = 1; at < word.length; at += 1) keywords.add(word.slice(at - 1, at + 1));
     else if (!STOP_WORDS.has(word) && (word.length > 2 || /\d/.test(word)))
-      terms.add(word.length > 4 ? word.replace(/(?:ing|ed|es|e|s)$/, "") : word);
+      keywords.add(word.length > 4 ? word.replace(/(?:ing|ed|es|e|s)$/, "") : word);
   }
-  return [...terms];
+  return [...keywords];
 }
 
-/** How much of the purpose some terms touch on, from 0 to 1. A word that few of the texts have counts for more. */
-export function relevanceTo(purpose: string, texts: string[][]): (terms: string[]) => number {
+/** How much of the purpose some keywords touch on, from 0 to 1. A word that few of the texts have counts for more. */
+export function relevanceTo(purpose: string, texts: string[][]): (keywords: string[]) => number {
   const rarity = new Map<string, number>();
-  for (const term of termsOf(purpose)) {
-    const count = texts.filter((terms) => terms.includes(term)).length;
-    if (count > 0) rarity.set(term, count ** -0.5);
+  for (const keyword of keywordsOf(purpose)) {
+    const count = texts.filter((keywords) => keywords.includes(keyword)).length;
+    if (count > 0) rarity.set(keyword, count ** -0.5);
   }
   const whole = sum(rarity.values());
-  return (terms) => whole && sum(terms, (term) => rarity.get(term)) / whole;
+  return (keywords) => whole && sum(keywords, (keyword) => rarity.get(keyword)) / whole;
 }
