@@ -59,7 +59,8 @@ const askClaude = (folder: string): string[] => [
   "  $utf8 = [Text.UTF8Encoding]::new($false)",
   `  ${SHARED_STATE} = ${Object.values(BORROWED).join(", ")}`,
   `  $reply = @($digest | claude -p --model $model --system-prompt $instructions.Trim() ${HANDOFF_FLAGS} ${DIGEST_PROMPT}) -join [char]10`,
-  `} finally { Pop-Location; ${SHARED_STATE} = $was }`,
+  // Ctrl+C can end `claude` first and reach PowerShell only here, where it would stop a cmdlet such as Pop-Location.
+  `} finally { ${SHARED_STATE} = $was; $null = $ExecutionContext.SessionState.Path.PopLocation('') }`,
   // The client reports a failed request on stdout, and a flag that it lacks on stderr.
   `if ($LASTEXITCODE -and -not $reply) { throw '${SAYS.oldClient}' }`,
   "if ($LASTEXITCODE) { Say $reply; throw 'No handoff was written.' }",

@@ -18,6 +18,12 @@ import { AWKWARD_TEXT, lacks, ShellMachine, SHELLS } from "../../support/shells.
 
 const LONG_DIGEST = `${AWKWARD_TEXT}\n${"A long session.\n".repeat(20_000)}end`;
 
+test("PowerShell is put back as it was without a cmdlet, which a late Ctrl+C would stop", () => {
+  const [cleanUp] = commandFor("powershell", "/p").command.match(/finally \{.*/);
+  expect(cleanUp).toContain("PopLocation");
+  expect(cleanUp).not.toMatch(/\b[A-Z][a-z]+-[A-Z]/);
+});
+
 describe.each(["bash", "fish", "powershell"])("a command for %s", (shell) => {
   test("is printable ASCII, with the same lines whatever the transcript holds", () => {
     const lineCount = commandFor(shell, "/p").command.split("\n").length;
