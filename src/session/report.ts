@@ -1,4 +1,4 @@
-import { max, range, rollup } from "d3-array";
+import { max, rollup } from "d3-array";
 import { cacheWriteOf } from "../basics/call.ts";
 import { modelName } from "../basics/models.ts";
 import { contextOf, titleOf } from "../basics/session.ts";
@@ -14,10 +14,11 @@ import {
   formatPercent,
   UNKNOWN,
 } from "../text/format.ts";
-import { markdownBlock, type MarkdownColumn, markdownTable, markdownText } from "../text/markdown.ts";
+import { type MarkdownColumn, markdownText } from "../text/markdown.ts";
 import { Masker } from "../text/secrets/masker.ts";
 import type { CategoryTotal } from "./context-details.ts";
 import { OpenSession } from "./open-session.ts";
+import { figure, pairs, pieChart, section, tableOf, text, tokenChart } from "./report-blocks.ts";
 import { gatherFacts, type ReportFacts, type ReportRequest, takeawaysOf, type TimelineRow } from "./report-facts.ts";
 
 /** More than any excerpt takes from a text. */
@@ -26,75 +27,11 @@ const SEARCHED = 4000;
 /** What is left of a secret that was cut short may not look like one. */
 const CUT_WORD = /[!-~]+…$/;
 
-// The Markdown and Mermaid blocks that a report is made of.
-
-/** More points than this are unreadable at the size that Mermaid draws. */
-const MOST_POINTS = 80;
-const LONGEST_LABEL = 40;
-
-/** A heading and its blocks. It is left out if it has none. */
-function section(title: string, ...blocks: (string | null)[]): string[] {
-  const shown = blocks.filter((block): block is string => Boolean(block));
-  return shown.length > 0 ? [`## ${title}`, ...shown] : [];
-}
-
 /** A report is passed on, so its times are in no one's own zone. */
 const formatUtc = (at: EpochMs): string =>
   at > 0 ? new Date(at).toISOString().slice(0, 16).replace("T", " ") : UNKNOWN;
 const formatKnown = (tokens: Tokens | null | undefined): string =>
   typeof tokens === "number" ? formatCount(tokens) : UNKNOWN;
-
-const text = <Row>(title: string, of: (row: Row) => string): MarkdownColumn<Row> => ({ title, text: of });
-const figure = <Row>(title: string, of: (row: Row) => string): MarkdownColumn<Row> => ({
-  title,
-  text: of,
-  numeric: true,
-});
-
-const tableOf = <Row>(rows: Row[], columns: MarkdownColumn<NoInfer<Row>>[]): string | null =>
-  rows.length > 0 ? markdownTable(columns, rows) : null;
-
-/** An empty value is unknown. */
-const pairs = (values: Record<string, string>): string | null =>
-  tableOf(Object.entries(values), [text("Figure", ([name]) => name), text("Value", ([, value]) => value || UNKNOWN)]);
-
-/** Mermaid has no escape that all its diagrams share, so a label keeps only what is inert in each of them. */
-const quoted = (label: string): string =>
-  `"${
-    label
-      .slice(0, LONGEST_LABEL)
-      .replace(/[^\p{L}\p{N} _.'-]/gu, " ")
-      .trim() || "Other"
-  }"`;
-
-const diagram = (lines: string[]): string => markdownBlock(lines.join("\n    "), "mermaid");
-
-/** Null if no slice has anything. */
-function pieChart(title: string, slices: [label: string, value: number][]): string | null {
-  const lines = slices.filter(([, value]) => value > 0).map(([label, value]) => `${quoted(label)} : ${value}`);
-  return lines.length > 0 ? diagram(["pie showData", `title ${title}`, ...lines]) : null;
-}
-
-/** Each point is the peak of the requests that it stands for, so that no spike is lost. */
-function peaksOf(values: Tokens[]): Tokens[] {
-  const points = Math.min(MOST_POINTS, values.length);
-  const edge = (point: number): number => Math.floor((point * values.length) / points);
-  return range(points).map((point) => max(values.slice(edge(point), edge(point + 1)))!);
-}
-
-/** One value per request in each plot, drawn in thousands. Null without requests. */
-export function tokenChart(title: string, plots: [kind: "line" | "bar", values: Tokens[]][]): string | null {
-  const requests = plots[0]?.[1].length ?? 0;
-  if (requests === 0) return null;
-  const thousands = plots.map(([, values]) => peaksOf(values).map((tokens) => Math.round(tokens / 100) / 10));
-  return diagram([
-    "xychart-beta",
-    `title ${quoted(title)}`,
-    requests > 1 ? `x-axis "Request" 1 --> ${requests}` : `x-axis "Request" ["1"]`,
-    `y-axis "Thousand tokens" 0 --> ${Math.ceil(max(thousands.flat())! * 1.05) || 1}`,
-    ...plots.map(([kind], index) => `${kind} [${thousands[index]!.join(", ")}]`),
-  ]);
-}
 
 /** A report is passed on, so the session is read again with its secrets masked before any text is cut. */
 async function readMasked({ id, source, history, prices }: OpenSession, masker: Masker): Promise<OpenSession> {

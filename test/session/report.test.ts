@@ -4,7 +4,7 @@ import mermaid from "mermaid";
 import { describe, expect, it } from "vitest";
 import { HOUR } from "../../src/basics/units.ts";
 import { reportFileName } from "../../src/session/labels.ts";
-import { tokenChart } from "../../src/session/report.ts";
+import { tokenChart } from "../../src/session/report-blocks.ts";
 import { explained } from "../support/open-session.ts";
 import { Transcript } from "../support/transcript.ts";
 
