@@ -11,16 +11,29 @@ export interface MarkdownElement {
   /** Always a web address. */
   href?: string;
   start?: number;
+  /** A heading's, from 1. */
+  level?: number;
 }
 export type MarkdownNode = string | MarkdownElement;
 
 const parser = new MarkdownIt({ html: false, breaks: true }).disable("image");
+// Markdown lets a list, quotation or table swallow the line after it. Prompts and excerpts often have no blank line there.
+parser.block.ruler.before(
+  "paragraph",
+  "unmarked_line",
+  ({ parentType, sCount, blkIndent, src, bMarks, eMarks }, line, _, isAsking) =>
+    isAsking &&
+    (parentType === "paragraph"
+      ? sCount[line] === 0 && blkIndent > 0
+      : parentType === "blockquote" || !src.slice(bMarks[line], eMarks[line]).includes("|")),
+  { alt: ["paragraph", "blockquote"] },
+);
 type Token = ReturnType<typeof parser.parse>[number];
 
 function elementOf(token: Token): MarkdownElement {
   const href = String(token.attrGet("href") ?? "");
   if (token.type === "link_open") return WEB_ADDRESS.test(href) ? { tag: "a", href, children: [] } : plain("span");
-  if (token.type === "heading_open") return plain("heading");
+  if (token.type === "heading_open") return { tag: "heading", level: Number(token.tag[1]), children: [] };
   if (token.tag === "ol") return { tag: "ol", start: Number(token.attrGet("start") ?? 1), children: [] };
   return plain(TAGS.includes(token.tag) && !token.hidden ? token.tag : "span");
 }

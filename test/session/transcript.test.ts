@@ -187,6 +187,16 @@ describe("Markdown", () => {
     ]);
   });
 
+  it.each([
+    ["- a\n  b\n- c\nAfter", "ul"],
+    ["1. a\n   - b\nAfter", "ol"],
+    ["1. a\n  too little indented\n2. b\nAfter", "ol"],
+    ["> a\n> b\nAfter", "blockquote"],
+    ["| a |\n| - |\n| b |\nAfter", "table"],
+  ])("sets the line after %j apart", (text, tag) => {
+    expect(markdownTreeOf(text)).toMatchObject([{ tag }, "\n", { tag: "p", children: ["After"] }, "\n"]);
+  });
+
   it("gives no element that loads or runs anything, and no link but to the web", () => {
     const pieces = ["![a](", "[a](", "[a]: ", "[a]", ")", "<", ">", "\n\n", "https://example.com", "javascript:void 0"];
     const more = [
