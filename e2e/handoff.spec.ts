@@ -65,6 +65,7 @@ test("from the advice to a linked new session", async ({ app, machine, session }
   await app.goTo("#/handoffs");
   await app.page.locator("input[type=file]").setInputFiles(join(machine.project, ".loadline/handoffs", name));
   await expect(article(app)).toContainText(/Round once\..*Never use decimals.*Read @notes/s);
+  await expect(article(app)).toContainText(/Fact sheet\s*Taken from the transcript/);
   expect(savedIn(machine)[0][1] + machine.claudeCalls[0].stdin).not.toContain("floats");
   await expect(app.page.locator("#injected")).toHaveCount(0);
   await press(app, "It is there already");

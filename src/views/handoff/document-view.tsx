@@ -24,11 +24,17 @@ const withoutOuterFences = (text: string): string =>
     /^[>:|] /m.test(inside) ? heading + inside : section,
   );
 
+/** The legend explains marks that are not shown. Under the fact sheet's heading, a line says what that part is instead. */
+const withoutLegend = (text: string): string =>
+  text
+    .replace(`## Fact sheet\n\n${LEGEND}`, "---\n\n## Fact sheet\n\nTaken from the transcript, with no model.")
+    .replace(LEGEND, "");
+
 const labelOf = (name: string, leadIn: string): string =>
   [!leadIn.includes(name) || name === SPEAKERS.user ? name : "", fromInertMarkdown(leadIn)].filter(Boolean).join(" · ");
 
 function layOut(text: string): Block[] | null {
-  const plain = text.length > MOST.characters ? null : blocksOf(withoutOuterFences(text.replace(LEGEND, "")));
+  const plain = text.length > MOST.characters ? null : blocksOf(withoutOuterFences(withoutLegend(text)));
   if (!plain || plain.length > MOST.blocks) return null;
   const leadInOf = (place: number): RegExpExecArray | null =>
     plain[place]?.speaker === null && plain[place + 1]?.speaker ? LEAD_IN.exec(plain[place].text) : null;

@@ -8,7 +8,12 @@ function Nodes(props: { nodes: MarkdownNode[] }): JSX.Element {
     if (typeof node === "string") return node;
     const inside = <Nodes nodes={node.children} />;
     // The text's own headings would break the page's outline.
-    if (node.tag === "heading") return <p class="markdown-heading">{inside}</p>;
+    if (node.tag === "heading")
+      return (
+        <p class="markdown-heading" data-level={node.level}>
+          {inside}
+        </p>
+      );
     if (node.tag === "ol") return <ol start={node.start}>{inside}</ol>;
     if (node.tag === "table") {
       return (
