@@ -85,6 +85,7 @@ test("from the advice to a linked new session", async ({ app, machine, session }
   await expectAccessible(app.page);
   machine.save(next.reply("One.", { read: 24_000 }).reply("Two.", { read: 24_000 }));
   await app.goTo("#/session/next");
+  await expect(main).toContainText("Add a cart total (continued)");
   await expect(main).toContainText(/Handed off from Add a cart total.*It has saved up to ~\$0\.03\d over 3 requests/);
 });
 

@@ -151,13 +151,17 @@ export function contextOf(session: SessionFacts): Tokens | null {
 /** The tag in a continuing session's first prompt, or "". Transcripts outlive releases, so this must keep matching. */
 export const sessionTagIn = (prompt: string): string => /Pick up from session (\w[\w-]*):/.exec(prompt)?.[1] ?? "";
 
-export function titleOf(session: SessionFacts): string {
-  const source = sessionTagIn(session.opening);
-  return (
-    session.customTitle ||
-    session.aiTitle ||
-    session.agentName ||
-    (source ? `Continues ${source}` : session.opening) ||
-    `Session ${session.id.slice(0, 8)}`
-  );
+/** An opening that is only a handoff's name, as `titleOfPrompt` leaves the stock prompt, or as the user attached it. */
+const HANDOFF_NAME = /^(?:Pick up from [^:]+: |\S*\.loadline[\\/]handoffs[\\/]\d{4}-\d\d-\d\d-)([^\s.]+)(?:\.md)?$/;
+/** What a file's name has after the title: an earlier "(continued)" with its number, or the time of day. */
+const AFTER_TITLE = /(?:-continued(?:-\d\d?)?)?(?:-\d{6})?$|-(?:contin\w*|continued-\d*|\d+)…$/;
+
+function titleOfOpening(opening: string): string {
+  const words = HANDOFF_NAME.exec(opening)?.[1]?.replace(AFTER_TITLE, "").replaceAll("-", " ");
+  if (words) return `${words.charAt(0).toUpperCase()}${words.slice(1)} (continued)`;
+  const source = sessionTagIn(opening);
+  return source ? `Continues ${source}` : opening;
 }
+
+export const titleOf = ({ id, customTitle, aiTitle, agentName, opening }: SessionFacts): string =>
+  customTitle || aiTitle || agentName || titleOfOpening(opening) || `Session ${id.slice(0, 8)}`;

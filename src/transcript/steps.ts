@@ -7,7 +7,7 @@ import { maskSecrets } from "../text/secrets/masker.ts";
 import type { LineOrigin } from "./calls.ts";
 import { eventOf } from "./events.ts";
 import { textOf, timeOf } from "./fields.ts";
-import { asTitle, titleOfPrompt } from "./titles.ts";
+import { asTitle, lineOf } from "./titles.ts";
 import { kindOfTool, targetOf, type ToolKind, type ToolUse } from "./tools/tool-calls.ts";
 
 // oxfmt-ignore
@@ -34,7 +34,7 @@ function subjectOf(use: ToolUse): string {
   if (kind === "tasks") return "its task list";
   if (kind === "other") return asTitle(textOf(use.input.skill) || use.name.replace(/^mcp__/, "").replace("__", " "));
   if (kind === "read" || kind === "edit") return asTitle(lastSegmentOf(targetOf(use)));
-  return titleOfPrompt(targetOf(use).replace(CHANGE_OF_FOLDER, ""));
+  return lineOf(targetOf(use).replace(CHANGE_OF_FOLDER, ""));
 }
 
 /** The question that a reply ends on, or else how it begins. */
@@ -85,7 +85,7 @@ export class StepFinder {
     // A compaction writes earlier lines again, and an interrupted response comes after the prompt that follows it.
     if (event.agent || at < this.#turnAt) return;
     if (event.kind === "prompt" && !event.midTurn)
-      this.#begin(at, () => ({ kind: "prompt", text: titleOfPrompt(event.text), at }));
+      this.#begin(at, () => ({ kind: "prompt", text: lineOf(event.text), at }));
     if (event.kind === "compaction") this.#begin(at, () => ({ kind: "compaction", text: "", at }));
     if (event.kind === "api-error") this.#begin(at, () => ({ kind: "error", text: asTitle(event.text), at }));
     if (event.kind === "injected" && event.source === "interrupt")

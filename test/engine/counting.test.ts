@@ -330,6 +330,25 @@ describe("a session's title", () => {
     expect(titleOf((await indexed(filesOf(session))).summaryOf(session.id))).toBe(title);
   });
 
+  it.each([
+    ["/home/dev/conductor/workspaces/shop/lima/.context/attachments/plan.md", "plan.md"],
+    ["/tmp/attachments/PR instructions.md (6.5 KB)\n/tmp/attachments/ci.log", "PR instructions.md, ci.log"],
+    ["@docs/tax.md @README.md", "tax.md, README.md"],
+    ["'C:\\Users\\dev\\cart notes.txt'", "cart notes.txt"],
+    ["@src/", "Fix the cart"],
+    ["[Image #1] [Image #2]", "Fix the cart"],
+    ["[Image: source: /tmp/a.png]", "Fix the cart"],
+    ["/Users/dev/Desktop/Screenshot\\ 2027-01-02\\ at\\ 9.41.07\u202fAM.png", "Fix the cart"],
+    ["/tmp/attachments/pasted_text_2027-01-02_09-41-07.txt", "Fix the cart"],
+    ["@src/a.ts breaks b.ts", "@src/a.ts breaks b.ts"],
+    ["@src/ review cart.ts", "@src/ review cart.ts"],
+    ["/review a/b.ts", "/review a/b.ts"],
+    ["[Image #1] is wrong", "[Image #1] is wrong"],
+  ])("is an attached file's name, or else the next prompt: %j", async (prompt, title) => {
+    const session = new Transcript().prompt(prompt).reply("Seen").prompt("Fix the cart").reply("Done");
+    expect(titleOf((await indexed(filesOf(session))).summaryOf(session.id))).toBe(title);
+  });
+
   it("is a command only if the model answers it", async () => {
     const session = new Transcript()
       .prompt("<command-name>/agents</command-name>")

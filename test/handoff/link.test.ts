@@ -5,14 +5,14 @@ import { MINUTE } from "../../src/basics/units.ts";
 import { continuePrompt } from "../../src/handoff/continue.ts";
 import { linksAmong } from "../../src/handoff/link.ts";
 import { contextBefore, savingsOf } from "../../src/handoff/savings.ts";
-import { asTitle } from "../../src/transcript/titles.ts";
+import { titleOfPrompt } from "../../src/transcript/titles.ts";
 
 const OLD = "1a2b3c4d-0000-4000-8000-000000000000";
 const session = (id, startedAt, prompt, more) => ({
   ...emptyFacts(id, "folder", ""),
   cwd: "/dev/shop",
   startedAt,
-  opening: asTitle(prompt),
+  opening: titleOfPrompt(prompt),
   ...more,
 });
 const old = session(OLD, 1, "Fix the cart");
@@ -21,6 +21,7 @@ const LINK = [{ source: OLD, next: "new" }];
 describe("linking", () => {
   test.for([
     continuePrompt({ project: "", fileName: "renamed by the user.md", sessionId: OLD }),
+    "@.loadline/handoffs/2027-01-02-fix-the-cart.md",
     // As the first release wrote it.
     "Pick up from session 1a2b3c4d: read the handoff @.loadline/handoffs/2027-01-02-fix-the-cart.md and keep to my",
     "Go on from .loadline/handoffs/2027-01-02-fix-the-cart-2.md please",
@@ -29,9 +30,23 @@ describe("linking", () => {
     expect(linksAmong([session("new", 2, prompt), old, session("other", 1, "Tidy up")])).toEqual(LINK);
   });
 
-  test("a continuing session with no title of its own is not called by the stock prompt", () => {
-    const prompt = continuePrompt({ project: "", fileName: "a.md", sessionId: OLD });
-    expect(titleOf(session("new", 2, prompt))).toBe("Continues 1a2b3c4d");
+  test.for([
+    ["2027-01-02-fix-the-cart.md", "Fix the cart (continued)"],
+    ["2027-01-02-fix-issue-63-143205.md", "Fix issue 63 (continued)"],
+    ["2027-01-02-fix-the-cart-continued-2.md", "Fix the cart (continued)"],
+    ["2027-01-02-fix-the-cart-continued-143205.md", "Fix the cart (continued)"],
+    ["2027-01-02-カートを直す.md", "カートを直す (continued)"],
+    [`2027-01-02-${"long-".repeat(9)}143205.md`, `Long${" long".repeat(8)} (continued)`],
+    [`2027-01-02-${"long-".repeat(12)}143205.md`, `Long${" long".repeat(8)} lon… (continued)`],
+    ["renamed.md", "Continues 1a2b3c4d"],
+  ])("a session that continues %s is called %s", ([fileName, title]) => {
+    expect(titleOf(session("new", 2, continuePrompt({ project: "", fileName, sessionId: OLD })))).toBe(title);
+  });
+
+  test("a handoff names the session though its source is unknown, or it is only attached", () => {
+    const fileName = "2027-01-02-fix-the-cart.md";
+    for (const prompt of [continuePrompt({ project: "", fileName, sessionId: "" }), `@.loadline/handoffs/${fileName}`])
+      expect(titleOf(session("new", 2, prompt))).toBe("Fix the cart (continued)");
   });
 
   test("makes no guess", () => {
