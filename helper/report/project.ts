@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { greatest } from "d3-array";
-import { isWithin, pathKey, projectNameOf, projectPathOf } from "../../src/basics/project.ts";
+import { isInWorkspaces, isWithin, pathKey, projectGroupOf, projectNameOf } from "../../src/basics/project.ts";
 import { namerOf } from "../../src/history/dimensions.ts";
 import type { Snapshot } from "../../src/history/rollup/history-index.ts";
 import { Failure } from "../terminal.ts";
@@ -31,11 +31,13 @@ export function projectNamed(text: string, { keys }: Snapshot): string {
       .map((path) => `\n  ${nameOf(path)}  ${path}`)
       .join("") + (some.length > MOST_SHOWN ? `\n  and ${some.length - MOST_SHOWN} more: see --by project` : "");
 
+  const namesakes = paths.filter((path) => projectNameOf(path).toLowerCase() === text.toLowerCase());
   const found = [
     paths.filter((path) => pathKey(path) === pathKey(text) || nameOf(path) === text),
-    LOOKS_LIKE_PATH.test(text)
-      ? projectAround(projectPathOf(resolve(text)), paths)
-      : paths.filter((path) => projectNameOf(path).toLowerCase() === text.toLowerCase()),
+    LOOKS_LIKE_PATH.test(text) ? projectAround(projectGroupOf(resolve(text)), paths) : [],
+    // A repository shares its name with the folder of its workspaces.
+    namesakes.filter((path) => !isInWorkspaces(path)),
+    namesakes,
   ].find((some) => some.length > 0);
   if (!found)
     throw new Failure(`History has no project "${text}".${paths.length > 0 ? " It has:" : ""}${listed(paths)}`);

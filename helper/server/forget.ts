@@ -11,7 +11,7 @@ import { Forgotten, type ForgottenRecord, sessionKeyOf } from "../../src/engine/
 import { type Ledger, LedgerChanges, type LedgerSession } from "../../src/engine/ledger/ledger.ts";
 import type { Segment } from "../../src/engine/ledger/segment.ts";
 import { sessionsIn } from "../../src/engine/locate.ts";
-import { projectOf } from "../../src/history/dimensions.ts";
+import { projectOf, ungroupedProjectOf } from "../../src/history/dimensions.ts";
 import { sessionOfHelperCall, timeOfHelperCall } from "../../src/transcript/notes/helper-calls.ts";
 import {
   NOTES_FOLDER,
@@ -92,8 +92,11 @@ export function forgetProject(
       kept.has(sessionKeyOf(id)) ||
       onDisk.has(id) ||
       isLater(max(rows, (row) => ledger.callAt(row).at) ?? facts?.lastAt ?? 0);
+    // An older record may name a single workspace.
+    const isNamed = (session: LedgerSession): boolean =>
+      [projectOf(session), ungroupedProjectOf(session)].some((path) => hashText(path) === project);
     const sessions = [...ledger.sessions.values()]
-      .filter((session) => hashText(projectOf(session)) === project && !stays(session))
+      .filter((session) => isNamed(session) && !stays(session))
       .map(({ id }) => id);
     await engine.forget(sessions);
     finish(configDir, engine, (session) => sessions.includes(session));

@@ -2,6 +2,9 @@
 import { plainText } from "./text.ts";
 
 const WORKTREE = /[\\/](?:\.claude[\\/]worktrees|\.worktrees)[\\/].*$/;
+/** Conductor, Warp and Archon keep worktrees away from the repository, in a folder that has its name. */
+const WORKSPACES =
+  /[\\/](?:conductor[\\/]workspaces|\.warp[\\/]worktrees|\.archon[\\/]worktrees[\\/][^\\/]+)[\\/][^\\/]+/;
 const WINDOWS_PATH = /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\)/;
 
 const foldWindows = (path: string): string => path.replaceAll("\\", "/").toLowerCase();
@@ -16,9 +19,19 @@ export function projectPathOf(cwd: string): string {
   return WINDOWS_PATH.test(path) ? path.charAt(0).toUpperCase() + path.slice(1).replaceAll("/", "\\") : path;
 }
 
+export const isInWorkspaces = (path: string): boolean => WORKSPACES.test(path);
+
+/** What a project is counted and named as: the folder of all its sibling workspaces, if it has one. */
+export function projectGroupOf(cwd: string): string {
+  const project = projectPathOf(cwd);
+  const found = WORKSPACES.exec(project);
+  return found ? project.slice(0, found.index + found[0].length) : project;
+}
+
 export const lastSegmentOf = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
 
-export const projectNameOf = (cwd: string): string => plainText(lastSegmentOf(projectPathOf(cwd))) || "Unknown project";
+export const projectNameOf = (cwd: string): string =>
+  plainText(lastSegmentOf(projectGroupOf(cwd))) || "Unknown project";
 
 /** Whether `path` is `folder` or lies under it. */
 export function isWithin(path: string, folder: string): boolean {

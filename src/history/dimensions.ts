@@ -2,7 +2,7 @@
 import { group } from "d3-array";
 import { type CallLabel, isHelperCall } from "../basics/call.ts";
 import { canonicalModelId, modelName } from "../basics/models.ts";
-import { projectNameOf, projectPathOf } from "../basics/project.ts";
+import { projectGroupOf, projectNameOf, projectPathOf } from "../basics/project.ts";
 import { emptyFacts, titleOf } from "../basics/session.ts";
 import type { Ledger, LedgerSession } from "../engine/ledger/ledger.ts";
 
@@ -16,9 +16,11 @@ const AGENT_NAMES = new Map<string, string>([
   [NONE, "Subagent of unknown type"],
 ]);
 
-export function projectOf({ facts, agents }: LedgerSession): string {
+export function ungroupedProjectOf({ facts, agents }: LedgerSession): string {
   return projectPathOf(facts?.cwd || ([...agents.values()].find(({ cwd }) => cwd)?.cwd ?? "")) || NONE;
 }
+
+export const projectOf = (session: LedgerSession): string => projectGroupOf(ungroupedProjectOf(session));
 
 export const sessionsOfProject = (ledger: Ledger, project: string): string[] =>
   [...ledger.sessions.values()].filter((session) => projectOf(session) === project).map(({ id }) => id);

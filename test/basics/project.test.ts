@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fileKey, isWithin, projectPathOf, relativePath } from "../../src/basics/project.ts";
+import { fileKey, isWithin, projectNameOf, projectPathOf, relativePath } from "../../src/basics/project.ts";
 import { HistoryIndex } from "../../src/history/rollup/history-index.ts";
 import { DEFAULT_SETTINGS } from "../../src/settings/table.ts";
 import { digestOf, sectionOf } from "../handoff/digest-support.ts";
@@ -10,6 +10,11 @@ test("a Windows project is one project under any spelling", () => {
   expect(projectPathOf("c:/Users/dev/shop/.worktrees/a")).toBe("C:\\Users\\dev\\shop");
   expect(isWithin("c:\\users\\DEV\\shop\\src", "C:/Users/dev/shop")).toBe(true);
   expect(isWithin("C:\\Users\\dev\\shopping", "C:\\Users\\dev\\shop")).toBe(false);
+});
+
+test("a workspace is called by its repository, and keeps its own folder", () => {
+  const lima = "/home/dev/conductor/workspaces/shop/lima";
+  expect([projectNameOf(lima), projectPathOf(lima)]).toEqual(["shop", lima]);
 });
 
 test.each(["D:\\shop\\src\\Cart.go", "d:/Shop/src/cart.go", "/d/shop/src/cart.go", ".\\src\\cart.go", "src/cart.go"])(

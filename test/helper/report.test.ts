@@ -1,5 +1,5 @@
 import { rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { csvParse } from "d3-dsv";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { FORMATS } from "../../helper/report/formats.ts";
@@ -13,6 +13,17 @@ import { Transcript } from "../support/transcript.ts";
 
 let machine, sessions;
 const json = async (...args) => JSON.parse((await machine.run(["report", "--format", "json", ...args])).stdout);
+
+async function idsIn(project, options) {
+  const args = ["report", "--by", "session", "--format", "json", "--project", project];
+  const { stdout, stderr } = await machine.run(args, options);
+  return (
+    stderr ||
+    JSON.parse(stdout)
+      .sessions.map(({ id }) => id)
+      .toSorted()
+  );
+}
 
 beforeEach(() => {
   machine = new Machine();
@@ -135,16 +146,23 @@ it("finds a project by name, path or subfolder, and never guesses between two", 
   const here = new Transcript({ id: "here", cwd: machine.project }).prompt("Go").reply("a");
   machine.write(here.path, here.text);
   machine.write(join(machine.project, "src/a.ts"), "");
-  const idsIn = async (project, options) => {
-    const args = ["report", "--by", "session", "--format", "json", "--project", project];
-    const { stdout, stderr } = await machine.run(args, options);
-    return stderr || JSON.parse(stdout).sessions.map(({ id }) => id);
-  };
   expect(await idsIn(".", { cwd: join(machine.project, "src") })).toEqual(["here"]);
   expect(await idsIn("/home/dev/shop/")).toEqual(["new"]);
   expect(await idsIn("shop (dev)")).toEqual(["new"]);
   expect(await idsIn("shop")).toMatch(/Several projects.*\n {2}shop \(dev\) {2}\/home\/dev\/shop\n/);
   expect(await idsIn("./typo")).toContain("no project");
+});
+
+it("takes a workspace for all of its siblings, and a name that they share with a repository for that", async () => {
+  const folder = join(machine.home, "conductor/workspaces");
+  for (const place of ["shop/lima", "shop/oslo", "blog/riga"])
+    machine.save(new Transcript({ id: basename(place), cwd: join(folder, place) }).prompt("Go").reply("Done"));
+  machine.write(join(folder, "shop/lima/src/a.ts"), "");
+  expect(await idsIn(".", { cwd: join(folder, "shop/lima/src") })).toEqual(["lima", "oslo"]);
+  expect(await idsIn(join(folder, "shop/oslo"))).toEqual(["lima", "oslo"]);
+  expect(await idsIn("shop (workspaces)")).toEqual(["lima", "oslo"]);
+  expect(await idsIn("shop")).toEqual(["new"]);
+  expect(await idsIn("Blog")).toEqual(["riga"]);
 });
 
 it("takes the active block's pace from its first request until now", async () => {

@@ -317,6 +317,18 @@ describe("forgetting", () => {
     expect([(await sessions()).toSorted(), isOnDisk("Attic work")]).toEqual([["gone", "kept"], false]);
   });
 
+  test("Conductor's workspaces go together, and a record that names one still forgets only that", async () => {
+    const folder = "/home/dev/conductor/workspaces/attic";
+    for (const id of ["lima", "oslo", "riga"]) savedSession(machine, { id, prompt: "Work", cwd: `${folder}/${id}` });
+    expect(await sessions()).toContain("lima");
+    const leftAfter = async (path) => {
+      await ask(await machine.serve(), "forgetProject", { project: hashText(path), age: 0, keep: [] });
+      return (await sessions()).toSorted();
+    };
+    expect(await leftAfter(`${folder}/lima`)).toEqual(["gone", "kept", "oslo", "riga"]);
+    expect(await leftAfter(folder)).toEqual(["gone", "kept"]);
+  });
+
   test("everything goes but the setup, and the helper then starts afresh", async () => {
     for (const name of ["calls.jsonl", "config.json", "backups/settings.json"])
       machine.write(`loadline/${name}`, "{}\n");

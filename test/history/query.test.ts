@@ -150,6 +150,22 @@ describe("places", () => {
     expect(found.totals).toMatchObject({ sessions: 5, projects: 3, unpricedRequests: 1 });
   });
 
+  it("groups the workspaces of Conductor, Warp and Archon by repository", async () => {
+    const cwds = [
+      "/home/dev/conductor/workspaces/shop/lima",
+      "/home/dev/conductor/workspaces/shop/oslo/web",
+      "/home/dev/conductor/workspaces/blog/lima",
+      "/home/dev/.warp/worktrees/game/feat/audio",
+      "/home/dev/.warp/worktrees/game/issue-36",
+      "/home/dev/.archon/worktrees/acme/site/archon/task-1",
+      "/home/dev/.archon/worktrees/acme/site/archon/task-2",
+      "/home/dev/workspaces/notes/diary",
+    ];
+    const sessions = cwds.map((cwd, index) => new Transcript({ id: `s${index}`, cwd }).reply("a"));
+    const found = await exported(await indexed(filesOf(...sessions)));
+    expect(counts(found.projects, "name")).toEqual({ shop: 2, blog: 1, game: 2, site: 2, diary: 1 });
+  });
+
   it("counts a call that is in two folders once", async () => {
     const shared = filesOf(new Transcript().reply("a"));
     const engine = await indexed(shared);
