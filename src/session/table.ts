@@ -132,6 +132,7 @@ export class SessionTable {
 
     this.#listener.onLine?.(event, section, calls);
     const answered = this.tools.pair(event, where, calls);
+    if (answered) thread.noteResult(section);
     if (answered && answered.request !== thread.lastRequest) thread.revision += 1;
     if (answered && loadsTools(answered.name)) thread.attachments.toolsChanged();
     const row = answered ?? thread.log[logged] ?? parent;

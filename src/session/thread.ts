@@ -89,6 +89,11 @@ export class Thread {
     return this.#moveTip(section);
   }
 
+  /** A tool's result shows that its turn went on while a second client ran a command on a side branch. */
+  noteResult(section: Section): void {
+    if (section.rewound && isLocal(this.tip.turn)) this.#moveTip(section);
+  }
+
   /** Takes one line of a response, and returns its request. `sentAt` is the time of the line before it, or 0. */
   respond(section: Section, [call, ...others]: [Call, ...Call[]], sentAt: EpochMs): Request {
     const advisors = others.length > 0 ? others : NO_CALLS;
@@ -157,12 +162,12 @@ export class Thread {
   }
 }
 
+/** The client itself leaves a command that asked no model, such as `/context`, on a side branch. */
+const isLocal = ({ requests, prompt }: Turn): boolean => requests.length === 0 && /^\/[\w:-]+(?: |$)/.test(prompt);
+
 function markRewound(section: Section, rewound: boolean): void {
   section.rewound = rewound;
-  const { turn } = section;
-  // The client itself leaves a command that asked no model, such as `/context`, on a side branch.
-  const isLocal = turn.requests.length === 0 && /^\/[\w:-]+(?: |$)/.test(turn.prompt);
-  if (section.startsWith === "prompt") turn.rewound = rewound && !isLocal;
+  if (section.startsWith === "prompt") section.turn.rewound = rewound && !isLocal(section.turn);
 }
 
 const isSameResponse = (a: Call, b: Call): boolean =>

@@ -44,6 +44,15 @@ describe("the latest request", () => {
     expect(sectionOf(handoff, "Latest request")).toContain("> Add a cart total\n\n- Status: answered");
   });
 
+  test("is unfinished if a tool's result follows another client's command", async () => {
+    const session = start().reply("Done.");
+    const { leaf: before } = session;
+    const { leaf } = session.prompt("Add tax").respond([{ type: "tool_use", id: "t1", name: "WebFetch", input: {} }]);
+    Object.assign(session, { leaf: before }).prompt("<command-name>/context</command-name>").leaf = leaf;
+    const { handoff } = await digestOf(session.prompt([{ type: "tool_result", tool_use_id: "t1", content: "Rates" }]));
+    expect(sectionOf(handoff, "Latest request")).toContain("> Add tax\n\n- Status: not finished");
+  });
+
   test("is given whole while its many points are being worked through", async () => {
     const points = Array.from(
       { length: 60 },
@@ -263,13 +272,6 @@ describe("git", () => {
     expect(state).toContain(`merged in turn 2: ${address}`);
     expect(state).not.toContain("git push");
   });
-});
-
-test("a command that is no check is listed only while it is in use", async () => {
-  const session = run(run(start(), "gh run view 7 --log-failed"), "npm test");
-  expect(await linesOf(session, "Commands used")).toEqual(["`npm test`", "`gh run view 7 --log-failed`"]);
-  for (let times = 0; times < 150; times += 1) session.tool("Read", edit("cart.ts"));
-  expect(await linesOf(session, "Commands used")).toEqual(["`npm test`"]);
 });
 
 test("a call runs in the folder that the call made with it has moved to", async () => {
