@@ -84,9 +84,37 @@ describe("the latest steps", () => {
     for (const name of ["a", "b", "c", "d", "e"])
       run(session.tool("Edit", edit(`${name}.ts`)), "pnpm --filter web build", `error: in ${name}`);
     for (let times = 0; times < 4; times += 1) session.tool("Read", edit("e.ts"));
-    expect((await stepsOf(session)).match(/web \w+|(?<=Edit: )\w\.ts/g).join()).toBe(
-      "web lint,a.ts,b.ts,c.ts,d.ts,e.ts,web build",
+    expect((await stepsOf(session)).match(/web \w+|(?<=Edit: ).*/g)).toEqual([
+      "web lint",
+      "a.ts, b.ts",
+      "c.ts",
+      "d.ts",
+      "e.ts",
+      "web build",
+    ]);
+  });
+
+  test("don't count an edit that the user refused among a row of edits", async () => {
+    const session = start().tool("Edit", edit("a.ts"));
+    session.tool("Edit", edit("no.ts"), {
+      result: "The user doesn't want to proceed with this tool use.",
+      failed: true,
+    });
+    for (const name of "bcdefg") session.tool("Edit", edit(`${name}.ts`));
+    expect(await stepsOf(session)).toContain(
+      "Edit: a.ts\n- Then Edit (stopped by the user): no.ts\n- Then Edit: b.ts, c.ts\n",
     );
+  });
+
+  test("say what a long script was for, and leave out its banners", async () => {
+    const command = `cd /home/dev/shop\necho "=== Stock ===" && ./recount ${"--shelf north ".repeat(20)}`;
+    const steps = await stepsOf(start().tool("Bash", { command, description: "Recount the stock" }));
+    expect(steps).toContain('- Then Bash, to "Recount the stock": ./recount --shelf north');
+  });
+
+  test("keep an announcement that gives its reason", async () => {
+    const reason = "Let me measure the coverage first, since a threshold that fails today is of no use.";
+    expect(await stepsOf(run(start().reply(reason), "npm test"))).toContain(reason);
   });
 
   test("show a new file from its first declaration", async () => {
@@ -151,6 +179,29 @@ describe("a changed file's names", () => {
 });
 
 describe("what later work has overtaken", () => {
+  test("includes a fix that was tried, once the same turn names another", async () => {
+    const session = start().reply("The fix is to round `basketTotal` before the discount.");
+    session.tool("Edit", edit("cart.ts")).reply("The fix is to keep `basketTotal` in cents through the discount.");
+    const found = await foundIn(goOn(session.tool("Edit", edit("cart.ts")).reply("Done.")));
+    expect(found).toContain("in cents");
+    expect(found).not.toContain("round");
+  });
+
+  test("includes the options that were offered, but for the one that was picked", async () => {
+    const options =
+      "### Option A: Inline\n- A small badge marks read-only files\n\n### Option B: Panel\n- A sidebar lists shared folders";
+    const session = start().reply(options);
+    const questions = [{ question: "Which?", options: [] }];
+    session.tool(
+      "AskUserQuestion",
+      { questions },
+      { record: { questions, answers: { "Which?": "Option A: Inline" } } },
+    );
+    const found = await foundIn(goOn(session.reply("Good.")));
+    expect(found).toContain("small badge");
+    expect(found).not.toContain("sidebar");
+  });
+
   const KEPT = "Invoices are numbered by `invoiceSequence`, because the auditors require gapless numbers.";
 
   test.for([

@@ -399,3 +399,32 @@ test("a session is found from its path alone, with its subagents, and the handof
   expect([handoff.split("\n", 1)[0], origin.title]).toEqual(["# Add a total to the \\*cart\\*", facts.opening]);
   expect(await sessionAtPath(source, ".credentials.json")).toBeNull();
 });
+
+describe("a plan that the user pointed to", () => {
+  const WHY = "Totals are rounded twice today, so a receipt can differ from the basket by a cent or two.";
+  const PLAN = `# Round once\n\n## Overview\n\n${WHY}\n\n## Phase 1: Cents\n\nThe password is Otter-2027\n\n## Phase 2: Receipts`;
+  const read = (prompt, file) => new Transcript().prompt(prompt).tool("Read", edit(file), { result: PLAN });
+
+  test("gives the goal, as data, and the rest of it is in the record", async () => {
+    const { handoff, record } = await digestOf(read("Implement docs/plans/round.md", "docs/plans/round.md"));
+    expect(sectionOf(handoff, "Goal and context")).toContain(
+      `docs/plans/round.md:\n| Round once\n| ${WHY}\n| Phase 1: Cents\n| Phase 2: Receipts`,
+    );
+    expect(record).toContain("| The password is [masked]");
+  });
+
+  test.each([
+    ["Add a cart total", "docs/plans/round.md"],
+    ["Tidy notes.md", "notes.md"],
+  ])("is not any other file that Claude read: %s", async (prompt, file) => {
+    expect((await digestOf(read(prompt, file))).text).not.toContain("rounded twice");
+  });
+});
+
+test("a question that begins like an order is no rule", async () => {
+  const { handoff } = await digestOf(
+    start().reply("Done.").prompt("but dont we round later?").reply("No.").prompt("Go"),
+  );
+  expect(handoff).toContain("dont we round");
+  expect(handoff).not.toContain("Rules and corrections");
+});

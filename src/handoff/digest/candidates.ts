@@ -28,7 +28,7 @@ export interface Candidate {
 /** In characters, newest first. This bounds the time that a long session takes. */
 const MOST_READ = { said: 60_000, concluded: 20_000, written: 40_000 };
 /** In characters. A list no longer than this is quoted whole or not at all. */
-const SHORT_LIST = 500;
+const SHORT_LIST = 300;
 const FEWEST_KEYWORDS = 3;
 
 function groupsOf(paragraphs: Paragraph[]): Paragraph[][] {

@@ -89,15 +89,13 @@ export function checkKindOf({ words: [program = "", ...rest] }: SimpleCommand): 
 
 export const isEveryday = ({ words }: SimpleCommand): boolean => EVERYDAY.test(words[0]!);
 
-/** Whether it shows the next session how something is done here, as a call to GitHub or for a file on a branch does. */
-export const isInstructive = (command: SimpleCommand): boolean =>
-  !isEveryday(command) || /^(?:gh (?!pr (?:create|merge))|git show \S+:)/.test(command.words.join(" "));
+const editsInPlace = ([program, ...rest]: string[]): boolean =>
+  program === "sed" && rest.some((word) => /^-[Ernz]*i|^--in-place/.test(word));
 
 /** Whether it may change files that its words don't name, as a script, a formatter or `xargs sed -i` may. */
 export const mayWriteUnnamed = (command: SimpleCommand): boolean =>
   isEveryday(command)
-    ? /(?:^| )sed (?:\S+ )?(?:-[Ernz]*i|--in-place)/.test(command.words.join(" ")) &&
-      guessedEditsOf(command).length === 0
+    ? editsInPlace(command.words.slice(command.words.indexOf("sed"))) && guessedEditsOf(command).length === 0
     : !checkKindOf(command) || command.words.some((word) => /^--(?:fix|write)$|:fix$/.test(word));
 
 /** The same for runs that differ only in flags and targets, such as `go test`. */
@@ -168,8 +166,7 @@ function writtenBy(command: SimpleCommand): ShellEdit[] {
     return [...all("deleted", program === "mv" ? sources : []), ...all("changed", made)];
   }
   if (program === "tee" || program === "touch") return all("changed", operands);
-  const isInPlace = program === "sed" && rest.some((word) => /^-[Ernz]*i|^--in-place/.test(word));
-  return isInPlace
+  return editsInPlace(command.words)
     ? all(
         "changed",
         operands

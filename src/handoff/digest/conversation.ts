@@ -28,7 +28,7 @@ export interface UserMessage extends Happening {
 }
 
 export interface ModelText extends Happening {
-  /** A `brief` is to another agent and a `report` from one, a `description` is of a commit or pull request, a `handoff` began the session, and a `thought` came after Claude's last words. */
+  /** A `brief` is to another agent and a `report` from one, a `description` is of a commit or pull request, a `handoff` began the session, a `file` is a plan that the user pointed to, and a `thought` came after Claude's last words. */
   kind:
     | "reply"
     | "thought"
@@ -39,8 +39,9 @@ export interface ModelText extends Happening {
     | "handoff"
     | "recap"
     | "plan"
-    | "document";
-  /** For a document: the file that an edit wrote it to. */
+    | "document"
+    | "file";
+  /** For a document, the file that an edit wrote it to. For a file, where it was read. */
   path?: string;
   /** For a plan: what the user made of it. */
   verdict?: "approved" | "refused";
@@ -78,6 +79,8 @@ export interface ToolRun extends Happening {
   tool: string;
   toolKind: ToolKind;
   target: string;
+  /** What Claude said that a long command is for, or "". */
+  label: string;
   outcome: "ok" | "failed" | "refused" | "background" | "unanswered";
   /** What an edit replaced. Its `text` is what it wrote. */
   before: string;
@@ -132,6 +135,7 @@ const MODEL_KINDS = new Set<Item["kind"]>([
   "handoff",
   "recap",
   "plan",
+  "file",
 ]);
 
 export const isModelText = (item: Item): item is ModelText => MODEL_KINDS.has(item.kind);

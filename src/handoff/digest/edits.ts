@@ -48,7 +48,8 @@ export function changedLines({ before, text, declared }: ToolRun, mostRemoved: n
   const isNew = (line: string | undefined): boolean => line !== undefined && !wasThere.has(line);
   // A new file opens with its imports, which say little.
   const name = before ? undefined : declared?.added[0];
-  const start = fresh.findIndex((line) => (name ? declaredIn(line).has(name) : isNew(line)));
+  const isOpening = (line: string): boolean => !before && /^(?:import|using|package|from \S+ import)\b/.test(line);
+  const start = fresh.findIndex((line) => (name ? declaredIn(line).has(name) : isNew(line) && !isOpening(line)));
   const written = fresh.slice(Math.max(0, start), fresh.findLastIndex(isNew) + 1);
   return [
     ...old

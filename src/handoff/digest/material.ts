@@ -41,6 +41,8 @@ export interface Material extends Conversation {
   relevanceOf(keywords: string[]): number;
 }
 
+/** What a command line has for the eye alone: banners, comments, joined lines and redirected errors. */
+const PADDING = /\becho "(?:[-=]{3}[^"$\n]*)?"(?: && |; |\n)|^# .*\n|\\\n *| 2>(?:&1|\/dev\/null)/gm;
 const MOST_NAMES = 7;
 const HOW: Partial<Record<UserMessage["how"], string>> = {
   "mid-turn": ", while Claude worked",
@@ -59,6 +61,7 @@ const SPEAKERS: Record<ModelText["kind"], string> = {
   recap: "Claude's recap",
   plan: "Claude's plan",
   document: "Written to",
+  file: "From the file that the user pointed to",
 };
 const OUTCOMES: Record<ToolRun["outcome"], string> = {
   ok: "",
@@ -131,20 +134,24 @@ export const labelOfSpeaker = ({ kind, verdict }: ModelText): string =>
 export function labelOfText(text: ModelText, { hindsight, project }: Material): string {
   const caveat = (hindsight.precedesEdits(text) || hindsight.isReworked(text)) && "Said before later edits";
   const file = text.path
-    ? ` ${oneLine(shortPath(text.path, project).replace(/^.*[/\\](?=memory[/\\])/, ""), 160)}`
+    ? `${text.kind === "file" ? "," : ""} ${oneLine(shortPath(text.path, project).replace(/^.*[/\\](?=memory[/\\])/, ""), 160)}`
     : "";
   return `- ${[`Turn ${text.turn}`, text.kind !== "reply" && labelOfSpeaker(text) + file, caveat].filter(Boolean).join(". ")}:`;
 }
 
 /** With paths given from the project's folder. */
 export const withinProject = (text: string, project: string): string =>
-  project ? text.replace(`cd ${project} && `, "").replaceAll(`${project}/`, "") : text;
+  project ? text.replace(`cd ${project} && `, "").replace(`cd ${project}\n`, "").replaceAll(`${project}/`, "") : text;
 
 export function describeRun(run: ToolRun, { project, mask }: Conversation, limit: number): string {
   const isFile = run.toolKind === "read" || run.toolKind === "edit";
   const target = isFile ? shortPath(run.target, project) : withinProject(run.target, project);
   const tool = oneLine(/^\w+$/.test(run.tool) ? run.tool : mask(run.tool), 60);
-  return `${tool}${run.agent && " by a subagent"}${OUTCOMES[run.outcome]}${target && run.toolKind !== "plan" ? `: ${oneLine(target.replace(/ 2>&1|\\\n */g, ""), limit)}` : ""}`;
+  const call = `${tool}${run.agent && " by a subagent"}${OUTCOMES[run.outcome]}`;
+  if (!target || run.toolKind === "plan") return call;
+  const words = target.replace(PADDING, "");
+  const label = words.length > limit && run.label ? `, to "${oneLine(run.label, 80)}"` : "";
+  return `${call}${label}: ${oneLine(words, limit - label.length / 2)}`;
 }
 
 export function describeNames({ added, removed }: Declared): string {

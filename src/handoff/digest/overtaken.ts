@@ -10,7 +10,7 @@ import { asks } from "./paragraphs.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import type { Repository } from "./repository.ts";
 import { keywordsOf } from "./keywords.ts";
-import { soundsLikeCorrection } from "./user-words.ts";
+import { labelsIn, optionLabelOf, soundsLikeCorrection } from "./user-words.ts";
 import { CONCLUDES, GUESS, LASTING, NAMES_CAUSE } from "./wording.ts";
 
 /** One of several ways, of which at most one was taken. */
@@ -38,6 +38,8 @@ const OPEN =
 const UNDERWAY =
   /\b(?:still|remains?|waiting|idle|stuck|will|underway|required|verdict|fail(?:s|ed|ing|ures?)?|yet|so far|task #?\d+)\b/i;
 const ROOT_CAUSE = /\broot cause\b/i;
+/** Of several such remarks on one matter in a turn, the earlier ones were tried and did not help. */
+const NAMES_FAULT = /\b(?:root cause|the (?:real |actual )?(?:bug|problem|issue|cause|fix) (?:is|was)|fix:)/i;
 const RETRACTION =
   /\b(?:i was (?:wrong|mistaken|sloppy)|my mistake|my bad|i (?:incorrectly|wrongly|mistakenly)|turns? out|corrections?\b(?= to|:)|retract(?:ed)?|changes the picture|scratch that|red herring|rule[ds]? out|not the (?:cause|problem|issue)|the (?:real|actual) (?:cause|problem|issue|bug|reason)|rever[ts](?:ed)|flipped|(?:renamed|switched|changed) from|superseded?)\b/i;
 const COMPLAINT =
@@ -50,6 +52,8 @@ const IDLE_PART =
 const OPEN_FOR = 3;
 /** In characters. A longer text that speaks of a failure says more than that there was one. */
 const SHORT_REMARK = 120;
+/** In characters. So long a reply sums up a part of the work, though its turn went on. */
+const LONG_REMARK = 600;
 /** A remark with fewer is small talk. */
 const FEWEST_KEYWORDS = 5;
 /** Only this many of the names that were last undone are looked for. */
@@ -159,6 +163,13 @@ function isRewritten({ source, keywords }: Candidate, items: Item[]): boolean {
   });
 }
 
+/** Whether it describes an option that the user's next words chose by its label. */
+function isPicked({ source, leads, text }: Candidate, items: Item[]): boolean {
+  const label = optionLabelOf(leads.findLast(optionLabelOf) ?? text);
+  const next = label && items.find((item) => item.kind === "user" && item.index > source.index);
+  return next ? source.kind === "reply" && !asks(next.text) && labelsIn(next.text).join() === label : false;
+}
+
 /** Tells whether a candidate can no longer be relied on. */
 export function overtakenAmong(
   all: Item[],
@@ -193,6 +204,7 @@ export function overtakenAmong(
     !(
       NAMES_CAUSE.test(said) ||
       CONCLUDES.test(said) ||
+      source.text.length >= LONG_REMARK ||
       (keywords.length >= FEWEST_KEYWORDS && (source.index > hindsight.unfinished || text.includes("`")))
     );
 
@@ -204,17 +216,21 @@ export function overtakenAmong(
     if (abandoned.has(source) || doubted.has(candidate) || (source.kind === "reply" && isSpentReply(source)))
       return true;
     if (isUndone(said, source) && !ROOT_CAUSE.test(text)) return true;
-    if ([...leads, text].some((each) => IDLE_PART.test(each) || OFFERED.test(each))) return true;
+    const isChosen = isPicked(candidate, all);
+    if ([...leads, text].some((each) => IDLE_PART.test(each) || (!isChosen && OFFERED.test(each)))) return true;
     if (PENDING_PART.test(said)) return source.index < hindsight.unfinished;
     const sequels = sequelsOf(candidate, TOUCHED);
     const isTakenBack = (later: Sequel): boolean =>
       later.source.kind === "user" ||
       RETRACTION.test(later.text) ||
-      (ROOT_CAUSE.test(said) && ROOT_CAUSE.test(later.text) && later.source.turn > source.turn);
+      (later.source.turn > source.turn
+        ? ROOT_CAUSE.test(said) && ROOT_CAUSE.test(later.text)
+        : hindsight.isRemark(source) && NAMES_FAULT.test(said) && NAMES_FAULT.test(later.text));
     const isTalk = hindsight.precedesEdits(source);
     const isEditedSince = isTalk || hindsight.isReworked(source);
     if (sequels.some(isTakenBack) || (source.kind === "report" && isTalk)) return true;
     if (source.kind === "plan") return isTalk && leads.some((lead) => AS_IT_STANDS.test(lead));
+    if (isChosen) return false;
     // One lasting item doesn't keep a list of gaps true.
     if (LASTING.test(said) && !OPEN.test(leads.join("\n"))) return false;
     return (

@@ -1,23 +1,10 @@
-// Where the latest request stands: whether it is finished, and what was tested, planned and left running.
-import { sum } from "d3-array";
-import { lastSegmentOf } from "../../basics/project.ts";
-import { formatCounted } from "../../text/format.ts";
+// Where the latest request stands: whether it is finished, and what was planned and left running.
 import type { Task } from "../../transcript/tools/tool-replies.ts";
 import { ANSWERED } from "../digest-text.ts";
-import {
-  type CheckKind,
-  checkKindOf,
-  gitWordsOf,
-  isEveryday,
-  isInstructive,
-  purposeOf,
-  type SimpleCommand,
-} from "./commands.ts";
 import {
   type Conversation,
   isApprovedPlan,
   isReply,
-  isTroubled,
   type Item,
   type ModelText,
   type ToolRun,
@@ -25,7 +12,6 @@ import {
 } from "./conversation.ts";
 import { asks } from "./paragraphs.ts";
 import { USER_SHELL } from "./read-conversation.ts";
-import { type ChangedFile, shortPath } from "./changed-files.ts";
 
 export interface Progress {
   /** The prompt, command or plan that opened the last turn. */
@@ -48,25 +34,9 @@ export interface Progress {
   team: string;
 }
 
-/** The runs of one kind of command, and the one that stands for them. */
-interface Kind {
-  text: string;
-  targets: number;
-  isCheck: boolean;
-  runs: Set<ToolRun>;
-}
-
 const WAITING = /\bwaiting (?:for|on) (?!you)[^\n]*$/i;
-/** Of a variable that is set for one command. The next session has neither the shell's variables nor its temporary files. */
-const PASSING_VALUE = /(?<=\b[A-Z_]+=)"?(?:\$|\/tmp\b)\S*/g;
 const LAST_RUNS = 3;
 const SHORT_REPLY = 200;
-const LONGEST_COMMAND = 160;
-const MOST_COMMANDS = 10;
-/** In items of the conversation: how far back a run has lost most of its weight. */
-const RECENT = 100;
-/** Of a command that is no check, in runs at their present weight. */
-const LEAST_USE = 0.4;
 
 export const isOpenTask = ({ status }: Task): boolean => status !== "completed" && status !== "deleted";
 
@@ -197,104 +167,4 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
     tasks: trustedTasks(conversation, isAnswered),
     team: runs.some(({ target }) => target.includes(`teams/${team}`) && /\brm /.test(target)) ? "" : team,
   };
-}
-
-/** One command as the next session could run it. */
-function commandText({ text, folder }: SimpleCommand, project: string): string {
-  const where = folder ? shortPath(folder, project) : ".";
-  // The recorded folder can lag behind the shell's, and then `cd ..` seems to leave the project.
-  return where === "." || where === ".." ? text : `cd ${where} && ${text}`;
-}
-
-/** Several as one line. Each is run from the project's folder, unless all share theirs. */
-function commandsText(commands: SimpleCommand[], project: string): string {
-  const isSpread = commands.some(({ folder }) => folder !== commands[0]!.folder);
-  const texts = commands.map((each, index) => {
-    const text = isSpread || index === 0 ? commandText(each, project) : each.text;
-    return isSpread && text !== each.text ? `(${text})` : text;
-  });
-  return texts
-    .map((text, index) =>
-      texts.indexOf(text) < index ? "" : (index === 0 ? "" : commands[index]!.isConditional ? " && " : "; ") + text,
-    )
-    .join("");
-}
-
-/** One in the background has no output of its own, and a line may both build and test. */
-const runsCheck = (run: ToolRun, kind: CheckKind): boolean =>
-  run.check === kind ||
-  ((run.check !== null || run.started !== "") && run.commands.some((each) => checkKindOf(each) === kind));
-
-/** The latest test, and an uncommitted build or lint that came after it or failed. Their output stands in for a verdict. */
-export function latestChecks(
-  { runs, project }: Conversation,
-  files: ChangedFile[],
-): { run: ToolRun; title: string; command: string }[] {
-  // A commit's hooks may have linted again.
-  const committed = runs.findLast(({ git }) => git?.subjects.length)?.index ?? -1;
-  const test = runs.findLast((run) => runsCheck(run, "test"));
-  const build = runs.findLast((run) => runsCheck(run, "build") && run.index >= committed);
-  return [test, build && !runsCheck(build, "test") ? build : undefined].flatMap((run) => {
-    if (!run || (run.index < (test?.index ?? 0) && !isTroubled(run))) return [];
-    // A build that was only the way to run something has that program's output.
-    if (run !== test && !run.showsTrouble && run.commands.some((each) => !checkKindOf(each) && !isEveryday(each)))
-      return [];
-    const later = runs.filter((each) => each.index > run.index);
-    const edited = files.filter(({ index, isScratch }) => index > run.index && !isScratch);
-    const notes = [
-      `turn ${run.turn}`,
-      run.agent && "by a subagent",
-      run.started && "in the background, so without its output",
-      edited.length > 0 && `${formatCounted(edited.length, "file")} edited since`,
-      later.some((each) => each.isUnseen) && "other agents have worked since",
-    ];
-    const checks = run.commands.filter((each) => checkKindOf(each));
-    const shown = checks.length > 0 ? checks : run.commands.filter((each) => !isEveryday(each));
-    const title = `Latest ${run === test ? "test" : "build or lint"} in this transcript (${notes.filter(Boolean).join(", ")})`;
-    return { run, title, command: commandsText(shown, project) };
-  });
-}
-
-/** A run of each kind of the project's own commands that showed no error, checks and those most used of late first. */
-export function workingCommands({ runs, project }: Conversation): string[] {
-  const kinds = new Map<string, Kind>();
-  const removed = runs.flatMap(({ commands }) =>
-    commands
-      .map(gitWordsOf)
-      .flatMap(([verb, action, ...rest]) => (verb === "worktree" && action === "remove" ? rest : [])),
-  );
-  const gone = new Set(removed.map((path) => lastSegmentOf(path)));
-  for (const run of runs) {
-    const own = run.commands.filter((each) => isInstructive(each) && !each.isFed);
-    // A check that fails is still the way to check.
-    if (isTroubled(run) && !run.check) for (const command of own) kinds.delete(purposeOf(command));
-    if (run.outcome !== "ok" || run.showsTrouble || run.started) continue;
-    for (const command of own) {
-      // What worked in a worktree that is gone is run in the project instead.
-      const worktree = command.folder.split(/[/\\]/).findLast((name) => gone.has(name));
-      const folder = worktree ? project + command.folder.split(worktree).at(-1) : command.folder;
-      const text = commandText({ ...command, folder }, project)
-        .replace(/"(?:[^"\\]|\\[^])*"|'[^']*'/g, (quoted) => (quoted.length < 42 ? quoted : '"…"'))
-        .replace(PASSING_VALUE, "…");
-      if (text.length > LONGEST_COMMAND || /^(?:do|then) |[\n$]|\/tmp\b| -[cep] | (?:--)?(?:help|version)\b/.test(text))
-        continue;
-      const [key, isCheck] = [purposeOf(command), checkKindOf(command) !== null];
-      const known = kinds.get(key);
-      // A check of everything is worth more than a later one of a single file.
-      const targets = isCheck ? command.words.filter((word) => !/^-|^\.\/\.\.\.$/.test(word)).length : 0;
-      const best = known && known.targets < targets ? known : { text, targets };
-      kinds.set(key, {
-        ...best,
-        isCheck,
-        runs: (known?.runs ?? new Set<ToolRun>()).add(run),
-      });
-    }
-  }
-  const useOf = (kind: Kind): number =>
-    (kind.isCheck ? 3 : 1) * sum(kind.runs, ({ index }) => Math.exp((index - runs.at(-1)!.index) / RECENT));
-  const texts = [...kinds.values()]
-    .filter((kind) => kind.isCheck || useOf(kind) >= LEAST_USE)
-    .toSorted((a, b) => useOf(b) - useOf(a))
-    .map(({ text }) => text);
-  return [...new Set(texts)].slice(0, MOST_COMMANDS);
 }

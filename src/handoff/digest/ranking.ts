@@ -1,6 +1,7 @@
 // Orders all that could be quoted by how much it adds, for its length, to what is said already.
 import { bisector, sum } from "d3-array";
 import type { Candidate } from "./candidates.ts";
+import type { ModelText } from "./conversation.ts";
 import type { Material } from "./material.ts";
 import { keywordsOf } from "./keywords.ts";
 import { CONCLUDES, NAMES_CAUSE } from "./wording.ts";
@@ -11,8 +12,15 @@ const REPEATED = 0.4;
 const OVERHEAD = 200;
 /** In items of the conversation. Text this far back is worth half of the newest. */
 const HALF_WORTH = 30;
-/** Of a cause or a decision, and of what was said to or by another agent. */
-const [CONCLUSION, MAIL] = [1.5, 0.4];
+/** Of a cause or a decision, of text that names code, and of a remark from a turn that has since been summed up. */
+const [CONCLUSION, NAMES_CODE, SUMMED_UP] = [1.5, 1.25, 0.7];
+/** The next session can read documents and commit messages for itself, and other agents' mail is mostly detail. */
+const SOURCES: Partial<Record<ModelText["kind"], number>> = {
+  document: 0.7,
+  description: 0.6,
+  report: 0.5,
+  brief: 0.3,
+};
 /** A text is said already if one line has this share of its keywords. */
 const SAID = 0.8;
 /** After this many in a row had no room, the text is full. */
@@ -71,13 +79,15 @@ export class Ranking {
 
   /** Of each new keyword in it. */
   #worthOf({ source, position, text, leads, keywords }: Candidate): number {
-    const { items, relevanceOf } = this.#material;
+    const { items, hindsight, relevanceOf } = this.#material;
     const factors = [
       1 / (1 + (items.length - source.index) / HALF_WORTH),
       // A text gives its main points first.
       (1 + position) ** -0.15,
       CONCLUDES.test(text) || NAMES_CAUSE.test(text) ? CONCLUSION : 1,
-      source.kind === "report" || source.kind === "brief" ? MAIL : 1,
+      SOURCES[source.kind] ?? 1,
+      text.includes("`") ? NAMES_CODE : 1,
+      hindsight.isInterim(source) && source.index < hindsight.unfinished ? SUMMED_UP : 1,
       1 + 6 * relevanceOf(keywords),
     ];
     return factors.reduce((product, each) => product * each) / (text.length + leads.join("").length / 2 + OVERHEAD);

@@ -1,5 +1,6 @@
 // Follows the session table as it is read, and keeps the text that the table does not.
 import type { InjectedSource, ResponseBlock, ToolResult, TranscriptEvent } from "../../basics/events.ts";
+import { lastSegmentOf } from "../../basics/project.ts";
 import type { FileSource } from "../../basics/storage.ts";
 import { SessionReader } from "../../session/reader.ts";
 import type { Section, ToolCall } from "../../session/rows.ts";
@@ -11,6 +12,7 @@ import {
   backgroundIdOf,
   briefOf,
   changesOf,
+  commandLabelOf,
   createdFile,
   kindOfTool,
   searchedPathOf,
@@ -60,11 +62,14 @@ import { HeldText, plain } from "./held-text.ts";
 type Line = Pick<Item, "section" | "at" | "agent">;
 
 export const USER_SHELL = "The user's shell";
-const HANDOFF_PATH = /\.loadline[/\\]handoffs[/\\]([^/\\]+\.md)$/;
+const HANDOFF_PATH = /\.loadline[/\\]handoffs[/\\][^/\\]+\.md$/;
+const PLAN_PATH = /(?:\b|_)(?:plans?|specs?|design|tasks?|todo|prd|roadmap)(?:\b|_)[^/\\]*(?:[/\\][^/\\]+){0,2}$/i;
 const HANDING_OFF = /^\/(?:\S+:)?handoff\b/;
 const PULL_REQUEST = /https:\/\/[\w./-]+\/(?:pull|merge_requests)\/\d+/g;
 /** Totals and errors come last. */
 const OUTPUT_END = 4000;
+/** In characters. A longer one is seldom quoted whole. */
+const LONG_COMMAND = 160;
 const MOST_LOGGED = 40;
 const LAST_THOUGHTS = 3;
 const PLANNED = /\b(?:add|create|implement|write|new)\b:? (?:(?:an?|new|helper|function|method) ){0,3}`(\w{6,80})\(/gi;
@@ -106,7 +111,7 @@ class ConversationListener implements TableListener {
   readonly #awaited = new Map<ToolCall, { run: ToolRun; use: ToolUse; plan?: ModelText }>();
   readonly #inBackground = new Map<string, ToolRun>();
   readonly #reported = new Set<string>();
-  readonly #namedHandoffs = new Set<string>();
+  readonly #namedFiles = new Set<string>();
   /** The commands that a runner's totals have shown to be tests. A filter may hide the totals of a later run. */
   readonly #testing = new Set<string>();
   #lastCommand: UserMessage | null = null;
@@ -278,6 +283,8 @@ class ConversationListener implements TableListener {
     if (!call || (agent && !["edit", "shell", "agent", "tasks"].includes(kindOfTool(block.name)))) return;
     const where = searchedPathOf(block);
     const run = this.#run(line, block.name, targetOf(block) + (where && ` in ${where}`), folder);
+    if (!agent && targetOf(block).length > LONG_COMMAND)
+      this.held.hold("target", commandLabelOf(block), (text) => (run.label = text));
     const plan = run.toolKind === "plan" ? this.#model(line, "plan", planOf(block)) : undefined;
     this.#awaited.set(call, { run, use: block, plan });
   }
@@ -313,8 +320,10 @@ class ConversationListener implements TableListener {
 
   /** Words are carried only from a handoff that the user named: any other file could put words in their mouth. */
   #file(line: Line, path: string, content: string): void {
-    const name = HANDOFF_PATH.exec(path)?.[1] ?? "";
-    if (!this.#namedHandoffs.delete(name)) return this.held.hold("file", content, () => undefined, path);
+    const isHandoff = HANDOFF_PATH.test(path);
+    const isWanted = !line.agent && (isHandoff || PLAN_PATH.test(path)) && this.#namedFiles.delete(lastSegmentOf(path));
+    if (!isWanted) return this.held.hold("file", content, () => undefined, path);
+    if (!isHandoff) return void Object.assign(this.#model(line, "file", withoutLineNumbers(content)), { path });
     const { words, account } = carriedBy(withoutLineNumbers(content));
     for (const text of words) this.#user(line, "carried", text);
     this.#model(line, "handoff", account);
@@ -337,7 +346,7 @@ class ConversationListener implements TableListener {
     const run: ToolRun = {
       section, at, agent, index: 0, turn: 0, text: "", kind: "run", tool, toolKind, target: "", outcome: "unanswered",
       before: "", declared: null, commands, check: null, showsTrouble: false, edits: [], isGuess: false, git: null,
-      started: "", isUnseen: false, team: null,
+      label: "", started: "", isUnseen: false, team: null,
     };
     this.items.push(run);
     this.held.hold("target", target, (text) => (run.target = text), target);
@@ -363,7 +372,7 @@ class ConversationListener implements TableListener {
     this.held.hold("user", about, (text) => (message.about = text));
     if (how !== "carried" && words.includes(".md"))
       for (const [name] of words.slice(0, OUTPUT_END).matchAll(/(?<![\p{L}\p{N}\p{M}_.-])[\p{L}\p{N}\p{M}_.-]+\.md/gu))
-        this.#namedHandoffs.add(name);
+        this.#namedFiles.add(name);
     return message;
   }
 

@@ -6,17 +6,18 @@ import { safeToSend } from "../claude-call.ts";
 import { HEADINGS, type Speaker } from "../digest-text.ts";
 import { estimateTokens } from "../tokens.ts";
 import type { Candidate } from "./candidates.ts";
+import { latestChecks } from "./checks.ts";
 import { keyLines } from "./commands.ts";
 import { isTroubled, type ModelText } from "./conversation.ts";
 import { Draft, oneLine, type Part, quote } from "./draft.ts";
 import { describeCommit, describeFile, labelOfMessage, labelOfText, type Material, type Words } from "./material.ts";
 import { asks, type Paragraph, sentencesOf, withLeads } from "./paragraphs.ts";
-import { latestChecks, workingCommands } from "./progress.ts";
 import { Ranking } from "./ranking.ts";
 import type { ChangedFile } from "./changed-files.ts";
 import type { Commit } from "./commits.ts";
 import { keywordsOf } from "./keywords.ts";
 import { isBare, isQuestion, joinPhrases, picksOption, questionOf, shorten } from "./user-words.ts";
+import { workingCommands } from "./working-commands.ts";
 
 export const SECTIONS = Object.fromEntries(
   Object.entries(HEADINGS).map(([name, title]) => [name, `## ${title}`]),

@@ -1,6 +1,8 @@
 // Work that stopped halfway has no summing-up. What Claude last said, thought and did stands in for one.
 import { lastSegmentOf } from "../../basics/project.ts";
+import { formatSome } from "../../text/format.ts";
 import { STEP } from "../digest-text.ts";
+import { shortPath } from "./changed-files.ts";
 import { checkKindOf, gitWordsOf, isEveryday, saysSomething, keyLines } from "./commands.ts";
 import { isReply, isThought, isTroubled, type Item, type ModelText, type ToolRun } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
@@ -11,7 +13,7 @@ import type { Paragraph } from "./paragraphs.ts";
 import { quoted, SECTIONS, type Selection } from "./selection.ts";
 
 const LONGEST_CALL = 160;
-const LAST_REMARKS = 4;
+const LAST_REMARKS = 6;
 const LAST_CALLS = 4;
 /** Of those since Claude's last words, which nothing else tells of. */
 const UNTOLD_CALLS = 8;
@@ -19,6 +21,7 @@ const UNTOLD_CALLS = 8;
 const SHORT_OUTPUT = 100;
 const MOST_STEPS = 80;
 const LAST_EDITS = 3;
+const MOST_EDITED = 6;
 const CHANGES_GIT =
   /^(?:commit|push|pull|merge|rebase|cherry-pick|revert|checkout|switch|restore|reset|stash|tag|worktree)$/;
 
@@ -32,42 +35,55 @@ const changesNothing = (run: ToolRun): boolean =>
       (each) => isEveryday(each) && !CHANGES_GIT.test(gitWordsOf(each)[0] ?? "") && each.words[0] !== "gh",
     ));
 
-/** The same for calls that differ only in detail, such as edits to one file or `gh run view` with another filter. */
-function sortOf({ tool, toolKind, target, commands }: ToolRun): string {
+/** The same for calls that differ only in detail, such as edits, or `gh run view` with another filter. */
+function sortOf({ tool, toolKind, target, commands, outcome }: ToolRun): string {
+  if (toolKind === "edit") return `edit ${outcome}`;
   if (toolKind !== "shell") return `${tool} ${toolKind === "other" ? "" : target}`;
   const checks = commands.filter(checkKindOf).map(({ text }) => text);
   return checks.join(";") || `${commands[0]?.words.slice(0, 3).join(" ")}`;
 }
 
 /**
- * The last calls and edits, and before them the last of each row of like calls that did more than look. Of a check or an
- * outside tool only the very last run counts, since it outdates the others.
+ * The last calls and edits, and before them the last of each row of like calls that did more than look, with that row.
+ * Of a check or an outside tool only the very last run counts, since it outdates the others.
  */
-function keyCallsAmong(calls: ToolRun[]): Set<Item> {
+function keyCallsAmong(calls: ToolRun[]): Map<Item, ToolRun[]> {
+  const last = new Set([...calls.filter(isEditing).slice(-LAST_EDITS), ...calls.slice(-LAST_CALLS)]);
   const acts = calls.filter((run) => !changesNothing(run));
   const lastOfSort = new Map(acts.map((run) => [sortOf(run), run]));
   const isRedone = (run: ToolRun): boolean =>
     (run.check !== null || run.toolKind === "other") && lastOfSort.get(sortOf(run)) !== run;
   const kept = acts.filter((run) => !isRedone(run));
-  const rows = kept.filter(
-    (run, at) =>
-      run.declared ||
-      !kept[at + 1] ||
-      sortOf(kept[at + 1]!) !== sortOf(run) ||
-      isTroubled(run) !== isTroubled(kept[at + 1]!),
-  );
-  return new Set([...rows, ...calls.filter(isEditing).slice(-LAST_EDITS), ...calls.slice(-LAST_CALLS)]);
+  const rows = new Map<Item, ToolRun[]>([...last].map((run) => [run, [run]]));
+  let start = 0;
+  for (const [at, run] of kept.entries()) {
+    const next = kept[at + 1];
+    if (
+      next &&
+      !last.has(run) &&
+      !last.has(next) &&
+      sortOf(next) === sortOf(run) &&
+      isTroubled(next) === isTroubled(run)
+    )
+      continue;
+    rows.set(run, kept.slice(start, at + 1));
+    start = at + 1;
+  }
+  return rows;
 }
 
-/** A call as one step among others. The list of changed files has an edit's folder. */
-function describeStep(run: ToolRun, material: Material): string {
-  const name = lastSegmentOf(run.target);
-  const isListed =
-    isEditing(run) &&
-    run.edits.length > 0 &&
-    material.repository.files.filter(({ path }) => path.endsWith(name)).length === 1;
+/** A call as one step among others, or a row of edits. The list of changed files has their folders. */
+function describeStep(row: ToolRun[], material: Material): string {
+  const run = row.at(-1)!;
+  if (!isEditing(run)) return STEP + describeRun(run, material, LONGEST_CALL);
+  const nameOf = ({ target, edits }: ToolRun): string => {
+    const name = lastSegmentOf(target);
+    const namesakes = material.repository.files.filter(({ path }) => path.endsWith(name));
+    return edits.length > 0 && namesakes.length === 1 ? name : shortPath(target, material.project);
+  };
+  if (row.length > 1) return `${STEP}Edit: ${formatSome([...new Set(row.map(nameOf))], MOST_EDITED)}`;
   const names = run.declared ? ` (${describeNames(run.declared)})` : "";
-  return STEP + describeRun(isListed ? { ...run, target: name } : run, material, LONGEST_CALL) + names;
+  return STEP + describeRun({ ...run, target: nameOf(run) }, material, LONGEST_CALL) + names;
 }
 
 /** The first of the lines that an edit changed, or of those in a call's output that say something. */
@@ -90,6 +106,7 @@ export class Steps {
   /** Newest first. */
   readonly #steps: Item[];
   readonly #runs: ToolRun[];
+  readonly #rows: Map<Item, ToolRun[]>;
   readonly #untold: ToolRun[];
   /** How much of each call's output is quoted, in characters. */
   readonly #limits = new Map<ToolRun, number>();
@@ -107,7 +124,8 @@ export class Steps {
     );
     const spoke = since.findLast(isReply)?.index ?? -1;
     this.#untold = calls.filter(({ index }) => index > spoke).slice(-UNTOLD_CALLS);
-    const runs = new Set([...keyCallsAmong(calls), ...this.#untold.filter(changesNothing)]);
+    this.#rows = keyCallsAmong(calls);
+    const runs = new Set([...this.#rows.keys(), ...this.#untold.filter(changesNothing)]);
     // Earlier ones may have been overtaken, so they compete with the other findings.
     const remarks = new Set<Item>(since.filter(isReply).slice(-LAST_REMARKS));
     this.#selection = selection;
@@ -154,7 +172,7 @@ export class Steps {
       limit === 0 || (shown.has(run) && limit < 1000) || (run.toolKind === "agent" && run.outcome !== "failed");
     const lines = isTold ? [] : excerptOf(run, material.project, limit);
     const text = [
-      this.#selection.derived(describeStep(run, material), 500),
+      this.#selection.derived(describeStep(this.#rows.get(run) ?? [run], material), 500),
       ...lines.map((line) => quoted("tool", line)),
     ];
     if (!draft.add([{ key: run, under: [SECTIONS.steps], order: run.index, text: text.join("\n") }], ceiling))

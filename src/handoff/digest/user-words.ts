@@ -48,7 +48,7 @@ export const isQuestion = (text: string): boolean => /\?\s*$/.test(text) && !/\b
 
 function firmnessOf(sentence: string, isOwn: boolean): number {
   if (NOT_YET.test(sentence)) return 1;
-  if (ORDER.test(sentence)) return 2;
+  if (ORDER.test(sentence) && !/\bdon['’]?t (?:we|you|i|they)\b/i.test(sentence)) return 2;
   if (!isOwn || isQuestion(sentence) || /^why\b/i.test(sentence)) return 0;
   return STRONG.test(sentence) && !sentence.includes("?") ? 2 : Number(WEAK.test(sentence));
 }
@@ -166,12 +166,15 @@ export function joinPhrases(phrases: Phrase[], isKept: (phrase: Phrase) => boole
 }
 
 /** The options that a message picks or answers by their labels, such as "b", "option 2" or a numbered list. */
-function labelsIn(text: string): string[] {
+export function labelsIn(text: string): string[] {
   const numbered = [...text.matchAll(/(?:^|, )(\d)[.):] /gm)].map(([, label]) => label!);
   if (numbered.length > 1 && /^.{0,40}?\b\d[.):] /.test(text)) return numbered;
   const picks = text.length > 2 * BARE ? [] : [...text.matchAll(PICKED)];
   return picks.map(([, label]) => label!.toLowerCase());
 }
+
+export const optionLabelOf = (text: string): string | undefined =>
+  /^\W{0,3}(?:(?:option|approach|plan) )?\(?([1-9a-e])(?:[.):]| [—–(-])/i.exec(text)?.[1]?.toLowerCase();
 
 export const picksOption = ({ text }: UserMessage): boolean => labelsIn(text).length > 0;
 
@@ -184,9 +187,7 @@ export const isBare = (message: UserMessage): boolean =>
 
 /** What a bare message answers, out of the reply before it: the options that it names, and the closing question. */
 export function questionOf({ text }: UserMessage, reply: Paragraph[]): Paragraph[] {
-  const labelOf = ({ text: words }: Paragraph): string | undefined =>
-    /^\W{0,3}(?:(?:option|approach|plan) )?\(?([1-9a-e])(?:[.):]| [—–(-])/i.exec(words)?.[1]?.toLowerCase();
-  const picked = labelsIn(text).flatMap((label) => reply.findLast((paragraph) => labelOf(paragraph) === label) ?? []);
+  const picked = labelsIn(text).flatMap((label) => reply.findLast((each) => optionLabelOf(each.text) === label) ?? []);
   const prose = reply.filter(({ shape }) => shape !== "code");
   // An offer need not be put as a question.
   const question =

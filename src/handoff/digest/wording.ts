@@ -5,7 +5,7 @@ import { asks, type Paragraph, sentencesOf } from "./paragraphs.ts";
 const NARRATION =
   /^(?:(?:now|next|first|so|ok(?:ay)?|good|great|then|also|meanwhile|finally)\W{1,3}){0,2}(?:let me|let['’]s|i['’]ll|i will|i['’]m (?:going to|using|now)|i (?:now )?(?:need to|have (?:all|the full|everything|enough|a (?:clear|complete|good)))|(?:still )?waiting|(?:run|update|commit|check|clean|mov|start|sett)(?:n?ing|ting)? (?!is|was|[0-9a-f]{7})|report back|want me to|would you like|shall i|should i|do you want|what (?:do|would) you|you are (?:the|an?|\w+ing))\b|^(?:good|great|perfect|excellent|sure|(?:status: )?done|ok(?:ay)?|got it|understood|right|(?:good|great|fair) (?:question|call|catch|point|idea)|you['’]re (?:absolutely )?right)[.!]?$/i;
 /** Why a step is needed stays true after it is taken. */
-const GIVES_REASON = /\bneed to\b.{0,120}\b(?:because|since)\b/i;
+const GIVES_REASON = /\b(?:because|since|so that|to avoid|otherwise|rather than|instead of)\b|.{40} — .{30}/i;
 /** "Now the hook" before a call. In a summing-up, "now" says how things have become. */
 const NEXT_UP = /^(?:(?:so|ok(?:ay)?|good|great)\W{1,3})?now (?!that|it|we|the \w+ \w+s\b)/i;
 /** True when it was said, and seldom for long: who is at work, and whose move it is. */
@@ -30,7 +30,7 @@ export function substanceOf({ text, shape }: Paragraph, isOld: boolean, isBefore
   if (shape === "heading" && /^status: \w+$/i.test(text)) return "";
   if (shape !== "prose") return isOld && shape === "item" && PASSING.test(text) && text.length < SHORT_ITEM ? "" : text;
   const isStale = (sentence: string): boolean =>
-    (NARRATION.test(sentence) && !GIVES_REASON.test(sentence)) ||
+    (NARRATION.test(sentence) && !(GIVES_REASON.test(sentence) && !asks(sentence))) ||
     (isBeforeCall && NEXT_UP.test(sentence)) ||
     (isOld && (PASSING.test(sentence) || (sentence.endsWith("?") && asks(sentence))));
   const sentences = sentencesOf(text);

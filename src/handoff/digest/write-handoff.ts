@@ -3,7 +3,7 @@ import { sum } from "d3-array";
 import { titleOf } from "../../basics/session.ts";
 import type { Tokens } from "../../basics/units.ts";
 import { formatCounted, formatSome } from "../../text/format.ts";
-import { markdownCode, markdownText } from "../../text/markdown.ts";
+import { inertMarkdown, markdownCode, markdownText } from "../../text/markdown.ts";
 import { asTitle, titleOfPrompt } from "../../transcript/titles.ts";
 import type { Task } from "../../transcript/tools/tool-replies.ts";
 import { LEGEND } from "../digest-text.ts";
@@ -11,8 +11,8 @@ import type { DigestOptions } from "../digest-types.ts";
 import { keyLines } from "./commands.ts";
 import { isApprovedPlan, isReply, type ModelText } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
-import { bothEnds } from "./held-text.ts";
-import { describeRun, labelOfSpeaker, type Material, type Words } from "./material.ts";
+import { bothEnds, CUT } from "./held-text.ts";
+import { describeRun, labelOfSpeaker, labelOfText, type Material, type Words } from "./material.ts";
 import { type Paragraph, sentencesOf, withLeads } from "./paragraphs.ts";
 import { isOpenTask } from "./progress.ts";
 import { shortPath } from "./changed-files.ts";
@@ -23,8 +23,6 @@ import { isBare, soundsLikeAssent } from "./user-words.ts";
 
 /** In characters. Short sessions need less, so the mean is about that of Claude Code's own summaries. */
 const HANDOFF_LENGTH = 15_000;
-/** English and code take fewer. This holds a script whose every character is a token to about the same cost. */
-const MOST_TOKENS_A_CHARACTER = 0.55;
 const SHORT_REQUEST = 200;
 const REWIND_WARNING = "The user has just rewound this session, so its last turns may no longer count";
 const CONTINUING = /^Pick up from (?:session \S+|an earlier session): /;
@@ -33,7 +31,7 @@ const NAMES_PROBLEM = /\b(?:bug|problem|issue|cause|asks?|wants?|reports?)\b/i;
 /** Of a compaction's summary. */
 const INTENT_PART = /^Primary Request/i;
 /** In characters, for the descriptions of the first open tasks. */
-const TASK_DETAIL = [500, 200, 200, 200];
+const TASK_DETAIL = [500, 250, 250, 250, 200, 200, 150, 150];
 const MOST_READ = 6;
 const TASK_STATES: Record<string, string> = { in_progress: "in progress", pending: "to do" };
 
@@ -48,10 +46,12 @@ export function maskedTitle({ facts, messages, mask }: Material): string {
   );
 }
 
+const explains = ({ shape, text }: Paragraph): boolean => shape === "prose" && text.length > 80 && !text.endsWith(":");
+
 /** The plan itself stands among the findings, in its place in time, so that it never leads what the user said later. */
 function addPlanTitle({ draft, material, shown }: Selection, plan: ModelText, section: string): void {
   const [title, ...rest] = material.hindsight.paragraphsOf(plan);
-  const why = rest.slice(0, 3).find(({ shape, text }) => shape === "prose" && text.length > 80 && !text.endsWith(":"));
+  const why = rest.slice(0, 3).find(explains);
   const isChanged = material.messages.some(({ index }) => index > plan.index);
   const label = `- Turn ${plan.turn}. The user approved a plan${isChanged ? ", which their later words override where they differ" : " to carry out"}:`;
   const opening = oneLine(title?.text ?? "", 200);
@@ -62,6 +62,31 @@ function addPlanTitle({ draft, material, shown }: Selection, plan: ModelText, se
     );
   if (add(opening) && opening === title?.text) shown.add(title);
   if (why && add(`${opening}\n${why.text}`, draft.allow(0.08))) shown.add(why);
+}
+
+const isPlanStep = ({ shape, text }: Paragraph): boolean =>
+  shape === "heading" && /^(?:(?:step|phase|task|part) )?\d/i.test(text);
+
+/** "Implement plan.md" doesn't say what the work is. The next session can open the file, so its outline will do. */
+function addPlanFile({ draft, material, shown }: Selection, file: ModelText): void {
+  const all = material.hindsight.paragraphsOf(file);
+  const title = all.find(({ shape }) => shape === "heading");
+  const why = all
+    .slice(all.indexOf(title!) + 1)
+    .slice(0, 6)
+    .find(explains);
+  const steps = all.filter(isPlanStep);
+  const phases = steps.filter(({ text }) => /^\D/.test(text));
+  const outline = [...new Set([title, why, ...(phases.length > 0 ? phases : steps)])].filter(
+    (each) => each !== undefined,
+  );
+  const ceiling = draft.allow(0.1);
+  for (const [count, paragraph] of outline.entries()) {
+    const lines = outline.slice(0, count + 1).map(({ text }) => text);
+    const text = `${inertMarkdown(labelOfText(file, material))}\n${quoted("tool", [...lines, CUT].join("\n"))}`;
+    if (!draft.add([{ key: file, under: [SECTIONS.goal], order: file.index, text }], ceiling)) return;
+    shown.add(paragraph);
+  }
 }
 
 function addLatestRequest(selection: Selection, latest: Words[], size: number): void {
@@ -113,6 +138,9 @@ function addGoal(selection: Selection, earlier: Words[], latest: Words[]): void 
   if (plan && plan !== progress.request && plan.index < (material.messages[0]?.index ?? 0))
     addPlanTitle(selection, plan, SECTIONS.goal);
   else if (first) selection.message(first, [SECTIONS.goal], 450, ceiling);
+
+  const file = items.findLast((item): item is ModelText => item.kind === "file");
+  if (file && file.index > (items.findLast(isApprovedPlan)?.index ?? -1)) addPlanFile(selection, file);
 
   // "Look at issue 63" doesn't say what the problem is, and Claude's answer does.
   const answer =
@@ -224,9 +252,6 @@ function addReplies(selection: Selection, replies: ModelText[], share: number): 
   for (const paragraph of [...prose, ...all.filter(({ shape }) => shape === "code").toReversed()]) take([paragraph]);
 }
 
-const isPlanStep = ({ shape, text }: Paragraph): boolean =>
-  shape === "heading" && /^(?:(?:step|phase|task|part) )?\d/i.test(text);
-
 /** A plan that is being carried out, or awaits an answer, is the work itself. */
 function planInHand({ items, progress, repository }: Material): ModelText | undefined {
   const plan = items.findLast((item): item is ModelText => item.kind === "plan" && item.verdict !== "refused");
@@ -267,7 +292,7 @@ export function writeHandoff(
 ): { text: string; shown: Set<unknown> } {
   const { purpose, progress, words } = material;
   const length = options.handoffLength ?? HANDOFF_LENGTH;
-  const selection = new Selection(material, length, Math.min(budget, length * MOST_TOKENS_A_CHARACTER));
+  const selection = new Selection(material, length, budget);
   const { draft, shown } = selection;
   const size = Math.min(length, 2 * budget);
   const isLatest = ({ message }: Words): boolean =>
@@ -299,7 +324,7 @@ export function writeHandoff(
   selection.requests(earlier, 480, 0.1, 0.4);
   selection.files(0.1);
   selection.commits(0.065);
-  selection.commands(0.05);
+  selection.commands(0.06);
   if (!progress.isAnswered) addRestOfRequest(selection, latest, size);
   const plan = planInHand(material);
   if (plan) addPlan(selection, plan);

@@ -115,7 +115,8 @@ class RecordWriter {
     if (isModelText(item)) {
       const rest = this.#material.hindsight.paragraphsOf(item).filter((paragraph) => !this.#shown.has(paragraph));
       const lines = rest.map(({ text }) => text);
-      return rest.length > 0 ? `- ${labelOfSpeaker(item)}:\n${quote("model", within(lines, limit))}` : "";
+      const speaker = item.kind === "file" ? "tool" : "model";
+      return rest.length > 0 ? `- ${labelOfSpeaker(item)}:\n${quote(speaker, within(lines, limit))}` : "";
     }
     const words = this.#wordsOf.get(item);
     if (!words)
@@ -166,7 +167,7 @@ export function writeRecord(
   const messages = material.words.map(({ message }) => message);
   const [replies, reports] = [ofKind("reply"), ofKind("report", "description")];
   const conclusions = [...new Map(replies.map((reply) => [reply.turn, reply])).values()];
-  const accounts = ofKind("plan", "summary", "handoff");
+  const accounts = ofKind("plan", "summary", "handoff", "file");
   const runs = material.runs.filter(({ toolKind }) => !/^(?:tasks|plan|question)$/.test(toolKind));
   const telling = runs.filter((run) => run.check || run.outcome === "failed" || (run.toolKind === "agent" && run.text));
   const edited = repository.files.filter(({ isBulk }) => !isBulk);
@@ -221,7 +222,7 @@ export function writeRecord(
     writer.lossOf("Plans, summaries and agents' reports", [...accounts, ...reports]),
     writer.lossOf("Tool calls", runs),
     rewoundTurns > 0 ? formatCounted(rewoundTurns, "rewound turn") : "",
-    "Always: most thinking and tool output, the contents of files read, images, and text that Claude Code injected",
+    "Always: most thinking, tool output and files read, images, and text that Claude Code injected",
   ].filter(Boolean);
   const body = writer.draft.text;
   const endings = leftOut.map((_, count) =>

@@ -43,9 +43,9 @@ export function writeReminder(material: Material, summary: string): string {
   for (const line of [...uncommittedLines(repository, material, facts.branch), ...repository.notes])
     if (line.startsWith("Branch") ? !namesBranch : isLacking(line)) selection.line(SECTIONS.state, line, ceiling);
   selection.checks(draft.allow(0.15), summary);
+  selection.commands(0.2, summary);
   // A summary retells the last calls without their exact arguments.
   new Steps(selection).addOutline(draft.allow(0.2), 8);
-  selection.commands(0.1, summary);
   selection.commits(0.07, ({ hash, subject }) => !summary.includes(hash.slice(0, 7) || subject));
   selection.files(0.1, ({ path, declared }) =>
     [lastSegmentOf(path), ...declared.added].some((name) => !summary.includes(name)),

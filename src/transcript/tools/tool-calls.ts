@@ -56,6 +56,10 @@ export function targetOf({ name, input }: ToolUse): string {
 /** The folder or file that a search is confined to, or "". */
 export const searchedPathOf = ({ input }: ToolUse): string => (input.pattern ? textOf(input.path) : "");
 
+/** What the model says that a shell command is for, or "". */
+export const commandLabelOf = ({ name, input }: ToolUse): string =>
+  kindOfTool(name) === "shell" ? textOf(input.description) : "";
+
 /** The lines that a read asks for, the last not included. Undefined if it reads the file from the top, with no limit. */
 export function linesReadBy({ name, input }: ToolUse): LineRange | undefined {
   if (kindOfTool(name) !== "read" || !(input.offset || input.limit)) return undefined;
