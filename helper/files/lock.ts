@@ -6,6 +6,11 @@ import { pause } from "./stdio.ts";
 /** The client ends a status line that is overtaken by the next, and its lock then stays behind. */
 const ABANDONED: Milliseconds = 2 * SECOND;
 
+function isAbandoned(lock: string): boolean {
+  const lockedAt = changedAt(lock);
+  return lockedAt > 0 && Math.abs(Date.now() - lockedAt) > ABANDONED;
+}
+
 /** Runs `act` while no other process holds the lock file. Undefined if its turn doesn't come within `patience`. */
 export function withLock<T>(lock: string, patience: Milliseconds, act: () => T): T | undefined {
   for (const deadline = Date.now() + patience; Date.now() < deadline; pause(2)) {
@@ -13,8 +18,9 @@ export function withLock<T>(lock: string, patience: Milliseconds, act: () => T):
       closeSync(openSync(lock, "wx"));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-      const lockedAt = changedAt(lock);
-      if (lockedAt && Math.abs(Date.now() - lockedAt) > ABANDONED) attempt(() => unlinkSync(lock));
+      // One at a time, or the second to find it abandoned would remove the lock that the first has just taken.
+      if (isAbandoned(lock))
+        withLock(`${lock}.lock`, deadline - Date.now(), () => isAbandoned(lock) && attempt(() => unlinkSync(lock)));
       continue;
     }
     try {
