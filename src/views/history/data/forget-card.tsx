@@ -37,9 +37,13 @@ const forProject = (project: Project): Request => ({
   run: () => forget({ project: project.key }),
 });
 
-const forEverything = (inventory: Inventory | undefined): Request => ({
+const forEverything = (inventory: () => Inventory | undefined): Request => ({
   name: "everything",
-  loss: `This browser loses all history${inventory ? ` (${formatCounted(inventory.requests, "request")})` : ""}, your settings, prices, budget and labels, its access to your folders, and its link to the helper. Only a backup brings back sessions whose transcripts are gone.`,
+  // The count may arrive after the question has opened.
+  get loss() {
+    const count = inventory() ? ` (${formatCounted(inventory()!.requests, "request")})` : "";
+    return `This browser loses all history${count}, your settings, prices, budget and labels, its access to your folders, and its link to the helper. Only a backup brings back sessions whose transcripts are gone.`;
+  },
   run: forgetEverything,
 });
 
@@ -144,7 +148,7 @@ export function ForgetCard(props: { inventory: Inventory | undefined }): JSX.Ele
             label="Forget everything"
             data-tone="critical"
             disabled={task.running() !== null}
-            onClick={() => setAsked(forEverything(props.inventory))}
+            onClick={() => setAsked(forEverything(() => props.inventory))}
           />
         </div>
       </Show>
