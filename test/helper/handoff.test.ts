@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { beforeEach, describe, expect, test } from "vitest";
+import { HOUR } from "../../src/basics/units.ts";
 import { documentTail, parseHandoff } from "../../src/handoff/document.ts";
-import { handoffStem } from "../../src/handoff/file-name.ts";
 import { failure, machine } from "../support/each-machine.ts";
 import { ask, isRunning, savedSession } from "../support/helper-client.ts";
 import { MOVES, ROUTES, setUpMove, setUpRoute } from "../support/moved-session.ts";
@@ -255,12 +255,13 @@ describe("through the server", () => {
     expect((await save()).text).toContain("is a link");
     rmSync(handoffs);
     mkdirSync(handoffs);
-    const name = handoffStem("../../.bashrc", Date.now());
+    // The helper's zone is UTC, and its day may end meanwhile.
+    const names = [0, HOUR].map((ahead) => `${new Date(Date.now() + ahead).toISOString().slice(0, 10)}-bashrc`);
     symlinkSync(join(outside, "new"), join(handoffs, ".gitignore"));
-    for (const link of [`${name}.md`, `${name}-2.md.${server.child.pid}.tmp`])
+    for (const link of new Set(names.flatMap((name) => [`${name}.md`, `${name}-2.md.${server.child.pid}.tmp`])))
       symlinkSync(join(outside, "file"), join(handoffs, link));
     const text = `# Cart${documentTail({ ...parseHandoff(tail).source, title: "../../.bashrc" }, "")}`;
-    expect((await save({ text })).json.fileName).toBe(`${name}-2.md`);
+    expect((await save({ text })).json.fileName).toBeOneOf(names.map((name) => `${name}-2.md`));
     expect([readdirSync(outside), machine.read(join(outside, "file"))]).toEqual([["file"], "Mine"]);
   });
 

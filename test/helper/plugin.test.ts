@@ -14,7 +14,11 @@ const COLD = { context: 300_000, requestedAt: Date.now() - HOUR };
 const REFUSED = { text: undefined, reason: "api-error", status: 429, error: "rate_limit", usage: {} };
 
 let session;
-beforeEach(() => void (session = savedSession(machine)));
+beforeEach(() => {
+  session = savedSession(machine);
+  // Its age is shown to the minute, however long the tests before took.
+  COLD.requestedAt = Date.now() - HOUR;
+});
 
 const started = (settings) => pluginIn(machine, session, settings);
 const note = (name) => machine.readJson(`loadline/notes/${name}.json`);
