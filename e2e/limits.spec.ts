@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { HOUR, MINUTE, SECOND } from "../src/basics/units.ts";
 import { runAsClient, statusPayload } from "../test/support/payloads.ts";
 import { pluginIn } from "../test/support/plugin-client.ts";
@@ -141,8 +142,9 @@ test("through the helper, the page changes the status line and its thresholds an
   await app.goTo("#/settings/helper");
   for (const name of ["Zone", "MI"]) await page.getByRole("checkbox", { name, exact: true }).click();
   await page.getByLabel("Colour of Project").selectOption("bright_blue");
+  const config = machine.pathOf("loadline/config.json");
   await expect
-    .poll(() => machine.readJson("loadline/config.json"))
+    .poll(() => existsSync(config) && machine.readJson(config))
     .toEqual({
       version: 1,
       statusLineHide: ["zone", "mi"],

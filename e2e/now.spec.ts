@@ -5,6 +5,7 @@ import { expectAccessible } from "./support/axe.ts";
 import { expect, expectContext, test } from "./support/test.ts";
 
 const liveSession = (options = {}) => new Transcript({ at: Date.now() - 60_000, ...options });
+const liveRows = (app) => app.page.getByRole("region", { name: "Live sessions" }).getByRole("listitem");
 
 test("the meter follows a session, through appends and a compaction", async ({ app, machine }) => {
   const session = liveSession({ model: "claude-sonnet-4-5" })
@@ -12,7 +13,7 @@ test("the meter follows a session, through appends and a compaction", async ({ a
     .reply("Done", { input: 11, write: 400, read: 69_000, output: 1200 });
   await app.read(machine, session);
   await expect(app.meter).toContainText("69k/200k · ~35% Sonnet 4.5");
-  await expect(app.page.getByRole("listitem")).toContainText(/shop Add a cart total.*done: “Done” · (<1m|\dm).*69k/);
+  await expect(liveRows(app)).toContainText(/shop Add a cart total.*done: “Done” · (<1m|\dm).*69k/);
 
   await app.meter.focus();
   const details = app.page.getByRole("tooltip");
@@ -67,9 +68,9 @@ test("the page stays with the session last typed in, or the pinned one", async (
     .prompt("Old")
     .reply("Ok");
   await app.read(machine, shop, blog, script, old);
-  const rows = app.page.getByRole("listitem");
-  await expect(rows).toHaveCount(2);
+  const rows = liveRows(app);
   await expect(app.page.getByText("1 headless run")).toBeVisible();
+  await expect(app.page.getByRole("listitem")).toHaveCount(2);
 
   machine.save(shop.wait(20_000).reply("More", { input: 11_000 }));
   await expect(rows.filter({ hasText: "Shop work" })).toContainText("11k");
@@ -202,7 +203,7 @@ test("what was stored in format 1 still holds, and a newer format is not written
   await app.meter.focus();
   await expect(app.page.getByRole("tooltip")).toContainText("Warn 50k");
   await expect(app.page.getByRole("main")).toContainText("~$1.00");
-  await expect(app.page.getByRole("listitem").filter({ hasText: "Go" })).toContainText("Muted");
+  await expect(liveRows(app).filter({ hasText: "Go" })).toContainText("Muted");
   expect((await storedAs("loadline:folder-labels")).value.elsewhere).toBe("Work laptop");
 
   await app.reloadWith({ "loadline:pinned": { version: 2, value: ["from", "the", "future"] } });

@@ -257,10 +257,12 @@ test("the transcript scrolls as one long page, though it holds few entries", asy
   await test.step("Back returns to the place", async () => {
     const placeIn = () => new URLSearchParams(page.url().split("?")[1]).get("at");
     await expect.poll(async () => Number(placeIn() ?? Infinity)).toBeLessThan(300);
-    const entry = conversation.locator(`[data-entry="${placeIn()}"]`);
     await page.getByRole("link", { name: "Context", exact: true }).click();
     await page.goBack();
-    await expect(entry).toBeInViewport();
+    // Read only now, since the spin may have gone on until the click.
+    const place = Number(placeIn() ?? Infinity);
+    expect(place).toBeLessThan(300);
+    await expect(conversation.locator(`[data-entry="${place}"]`)).toBeInViewport();
     await conversation.hover();
   });
 
