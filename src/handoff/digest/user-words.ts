@@ -29,7 +29,7 @@ const MOVES_ON = /^ok(?:ay)?\W+(?:can|could|now|i)\b/i;
 const NOT_YET =
   /\b(?:don['’]?t|do not) (?:(?:fix|change|edit|implement|modify|do|write|make) (?:anything|any (?:code|changes))\W*(?:$|but|just|only|yet)|.{1,40}\byet\b)/i;
 const PICKED =
-  /(?<=^|\b(?:option|approach|do|with|try|take|pick|and|yes,?) |[#(])([1-9b-e]|a(?=$|[.,)]| and| [-—]))(?![\w'’/-]|\.\d)/gi;
+  /(?<=^|\b(?:option|approach|do|with|try|take|pick|and|yes,?) |[#(])([1-9b-e]|a(?=$|[.,:)]| and| [-—]))(?![\w'’/-]|\.\d)/gi;
 /** The start of a line of a log, a stack trace, a terminal or source code. */
 const MACHINE_LINE = /^(?:\s{4,}\S|\s*(?:[[{}<$❯+@|]|at |-{1,2}\w|\d[\d:/T.-]{7}|[\w.]+=|[a-z_]+: ))|[{};\\]\s*$/;
 /** People rarely type more than this. The rules in a longer message are mostly someone else's. */
