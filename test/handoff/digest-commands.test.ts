@@ -44,3 +44,8 @@ test.each([
   expect(await listedIn(ran(command))).toEqual([command]);
   expect(await listedIn(ran(command, removal))).toEqual([]);
 });
+
+test("a command whose filter matched no package is not listed", async () => {
+  const session = run(start(), "pnpm --filter app check", { result: "No projects matched the filters" });
+  expect(await listedIn(session)).toEqual([]);
+});

@@ -121,6 +121,24 @@ test("a test command that found no tests is not listed", async () => {
 });
 
 describe("what is uncommitted", () => {
+  test.each([
+    ["git status -u", "On branch main\n\tmodified:   cart.ts", "cart.ts"],
+    ["git status", "Sur la branche main\n\tmodifié :         cart.ts", "cart.ts"],
+    ["git status -uno", "On branch main\n\tmodified:   cart.ts", "tax.ts, cart.ts"],
+    ["git status", "📌 main\n📝 Modified: 2 files\n   cart.ts\n   tax.ts", "tax.ts, cart.ts"],
+  ])("after `%s` printed %j is %s", async (command, output, listed) => {
+    const session = run(edited().tool("Edit", edit("tax.ts")), command, output);
+    expect(await stateOf(session)).toContain(`not committed in this transcript: ${listed}\n`);
+  });
+
+  test("says that a file was deleted, and leaves out an edit that was taken back", async () => {
+    const session = run(edited(), "rm cart.ts").tool("Edit", edit("tax.ts", "19", "20"));
+    expect(await stateOf(session)).toContain("transcript: tax.ts, cart.ts (deleted)\n");
+    expect(await stateOf(session.tool("Edit", edit("tax.ts", "20", "19")))).toContain(
+      "transcript: cart.ts (deleted)\n",
+    );
+  });
+
   test.each(["find . -name '*.go' -exec sed -i s/a/b/ {} +", "ls | xargs sed -i s/a/b/", "npx eslint --fix ."])(
     "is unknown after `%s`, until a status",
     async (command) => {

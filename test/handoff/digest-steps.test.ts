@@ -449,3 +449,29 @@ test("the fact sheet says what a plan is for", async () => {
   const plan = `Implement the following plan:\n\n# Exact totals\n\n## Context\n\n${why}\n\nIf you need specific details from before exiting plan mode, read on.`;
   expect((await digestOf(new Transcript().prompt(plan))).factSheet).toContain(`: Exact totals\n: ${why}`);
 });
+
+test("a plan's ticked boxes are not passed on as findings", async () => {
+  const content = "Basket totals are kept in whole cents.\n\n- [x] `npm run vitest` passes for the basket package";
+  const found = await foundIn(
+    goOn(start().tool("Write", { file_path: "/home/dev/shop/plan.md", content }).reply("Done.")),
+  );
+  expect(found).toContain("whole cents");
+  expect(found).not.toContain("vitest");
+});
+
+test("the labels of a copied screen are not quoted as an earlier request", async () => {
+  const session = new Transcript().prompt("Add a cart total").reply("Done.");
+  session.prompt(
+    "Search shows these, whatever I type in the box:\nAll\nOrders\nPeople\nView details\nDiscuss\nResolve",
+  );
+  const words = await sectionIn(goOn(session.reply("Fixed.")), "The user's words");
+  expect(words).toContain("whatever I type");
+  expect(words).not.toContain("Orders");
+});
+
+test("a reminder gives an unfinished request that the summary lacks", async () => {
+  const session = () => start().reply("Done.").prompt("https://example.com/rates").tool("Read", edit("tax.ts"));
+  const latestAfter = async (summary) => sectionOf(await reminderOf(session(), { summary }), "Latest request");
+  expect(await latestAfter("The total was added.")).toContain("> https://example.com/rates");
+  expect(await latestAfter("The user linked https://example.com/rates")).toBe("");
+});

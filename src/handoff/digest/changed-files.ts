@@ -15,8 +15,8 @@ export interface ChangedFile {
   edits: number;
   /** What all its edits together wrote and removed. */
   declared: Declared;
-  /** The position of the run that last changed it. */
-  index: number;
+  /** The run that last changed it. */
+  run: ToolRun;
   /** Whether the change has since been committed or discarded, or a `git status` has not listed it. */
   isSettled: boolean;
 }
@@ -91,7 +91,9 @@ export class FileList {
     return last ? `No command in this transcript takes back the \`git stash\` of turn ${last.turn}` : "";
   }
 
-  edit({ edits, isGuess, index, commands, declared, tool }: ToolRun): void {
+  edit(run: ToolRun): void {
+    const { edits, isGuess, commands, declared, tool } = run;
+    if (this.#takesBack(run)) return;
     const isByGit = commands.some((command) => /^(?:rm|mv)$/.test(gitWordsOf(command)[0] ?? ""));
     for (const [position, { path: given, how }] of edits.entries()) {
       const path = isGuess ? this.#meant(shortPath(given, this.#project)) : shortPath(given, this.#project);
@@ -109,7 +111,7 @@ export class FileList {
         isBulk: position >= MOST_EDITED_SINGLY,
         edits: 1,
         declared: declared ?? NO_NAMES,
-        index,
+        run,
         isSettled,
       };
       for (const each of isFile ? [path] : inside.map((known) => known.path))
@@ -148,6 +150,14 @@ export class FileList {
     const listed = verb === "status" ? run.git?.status?.map((entry) => lastSegmentOf(entry)) : undefined;
     if (listed)
       this.#settleIf(({ path }) => rootOf(path) === root && !path.split("/").some((name) => listed.includes(name)));
+  }
+
+  /** An edit that is the exact reverse of a file's only one leaves it as it was. */
+  #takesBack({ edits: [edit], before, text }: ToolRun): boolean {
+    const key = edit && before && text ? fileKey(shortPath(edit.path, this.#project), this.#project) : "";
+    const file = this.files.get(key);
+    if (file?.edits !== 1 || file.run.before !== text || file.run.text !== before || file.isSettled) return false;
+    return this.#open.delete(file) && this.files.delete(key);
   }
 
   /** Git leaves alone a file that it has never held. One that is as it was before the session is no longer changed. */

@@ -45,7 +45,7 @@ export function latestChecks(
     if (run !== test && !run.showsTrouble && run.commands.some((each) => !checkKindOf(each) && !isEveryday(each)))
       return [];
     const later = runs.filter((each) => each.index > run.index);
-    const edited = files.filter(({ index, isScratch }) => index > run.index && !isScratch);
+    const edited = files.filter((file) => file.run.index > run.index && !file.isScratch);
     const notes = [
       `turn ${run.turn}`,
       run.agent && "by a subagent",

@@ -109,7 +109,7 @@ export function purposeOf({ words: [program = "", ...rest] }: SimpleCommand): st
 const TEST_TOTALS =
   /^(?:\S+:test:)?\W{0,9}(?:Tests?:?|Test Files|Test Suites:|test result: \w+\.)? *[1-9]\d* (?:passed|failed|passing|failing|(?:pass|fail)$|(?:tests?|examples?), \d+ fail)|^(?:ok {2}|FAIL)\t\S+\t/m;
 const TROUBLE =
-  /^[ \t]*(?:--- )?FAIL(?:ED)?\b|^not ok\b|^panic:|^CONFLICT |(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error\b|^[ \t]+\w*Error: |BUILD FAILED|^No tests? (?:files )?found|^\S+\.go:\d+:\d+: |^(?![^\w\n]{0,9}(?:[Ww]arn|WARN)).*?(?:not found|not recognized|No such file)|ERR_|ELIFECYCLE|^npm (?:ERR|error)/m;
+  /^[ \t]*(?:--- )?FAIL(?:ED)?\b|^not ok\b|^panic:|^CONFLICT |(?<![\w.])[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?|issues?)\b|^[#ℹ] fail [1-9]|\berror(?: TS\d+|\[E\d+\])?:|^\w*Error\b|^[ \t]+\w*Error: |BUILD FAILED|^No (?:tests? (?:files )?found|projects matched)|^\S+\.go:\d+:\d+: |^(?![^\w\n]{0,9}(?:[Ww]arn|WARN)).*?(?:not found|not recognized|No such file)|ERR_|ELIFECYCLE|^npm (?:ERR|error)/m;
 const MISMATCH = /\b(?:expected|received|want)\b|_test\.go:\d+: .*\b(?:got|should|fail)/i;
 const RESULT =
   /\b\d+ (?:pass(?:ed|ing)?|fail(?:ed|ing|ures?)?|errors?|issues?|problems?)\b|^[#ℹ] (?:pass|fail) \d|^(?:ok\s|PASS$)|^All files\s*\||\bbuilt in\b|BUILD SUCCESS|^Exit code \d/;

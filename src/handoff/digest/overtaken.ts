@@ -48,6 +48,9 @@ const COMPLAINT =
 const IDLE_PART =
   /^\W{0,4}(?:strengths|pros:|cons:|positives?\b|what(?:['’]s| is| works| looks) (?:good|well)|(?:sources|test results|test plan):?$|all user messages|current work|optional next step)/i;
 
+/** Claude ticks a plan's boxes with little regard for what was run. */
+const TICKED = /^ *- \[x\]/m;
+
 /** In turns. A gap from further back has most likely been closed by the edits since, in whatever words. */
 const OPEN_FOR = 3;
 /** In characters. A longer text that speaks of a failure says more than that there was one. */
@@ -210,7 +213,8 @@ export function overtakenAmong(
 
   return (candidate) => {
     const { source, leads, text } = candidate;
-    if (source.path) return leads.some((lead) => IDLE_PART.test(lead)) || isRewritten(candidate, items);
+    if (source.path)
+      return TICKED.test(text) || leads.some((lead) => IDLE_PART.test(lead)) || isRewritten(candidate, items);
     if (!hindsight.isOld(source)) return false;
     const said = [...leads, text].join("\n");
     if (abandoned.has(source) || doubted.has(candidate) || (source.kind === "reply" && isSpentReply(source)))

@@ -74,7 +74,8 @@ const MOST_LOGGED = 40;
 const LAST_THOUGHTS = 3;
 const PLANNED = /\b(?:add|create|implement|write|new)\b:? (?:(?:an?|new|helper|function|method) ){0,3}`(\w{6,80})\(/gi;
 /** A path in the short form, or in the long one. The first line may have lost its opening space. */
-const STATUS_ENTRY = /(?<=^(?:[ MADRCU?][MADRCU?] |[MADRC] {1,2}|\t(?:[a-z ]{1,20}: {1,12})?))[^\s:]+(?: -> \S+)?$/gm;
+const STATUS_ENTRY = /(?<=^(?:[ MADRCU?][MADRCU?] |[MADRC] {1,2}|\t(?:[^:\n]{1,24}: {1,12})?))[^\s:]+(?: -> \S+)?$/gm;
+const LONG_STATUS = /^(?:On branch |HEAD detached |nothing to commit|\t\S)/m;
 
 const opensPullRequest = ({ words }: SimpleCommand): boolean => words.slice(0, 3).join(" ") === "gh pr create";
 
@@ -88,8 +89,10 @@ function gitOutputOf({ commands }: ToolRun, line: string, result: ToolResult): G
   );
   const [verb, ...flags] = last < 0 ? [] : gitWordsOf(commands[last]!);
   const isFiltered = /^(?:head|tail|grep|wc|Select-\w+)$/.test(commands[last + 1]?.words[0] ?? "");
-  const isWholeStatus =
-    verb === "status" && flags.every((word) => /^-(?!u|-$)/.test(word)) && !isFiltered && !result.failed;
+  const isNarrowed = flags.some((word) => /^(?!-)|^--$|^-u(?:no|=)|=no$/.test(word));
+  // A wrapper such as rtk prints a form of its own, in which no entry would be found.
+  const isGitsOwn = flags.some((word) => /^-(?:b?s|-short|-porcelain)/.test(word)) || LONG_STATUS.test(output);
+  const isWholeStatus = verb === "status" && isGitsOwn && !isNarrowed && !isFiltered && !result.failed;
   const found = (pattern: RegExp): string[] => (output.match(pattern) ?? []).map(detached);
   return {
     commits: verbs.has("commit")

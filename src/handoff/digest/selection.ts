@@ -198,8 +198,10 @@ export class Selection {
   files(share: number, isWanted = (_file: ChangedFile): boolean => true): void {
     const { repository, items } = this.material;
     const files = repository.files.filter((file) => !file.isScratch && isWanted(file));
-    const worthOf = ({ isBulk, isSettled, how, edits, index }: ChangedFile): number =>
-      isBulk ? -1 : Number(!isSettled) + Number(how === "created") / 2 + Math.min(edits, 6) / 8 + index / items.length;
+    const worthOf = ({ isBulk, isSettled, how, edits, run }: ChangedFile): number =>
+      isBulk
+        ? -1
+        : Number(!isSettled) + Number(how === "created") / 2 + Math.min(edits, 6) / 8 + run.index / items.length;
     this.#list(
       SECTIONS.files,
       files,

@@ -40,9 +40,7 @@ export function uncommittedLines(
 ): string[] {
   if (status !== undefined) return realStatusLines(status);
   const last = commits.at(-1);
-  const edited = files
-    .filter((file) => !file.isSettled && !file.isScratch && !/^(?:[/~]|[A-Za-z]:)/.test(file.path))
-    .map(({ path }) => path);
+  const edited = files.filter((file) => !file.isSettled && !file.isScratch && !/^(?:[/~]|[A-Za-z]:)/.test(file.path));
   // It also shows what others changed, until git is used again.
   const lastUse = runs.findLast(({ git, commands }) =>
     commands.some((each) => {
@@ -54,7 +52,7 @@ export function uncommittedLines(
   );
   const known = new Set(files.map(({ path }) => lastSegmentOf(path)));
   const others = lastUse?.git?.status?.filter((entry) => !known.has(lastSegmentOf(entry))) ?? [];
-  const oldest = files.find(({ path }) => path === edited[0])?.index ?? Infinity;
+  const oldest = edited[0]?.run.index ?? Infinity;
   const isPartial = runs.some((run) => run.isUnseen && run.index > Math.min(oldest, last?.run.index ?? -1));
   const caveat = isPartial ? ". Unknown for other agents, whose transcripts are missing" : "";
   const byUser = messages.findLast(({ index, text }) => index > (last?.run.index ?? -1) && COMMITTED.test(text));
@@ -82,13 +80,12 @@ export function uncommittedLines(
       : hasHadTurn(messages, oldest)
         ? ". The user may have committed some since"
         : "";
+  const names = edited.map(({ path, how }) => (how === "deleted" ? `${path} (deleted)` : path)).toReversed();
   const elsewhere = last?.branch && last.branch !== branch ? `. The last commit went to ${last.branch}` : "";
   return [
     ...(branch && branch !== "HEAD" ? [`Branch, as Claude Code last recorded it: ${branch}${elsewhere}`] : []),
     ...(edited.length > 0
-      ? [
-          `Changed, and not committed in this transcript: ${formatSome(edited.toReversed(), MOST_NAMED)}${doubt}${caveat}`,
-        ]
+      ? [`Changed, and not committed in this transcript: ${formatSome(names, MOST_NAMED)}${doubt}${caveat}`]
       : []),
     ...(others.length > 0
       ? [

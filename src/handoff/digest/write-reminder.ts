@@ -16,7 +16,7 @@ const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\
 
 /** "" if the summary lacks nothing. */
 export function writeReminder(material: Material, summary: string): string {
-  const { words, repository, facts } = material;
+  const { words, repository, facts, progress } = material;
   // Room for many characters leaves only the tokens to count.
   const selection = new Selection(material, 4 * REMINDER_BUDGET, REMINDER_BUDGET);
   const { draft, ranking } = selection;
@@ -34,6 +34,10 @@ export function writeReminder(material: Material, summary: string): string {
     330,
     0.35,
   );
+  // A summary may have been begun before the last request came.
+  const latest = words.find(({ message }) => message === progress.request);
+  if (latest && !progress.isAnswered && !letters.includes(lettersOf(latest.message.text).slice(0, 40)))
+    selection.message(latest, [SECTIONS.latest], 300, draft.allow(0.1));
   const ceiling = draft.allow(0.12);
   const namesBranch = summary.split("\n").some((line) => /branch/i.test(line) && line.includes(facts.branch));
   // A summary says what was done, and seldom what was not. The lines of pull requests and worktrees end in what they give.
@@ -45,7 +49,7 @@ export function writeReminder(material: Material, summary: string): string {
   selection.checks(draft.allow(0.15), summary);
   selection.commands(0.2, summary);
   // A summary retells the last calls without their exact arguments.
-  new Steps(selection).addOutline(draft.allow(0.2), 8);
+  new Steps(selection).addOutline(draft.allow(0.2), progress.isAnswered ? 4 : 8);
   selection.commits(0.07, ({ hash, subject }) => !summary.includes(hash.slice(0, 7) || subject));
   selection.files(0.1, ({ path, declared }) =>
     [lastSegmentOf(path), ...declared.added].some((name) => !summary.includes(name)),
