@@ -26,9 +26,9 @@ function longSession() {
 }
 
 /** 120k of context, with one file read twice and one rebuild after a pause. Its last request was a minute ago. */
-function heavySession() {
+function heavySession(at = Date.now() - HOUR - MINUTE) {
   const read = ["Read", { file_path: "/home/dev/shop/src/cart.js" }];
-  const transcript = new Transcript({ at: Date.now() - HOUR - MINUTE })
+  const transcript = new Transcript({ at })
     .prompt("Fix the cart")
     .tool(...read, { result: "x".repeat(180_000), counts: { write: 20_000 } })
     .tool(...read, { result: "x".repeat(120_000), counts: { read: 20_000, write: 60_000 } })
@@ -383,7 +383,8 @@ test("the report downloads, and history stands in once the transcript is gone", 
 });
 
 test("each view fits 360 px, cuts off no figure, and has no accessibility finding", async ({ app, machine }) => {
-  const main = heavySession()
+  // No date and time take more room.
+  const main = heavySession(Date.parse("2026-05-20T09:30Z"))
     .compact()
     .tool("Bash", { command: "x".repeat(300) }, { failed: true, counts: { write: 990_000 } });
   await open(app, machine, "", main.reply(`| a | b |\n|-|-|\n| ${"wide".repeat(40)} | [c](https://example.com) |`));

@@ -3,11 +3,14 @@ import type { SessionSummary } from "../../../basics/session.ts";
 import type { CompactionDetails } from "../../../session/cache-details.ts";
 import { createDetails } from "../../../state/details.ts";
 import { sessionHref } from "../../../state/route.ts";
-import { formatEstimate, formatKnownCost, formatMoment, formatTokens, UNKNOWN } from "../../../text/format.ts";
+import { formatEstimate, formatKnownCost, formatTokens, UNKNOWN } from "../../../text/format.ts";
 import { figureColumn } from "../../ui/columns.ts";
 import { type Column, DataTable } from "../../ui/data-table.tsx";
+import { timeColumn } from "../cells.tsx";
 
 const sizeText = (tokens: number | null): string => (tokens === null ? UNKNOWN : formatTokens(tokens));
+
+const TIME = timeColumn<CompactionDetails>((row) => row.at);
 
 export function Compactions(props: { session: SessionSummary }): JSX.Element {
   // These figures are settled once a request has followed the last compaction, so a later append asks for nothing.
@@ -19,10 +22,10 @@ export function Compactions(props: { session: SessionSummary }): JSX.Element {
     {
       id: "compaction",
       label: "Compaction",
-      narrowWidth: 8,
+      narrowWidth: 7,
       cell: (row) => (
         <>
-          {formatMoment(row.at)} <span class="muted wide-only">{row.automatic ? "automatic" : "manual"}</span>
+          {TIME.cell(row)} <span class="muted wide-only">{row.automatic ? "automatic" : "manual"}</span>
         </>
       ),
       href: ({ uuid }) =>
