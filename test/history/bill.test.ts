@@ -238,6 +238,14 @@ describe("savings", () => {
     expect(Object.fromEntries(savings.map((saving) => [saving.change, saving.savedUsd]))).toEqual(expected);
   });
 
+  it("blames no server when a rewind to the first prompt announces the tools again", async () => {
+    const session = new Transcript().reply("a", { read: 17_000, write: 33_000 });
+    session.reply("b", { read: 50_000, write: 30_000 }).attachment({ type: "deferred_tools_delta" });
+    const { savings, bill } = await figures(session.reply("c", { read: 17_000, write: 31_000 }));
+    expect(savings).toEqual([]);
+    expect(bill.find(({ cause }) => cause === "setupRebuild").costUsd).toBe(0);
+  });
+
   it("prices a fresh start after a break, standard speed and cheaper subagents, the largest first", async () => {
     const session = new Transcript().reply("a", { write: 20_000 }).reply("b", { read: 20_000, write: 115_000 });
     session.wait(DAY).reply("c", { write: 135_000 });

@@ -77,9 +77,10 @@ function causeOf(previous: Call, call: Call, idle: Milliseconds, isCompacted: bo
   if (differs("clientVersion")) return ["setup", `Claude Code update, ${before.clientVersion} to ${now.clientVersion}`];
   if (DIAGNOSED_CHANGES.has(now.missReason)) return ["setup", DIAGNOSED_CHANGES.get(now.missReason)!];
   if (!EMPTY_DIAGNOSTICS.has(now.missReason)) return ["diagnostic", `API diagnostic: ${inWords(now.missReason)}`];
-  if (now.toolsChanged) return ["setup", "Changed tools"];
-  if (call.cacheRead === 0) return ["unknown", "Unknown: nothing at all was read from the cache"];
   const shrank = previous.context - call.context;
+  // After a rewind to the first prompt, the client announces the same tools again.
+  if (now.toolsChanged && shrank < SMALLEST_REBUILD) return ["setup", "Changed tools"];
+  if (call.cacheRead === 0) return ["unknown", "Unknown: nothing at all was read from the cache"];
   return [
     "unknown",
     shrank >= SMALLEST_REBUILD ? `Unknown: the context also shrank by ${formatTokens(shrank)}` : "Unknown",
