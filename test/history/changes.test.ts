@@ -185,6 +185,24 @@ describe("did it help?", () => {
     ]);
   });
 
+  it.each([
+    { fastDays: 3, counted: 3 },
+    { fastDays: 10, counted: 17 },
+  ])("counts $counted sessions as saved after $fastDays in fast mode", async ({ fastDays, counted }) => {
+    const sessions = Array.from({ length: 30 }, (_, day) => {
+      const speed = day >= 3 && day < 3 + fastDays ? "fast" : "standard";
+      return new Transcript({ id: `day-${day}`, at: START + day * DAY }).reply("a", {
+        input: 1,
+        output: 40_000,
+        speed,
+      });
+    });
+    // Fast mode's surcharge is 1.00 a day.
+    expect((await contentViewIn(await withContents(...sessions))).made).toMatchObject([
+      { changes: ["Fast mode off"], sessions: counted, usd: expect.closeTo(counted, 3) },
+    ]);
+  });
+
   it("stops counting once the change is undone", async () => {
     const { made } = await viewOf(9, (day) => ({ servers: day < 3 || day > 4 ? ["db"] : [] }));
     expect(made).toMatchObject([{ sessions: 2 }]);

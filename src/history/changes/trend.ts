@@ -21,6 +21,8 @@ const COMPARED = 5;
 /** With fewer days, each session is a point. */
 const LEAST_DAYS = 3;
 const STEADY = 3;
+/** What was undone before it had lasted this many sessions was only tried. */
+const HABIT = 10;
 const NAMES_LISTED = 2;
 
 /** Null where it is not known. */
@@ -153,7 +155,19 @@ const growthBy = ({ of, before, after }: Shift): Tokens =>
 
 const subjectOf = (shift: Shift): string => (shift.of === "load" ? (shift.before ?? shift.after)!.item.unit : shift.of);
 
-/** Each shift counts until the next one of the same thing. */
+/**
+ * The index of the first session that a shift no longer counts for: the next shift of the same thing. One that ends a
+ * trial counts only for as many sessions as the trial had, since nothing says that the trial would have gone on.
+ */
+function endOf(shift: Shift, { sessions, shifts }: Timeline): number {
+  const same = shifts.filter((other) => subjectOf(other) === subjectOf(shift));
+  const at = same.indexOf(shift);
+  const [previous, end] = [same[at - 1], same[at + 1]?.index ?? sessions.length];
+  if (!previous || previous.before !== shift.after) return end;
+  const lasted = shift.index - previous.index;
+  return lasted < HABIT ? Math.min(end, shift.index + lasted) : end;
+}
+
 function savedSince(snapshot: Snapshot, shifts: Shift[], timeline: Timeline): Mark["saved"] {
   const [saving, sessions] = [new Set<Shift>(), new Set<Setup>()];
   let usd = 0;
@@ -162,8 +176,7 @@ function savedSince(snapshot: Snapshot, shifts: Shift[], timeline: Timeline): Ma
   const netShare = removed > 0 ? -sum(shifts, growthBy) / removed : 0;
   for (const shift of shifts) {
     if (shift.of === "load" && netShare <= 0) continue;
-    const next = timeline.shifts.find((other) => other.index > shift.index && subjectOf(other) === subjectOf(shift));
-    for (const setup of timeline.sessions.slice(shift.index, next?.index)) {
+    for (const setup of timeline.sessions.slice(shift.index, endOf(shift, timeline))) {
       const saved = savedBy(snapshot, shift, setup);
       if (saved === null) continue;
       usd += shift.of === "load" ? saved * netShare : saved;
