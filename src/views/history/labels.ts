@@ -53,7 +53,7 @@ export const PROJECT: Column<{ projectName?: string }> = textColumn("Project", (
 export const LAST_USED: Column<{ lastHour: EpochMs }> = {
   id: "Last used",
   label: "Last used",
-  width: 7.5,
+  width: 8.5,
   cell: (row) => (row.lastHour ? plainDay(row.lastHour) : UNKNOWN),
   sortKey: (row) => row.lastHour,
 };
