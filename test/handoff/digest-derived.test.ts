@@ -144,7 +144,7 @@ describe("what is uncommitted", () => {
     async (command) => {
       const session = run(start(), command);
       expect(await stateOf(session)).toContain("Uncommitted: unknown, since a command in turn 1 may have changed");
-      expect(await stateOf(run(session, "git status --short"))).toContain("Uncommitted: none known");
+      expect(await stateOf(run(session, "git status --short"))).toContain("Uncommitted: none of the edits");
     },
   );
 

@@ -201,7 +201,7 @@ describe("git", () => {
     );
     expect(await stateOf(session)).toContain("not committed in this transcript: docs/b.md\n");
     expect(await stateOf(run(session, "git status --short"))).toContain(
-      "Uncommitted: none known from this transcript\n",
+      "Uncommitted: none of the edits in this transcript\n",
     );
   });
 

@@ -475,3 +475,12 @@ test("a reminder gives an unfinished request that the summary lacks", async () =
   expect(await latestAfter("The total was added.")).toContain("> https://example.com/rates");
   expect(await latestAfter("The user linked https://example.com/rates")).toBe("");
 });
+
+test("what was written earlier in unfinished work says that Claude's last remarks came after it", async () => {
+  const content = "The basket code is correct, so route the ticket to the specifier.";
+  const session = start().tool("Write", { file_path: "/home/dev/shop/findings.md", content });
+  for (const name of "abc") session.tool("Write", { file_path: `/home/dev/shop/${name}.md`, content: "" });
+  expect(await foundIn(session)).toContain("findings.md:\n: The basket");
+  session.reply("That is a defect after all.").tool("Read", edit("cart.ts"));
+  expect(await foundIn(session)).toContain("findings.md. From before Claude's last remarks:");
+});

@@ -131,8 +131,16 @@ export function labelOfMessage({ how, about, images, turn }: UserMessage, projec
 export const labelOfSpeaker = ({ kind, verdict }: ModelText): string =>
   SPEAKERS[kind] + (kind === "plan" ? `, ${verdict ? `which the user ${verdict}` : "not yet approved"}` : "");
 
-export function labelOfText(text: ModelText, { hindsight, project }: Material): string {
-  const caveat = (hindsight.precedesEdits(text) || hindsight.isReworked(text)) && "Said before later edits";
+export function labelOfText(text: ModelText, { hindsight, progress, project }: Material): string {
+  // The steps are printed first, and may have overturned it.
+  const isBeforeSteps =
+    !/^(?:thought|file)$/.test(text.kind) &&
+    text.index > hindsight.unfinished &&
+    text.index < (progress.lastReplies.at(-1)?.index ?? -1);
+  const caveat =
+    hindsight.precedesEdits(text) || hindsight.isReworked(text)
+      ? "Said before later edits"
+      : isBeforeSteps && "From before Claude's last remarks";
   const file = text.path
     ? `${text.kind === "file" ? "," : ""} ${oneLine(shortPath(text.path, project).replace(/^.*[/\\](?=memory[/\\])/, ""), 160)}`
     : "";

@@ -72,7 +72,7 @@ export function uncommittedLines(
   );
   const none = writer
     ? `Uncommitted: unknown, since a command in turn ${writer.turn} may have changed files`
-    : "Uncommitted: none known from this transcript";
+    : "Uncommitted: none of the edits in this transcript";
   const doubt = byUser
     ? `. But the user spoke of their own commit in turn ${byUser.turn}, which may hold these`
     : hidden
