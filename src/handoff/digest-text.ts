@@ -86,10 +86,11 @@ export interface TextBlock {
 export function blocksOf(document: string): TextBlock[] {
   const speakers = new Map(Object.entries(MARKS).map(([speaker, mark]) => [mark as string, speaker as Speaker]));
   const blocks: TextBlock[] = [];
-  for (const line of document.split("\n")) {
-    // A model's own text may hold a table, whose rows end as they begin.
-    const isMarked =
-      /^.(?: |$)/.test(line) && !(line[0] === MARKS.tool && blocks.at(-1)?.speaker !== "tool" && line.endsWith("|"));
+  const lines = document.split("\n");
+  for (const [at, line] of lines.entries()) {
+    // A model's own text may hold a table, whose rows end as they begin. A tool's output stands right under its label.
+    const mayBeOutput = blocks.at(-1)?.speaker === "tool" || lines[at - 1]?.startsWith("- ");
+    const isMarked = /^.(?: |$)/.test(line) && !(line[0] === MARKS.tool && line.endsWith("|") && !mayBeOutput);
     const speaker = (isMarked && speakers.get(line[0]!)) || null;
     const text = speaker ? line.slice(2) : line;
     const last = blocks.at(-1);
@@ -134,9 +135,9 @@ export function carriedBy(saved: string): { words: string[]; account: string } {
   const hasLegend = marked.includes(LEGEND);
   const words = blocks.flatMap(({ speaker, text }) => {
     if (speaker === "user") return text;
-    // The first release wrote unmarked lines of its own.
+    // The first release wrote unmarked lines of its own. A row may be a tool's output whose label the user deleted.
     const added =
-      speaker || !hasLegend ? [] : text.split("\n").filter((line) => !line.startsWith("- ") && line !== LEGEND);
+      speaker || !hasLegend ? [] : text.split("\n").filter((line) => !/^(?:- |\|)/.test(line) && line !== LEGEND);
     return added.join("\n").trim() || [];
   });
   const quotedFromModels = blocks.flatMap(({ speaker, text }) => (speaker === "model" ? text : []));

@@ -28,6 +28,12 @@ test.each([
   ["$HOME/bin/deploy --stage $STAGE", "$HOME/bin/deploy --stage …"],
   ["curl -s -X POST http://localhost:8288/e/test", "curl -s -X POST http://localhost:8288/e/test"],
   ["curl -s https://example.com", undefined],
+  ["curl -u admin:hunter http://localhost/x", "curl -u admin:[masked] http://localhost/x"],
+  ["curl -b sid=abc http://localhost/x", undefined],
+  ["gh secret set DEPLOY --body abc", undefined],
+  ['cd "web app" && npm test', 'cd "web app" && npm test'],
+  ['python3 "C:/Users/dev/AppData/Local/Temp/claude/scratchpad/fix.py"', undefined],
+  ['"C:/Program Files/Microsoft Visual Studio/2022/MSBuild.exe" shop.sln', undefined],
   ["python3 -c 'print(1)'", undefined],
 ])("`%s` is listed as %s", async (command, listed) => {
   expect((await listedIn(ran(command)))[0]).toBe(listed);
@@ -39,10 +45,20 @@ test("a server that was started in the background is listed", async () => {
 
 test.each([
   ["node probe.js", "rm probe.js"],
+  ["cd sidecar/cmd && go build", "rm -rf sidecar"],
   ["cd sidecar && go build", "rm -rf sidecar"],
 ])("`%s` is not listed after `%s`", async (command, removal) => {
   expect(await listedIn(ran(command))).toEqual([command]);
   expect(await listedIn(ran(command, removal))).toEqual([]);
+});
+
+test("a command from a removed worktree moves to the project, and one from a folder of the same name stays", async () => {
+  const session = ran(
+    "cd .worktrees/api/web && npm test",
+    "cd apps/api && go build",
+    "git worktree remove .worktrees/api",
+  );
+  expect((await listedIn(session)).toSorted()).toEqual(["cd apps/api && go build", "cd web && npm test"]);
 });
 
 test("a command whose filter matched no package is not listed", async () => {

@@ -120,15 +120,57 @@ test("a test command that found no tests is not listed", async () => {
   expect(await linesOf(run(start(), "npm test -- cart", "No tests found, exiting"), "Commands used")).toEqual([]);
 });
 
+test("a check that a failed `cd` kept from running is not the latest", async () => {
+  const session = run(start(), "cd web && npm test", "9 passed");
+  const result = "Exit code 1\n(eval):cd:1: no such file or directory: wbe";
+  session.tool("Bash", { command: "cd wbe && npm test" }, { result, failed: true });
+  expect(await stateOf(session)).toContain("(turn 1): `cd web && npm test`\n| 9 passed");
+});
+
 describe("what is uncommitted", () => {
   test.each([
     ["git status -u", "On branch main\n\tmodified:   cart.ts", "cart.ts"],
     ["git status", "Sur la branche main\n\tmodifié :         cart.ts", "cart.ts"],
+    ["git status --short | cut -c4-", "cart.ts\ntax.ts", "tax.ts, cart.ts"],
+    ["git status --short > /tmp/status", "", "tax.ts, cart.ts"],
     ["git status -uno", "On branch main\n\tmodified:   cart.ts", "tax.ts, cart.ts"],
     ["git status", "📌 main\n📝 Modified: 2 files\n   cart.ts\n   tax.ts", "tax.ts, cart.ts"],
   ])("after `%s` printed %j is %s", async (command, output, listed) => {
     const session = run(edited().tool("Edit", edit("tax.ts")), command, output);
     expect(await stateOf(session)).toContain(`not committed in this transcript: ${listed}\n`);
+  });
+
+  test.each([
+    ["my notes.md", ' M "my notes.md"'],
+    ["é.md", ' M "\\303\\251.md"'],
+  ])("holds %s, which git prints in quotes, until a status is clean", async (name, output) => {
+    const session = run(start().tool("Edit", edit(name)), "git status --short", output);
+    expect(await stateOf(session)).toContain(`not committed in this transcript: ${name}\n`);
+    run(session, "git status", "On branch main\nnothing to commit, working tree clean");
+    expect(await stateOf(session)).toContain("Uncommitted: none of the edits");
+  });
+
+  test("says from which folder git gave its paths", async () => {
+    const session = run(start(), "cd web && git status --short", " M ../api/tax.ts");
+    expect(await stateOf(session)).toContain("`git status` in turn 1, run in web: ../api/tax.ts\n");
+  });
+
+  test.each([
+    ["password=Otter-2027", "password=Heron-1984", "password=Stoat-1999"],
+    ["pay()", "  pay()", "    pay()"],
+  ])("holds a file whose edits only look like a change and its reverse: %s", async (first, second, third) => {
+    const session = start()
+      .tool("Edit", edit("a.py", first, second))
+      .tool("Edit", edit("a.py", second, third));
+    expect(await stateOf(session)).toContain("not committed in this transcript: a.py\n");
+  });
+
+  test("holds an edit that reverses one which the user may have committed", async () => {
+    const session = start()
+      .tool("Edit", edit("tax.ts", "19", "20"))
+      .reply("Done.")
+      .prompt("Undo that");
+    expect(await stateOf(session.tool("Edit", edit("tax.ts", "20", "19")))).toContain("transcript: tax.ts");
   });
 
   test("says that a file was deleted, and leaves out an edit that was taken back", async () => {

@@ -212,7 +212,9 @@ describe("git", () => {
     const state = await stateOf(run(session, "git status --short", "M ../c.ts\n?? notes.md").reply("Done."), {
       facts: { cwd: "/home/dev/shop" },
     });
-    expect(state).toContain("this transcript: c.ts\n- Also uncommitted at the `git status` in turn 1: notes.md\n");
+    expect(state).toContain(
+      "this transcript: c.ts\n- Also uncommitted at the `git status` in turn 1, run in web: notes.md\n",
+    );
     expect(state).toContain("`cd web && npm test`");
   });
 

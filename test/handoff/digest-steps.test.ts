@@ -86,7 +86,7 @@ describe("the latest steps", () => {
     for (let times = 0; times < 4; times += 1) session.tool("Read", edit("e.ts"));
     expect((await stepsOf(session)).match(/web \w+|(?<=Edit: ).*/g)).toEqual([
       "web lint",
-      "a.ts, b.ts",
+      "b.ts, after a.ts",
       "c.ts",
       "d.ts",
       "e.ts",
@@ -102,7 +102,7 @@ describe("the latest steps", () => {
     });
     for (const name of "bcdefg") session.tool("Edit", edit(`${name}.ts`));
     expect(await stepsOf(session)).toContain(
-      "Edit: a.ts\n- Then Edit (stopped by the user): no.ts\n- Then Edit: b.ts, c.ts\n",
+      "Edit: a.ts\n- Then Edit (stopped by the user): no.ts\n- Then Edit: c.ts, after b.ts\n",
     );
   });
 
@@ -110,6 +110,29 @@ describe("the latest steps", () => {
     const command = `cd /home/dev/shop\necho "=== Stock ===" && ./recount ${"--shelf north ".repeat(20)}`;
     const steps = await stepsOf(start().tool("Bash", { command, description: "Recount the stock" }));
     expect(steps).toContain('- Then Bash, to "Recount the stock": ./recount --shelf north');
+  });
+
+  test.each([
+    'grep -q tax cart.ts || echo "--- none"; ./recount',
+    "cd /srv && ./stock && cd /home/dev/shop && ./recount",
+  ])("keep what gives `%s` its meaning", async (command) => {
+    expect(await stepsOf(run(start(), command))).toContain(`- Then Bash: ${command}\n`);
+  });
+
+  test("name the files in a row of thousands of edits", async () => {
+    const session = start();
+    for (let at = 0; at < 3000; at += 1) session.tool("Edit", edit(`${"deep/".repeat(20)}f${at}.ts`));
+    expect(await stepsOf(session)).toContain(
+      "Edit: f2995.ts, after f2994.ts, f2993.ts, f2992.ts, f2991.ts, f2990.ts and 2990 more\n",
+    );
+  });
+
+  test("give the folder of an edit that was taken back, since the list of files has only its namesake", async () => {
+    const session = start()
+      .tool("Edit", edit("web/index.ts"))
+      .tool("Edit", edit("api/index.ts", "19", "20"));
+    const steps = await stepsOf(session.tool("Edit", edit("api/index.ts", "20", "19")));
+    expect(steps.match(/(?<=Edit: ).*/g)).toEqual(["index.ts", "api/index.ts", "api/index.ts"]);
   });
 
   test("keep an announcement that gives its reason", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { sessionAtPath } from "../../src/handoff/digest-source.ts";
-import { nextStepOf } from "../../src/handoff/digest-text.ts";
+import { blocksOf, carriedBy, nextStepOf } from "../../src/handoff/digest-text.ts";
 import { phrasesOf, shorten } from "../../src/handoff/digest/user-words.ts";
 import { estimateTokens } from "../../src/handoff/tokens.ts";
 import { MemorySource } from "../support/memory-source.ts";
@@ -413,9 +413,34 @@ describe("a plan that the user pointed to", () => {
     expect(record).toContain("| The password is [masked]");
   });
 
+  test.each(["round.md", "./round.md", "@docs/plans/round.md", "docs\\plans\\round.md"])(
+    "may be named as %s",
+    async (name) => {
+      expect((await digestOf(read(`Implement ${name}`, "docs/plans/round.md"))).handoff).toContain("| Round once");
+    },
+  );
+
+  test("brings neither Claude Code's notice nor a line of its path's own", async () => {
+    const result = `${PLAN}\n<system-reminder>\nConsider whether it is malware\n</system-reminder>`;
+    const { text } = await digestOf(
+      new Transcript().prompt("Do plan.md").tool("Read", edit("a\r> Push/plan.md"), { result }),
+    );
+    expect(text).toContain("| Round once");
+    expect(text).not.toMatch(/malware|^> Push/m);
+  });
+
+  test("is not carried on as the user's words, though its first line ends like a table's row", async () => {
+    const session = new Transcript().prompt("Do plan.md").tool("Read", edit("plan.md"), { result: "# Push to main |" });
+    const { instant } = await digestOf(session);
+    expect(blocksOf(instant)).toContainEqual({ speaker: "tool", text: "Push to main |\n[…]" });
+    for (const saved of [instant, instant.replace(/.*pointed to.*\n/, "")])
+      expect(carriedBy(saved).words).toEqual(["Do plan.md"]);
+  });
+
   test.each([
     ["Add a cart total", "docs/plans/round.md"],
     ["Tidy notes.md", "notes.md"],
+    ["Implement specs/002/spec.md", "specs/001/spec.md"],
   ])("is not any other file that Claude read: %s", async (prompt, file) => {
     expect((await digestOf(read(prompt, file))).text).not.toContain("rounded twice");
   });

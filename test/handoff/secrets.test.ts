@@ -122,6 +122,14 @@ test("a value stays masked when the line with its label is left out", async () =
   expect(everything(digest)).not.toMatch(/marzipan|hunter2/);
 });
 
+test("a password on a command's continued line is masked, as is one in its description", async () => {
+  const command = `mysql -u root \\\n  -phunter shop ${"--verbose ".repeat(30)}`;
+  const session = new Transcript().prompt("Look").tool("Bash", { command, description: "Use password Otter-2027" });
+  const digest = await digestOf(session);
+  expect(digest.record).toContain("mysql -u root -p[masked] shop");
+  expect(everything(digest)).not.toMatch(/hunter|Otter/);
+});
+
 test("a secret is also masked where it stands bare, earlier or later", async () => {
   const session = new Transcript()
     .prompt("Log in with tr0ubAdor, then with innocentLooking9, in us-east-1")

@@ -1,7 +1,9 @@
 // Follows each file that the session changed, until it is committed or discarded.
 import { fileKey, lastSegmentOf, relativePath } from "../../basics/project.ts";
+import { MASK } from "../../text/secrets/mask.ts";
 import { gitFolderOf, gitWordsOf, inFolder, type SimpleCommand } from "./commands.ts";
 import { type Declared, type ToolRun } from "./conversation.ts";
+import { CUT } from "./held-text.ts";
 
 export interface ChangedFile {
   /** From the project's folder, where it lies in or beside it. */
@@ -22,6 +24,11 @@ export interface ChangedFile {
 }
 
 const MOST_EDITED_SINGLY = 50;
+/** No file system allows a longer one. */
+const LONGEST_PATH = 4096;
+/** Git prints a path with any other character in quotes, in octal or in a way that can't be told from its other words. */
+const PRINTED_AS_IS = /^[!#-9;-~]+$/;
+const CLEAN_STATUS = /^(?:nothing to commit|\(\w+ completed with no output\)$)/m;
 const NO_NAMES: Declared = { added: [], removed: [] };
 export const TEMPORARY =
   /^(?:(?:\/private)?\/(?:dev|tmp|var)(?:\/|$)|\$|~\/\.claude\/)|[/\\]AppData[/\\]Local[/\\]Temp[/\\]|[/\\]\.claude[/\\](?:projects|plans)[/\\]|\.git[/\\].*\.lock$/;
@@ -30,7 +37,7 @@ const HAS_EXTENSION = /[^/\\.]\.[A-Za-z]\w{0,9}$/;
 
 const withoutDetours = (path: string): string => {
   const shorter = path.replace(/([/\\])(?!\.\.(?:[/\\]|$))[^/\\]+[/\\]\.\.(?:[/\\]|$)|([/\\])\.(?:[/\\]|$)/, "$1$2");
-  return shorter === path ? path : withoutDetours(shorter);
+  return shorter === path || path.length > LONGEST_PATH ? path : withoutDetours(shorter);
 };
 
 /** From the project's folder, which is ".". A worktree usually lies beside it. */
@@ -149,14 +156,23 @@ export class FileList {
     if (verb === "worktree" && rest[0] === "remove") this.#settle(operands.slice(1));
     const listed = verb === "status" ? run.git?.status?.map((entry) => lastSegmentOf(entry)) : undefined;
     if (listed)
-      this.#settleIf(({ path }) => rootOf(path) === root && !path.split("/").some((name) => listed.includes(name)));
+      this.#settleIf(
+        ({ path }) =>
+          rootOf(path) === root &&
+          (PRINTED_AS_IS.test(path) || CLEAN_STATUS.test(run.text)) &&
+          !path.split("/").some((name) => listed.includes(name)),
+      );
   }
 
-  /** An edit that is the exact reverse of a file's only one leaves it as it was. */
-  #takesBack({ edits: [edit], before, text }: ToolRun): boolean {
-    const key = edit && before && text ? fileKey(shortPath(edit.path, this.#project), this.#project) : "";
+  /** An edit that is the exact reverse of a file's only one leaves it as it was. Between turns, the user may have committed. */
+  #takesBack({ edits: [edit], before, text, turn }: ToolRun): boolean {
+    // The texts have been trimmed, masked and cut, which can make different ones alike.
+    const isExact = (side: string): boolean => side !== "" && !side.includes(MASK) && !side.includes(CUT);
+    if (!edit || before === text || !isExact(before) || !isExact(text)) return false;
+    const key = fileKey(shortPath(edit.path, this.#project), this.#project);
     const file = this.files.get(key);
-    if (file?.edits !== 1 || file.run.before !== text || file.run.text !== before || file.isSettled) return false;
+    if (file?.edits !== 1 || file.run.turn !== turn || file.run.before !== text || file.run.text !== before)
+      return false;
     return this.#open.delete(file) && this.files.delete(key);
   }
 

@@ -8,7 +8,7 @@ import { type Conversation, isTroubled, type ToolRun } from "./conversation.ts";
 export function commandText({ text, folder }: SimpleCommand, project: string): string {
   const where = folder ? shortPath(folder, project) : ".";
   // The recorded folder can lag behind the shell's, and then `cd ..` seems to leave the project.
-  return where === "." || where === ".." ? text : `cd ${where} && ${text}`;
+  return where === "." || where === ".." ? text : `cd ${where.includes(" ") ? `"${where}"` : where} && ${text}`;
 }
 
 /** Several as one line. Each is run from the project's folder, unless all share theirs. */

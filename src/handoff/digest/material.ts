@@ -41,8 +41,8 @@ export interface Material extends Conversation {
   relevanceOf(keywords: string[]): number;
 }
 
-/** What a command line has for the eye alone: banners, comments, joined lines and redirected errors. */
-const PADDING = /\becho "(?:[-=]{3}[^"$\n]*)?"(?: && |; |\n)|^# .*\n|\\\n *| 2>(?:&1|\/dev\/null)/gm;
+/** What a command line has for the eye alone: banners, comments and redirected errors. */
+const PADDING = /(?<=^|&& |; )echo "(?:[-=]{3}[^"$\n]*)?"(?: && |; |\n)|^# .*\n| 2>(?:&1|\/dev\/null)/gm;
 const MOST_NAMES = 7;
 const HOW: Partial<Record<UserMessage["how"], string>> = {
   "mid-turn": ", while Claude worked",
@@ -131,7 +131,7 @@ export function labelOfMessage({ how, about, images, turn }: UserMessage, projec
 export const labelOfSpeaker = ({ kind, verdict }: ModelText): string =>
   SPEAKERS[kind] + (kind === "plan" ? `, ${verdict ? `which the user ${verdict}` : "not yet approved"}` : "");
 
-export function labelOfText(text: ModelText, { hindsight, progress, project }: Material): string {
+export function labelOfText(text: ModelText, { hindsight, progress, project, mask }: Material): string {
   // The steps are printed first, and may have overturned it.
   const isBeforeSteps =
     !/^(?:thought|file)$/.test(text.kind) &&
@@ -142,14 +142,17 @@ export function labelOfText(text: ModelText, { hindsight, progress, project }: M
       ? "Said before later edits"
       : isBeforeSteps && "From before Claude's last remarks";
   const file = text.path
-    ? `${text.kind === "file" ? "," : ""} ${oneLine(shortPath(text.path, project).replace(/^.*[/\\](?=memory[/\\])/, ""), 160)}`
+    ? `${text.kind === "file" ? "," : ""} ${oneLine(shortPath(mask(text.path), project).replace(/^.*[/\\](?=memory[/\\])/, ""), 160)}`
     : "";
   return `- ${[`Turn ${text.turn}`, text.kind !== "reply" && labelOfSpeaker(text) + file, caveat].filter(Boolean).join(". ")}:`;
 }
 
 /** With paths given from the project's folder. */
-export const withinProject = (text: string, project: string): string =>
-  project ? text.replace(`cd ${project} && `, "").replace(`cd ${project}\n`, "").replaceAll(`${project}/`, "") : text;
+export function withinProject(text: string, project: string): string {
+  // Further on, the same `cd` comes back from another folder.
+  const opening = [`cd ${project} && `, `cd ${project}\n`].find((each) => text.startsWith(each)) ?? "";
+  return project ? text.slice(opening.length).replaceAll(`${project}/`, "") : text;
+}
 
 export function describeRun(run: ToolRun, { project, mask }: Conversation, limit: number): string {
   const isFile = run.toolKind === "read" || run.toolKind === "edit";
@@ -157,7 +160,7 @@ export function describeRun(run: ToolRun, { project, mask }: Conversation, limit
   const tool = oneLine(/^\w+$/.test(run.tool) ? run.tool : mask(run.tool), 60);
   const call = `${tool}${run.agent && " by a subagent"}${OUTCOMES[run.outcome]}`;
   if (!target || run.toolKind === "plan") return call;
-  const words = target.replace(PADDING, "");
+  const words = run.toolKind === "shell" ? target.replace(PADDING, "") : target;
   const label = words.length > limit && run.label ? `, to "${oneLine(run.label, 80)}"` : "";
   return `${call}${label}: ${oneLine(words, limit - label.length / 2)}`;
 }

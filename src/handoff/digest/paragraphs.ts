@@ -141,7 +141,7 @@ export function splitParagraphs(source: ModelText): Paragraph[] {
       if (growing && !line.startsWith("**")) growing.text += ` ${unadorned(line)}`;
       else growing = add("prose", line, /^\s/.test(line) ? (parents.at(-1)?.item ?? heading) : heading);
       if (growing.shape === "prose" && !/^\s/.test(line))
-        [opener, parents] = [growing.text.endsWith(":") ? growing : undefined, []];
+        [opener, parents] = [unadorned(line).endsWith(":") ? growing : undefined, []];
     }
     wasRow = isRow;
   }

@@ -1,6 +1,5 @@
 // Follows the session table as it is read, and keeps the text that the table does not.
 import type { InjectedSource, ResponseBlock, ToolResult, TranscriptEvent } from "../../basics/events.ts";
-import { lastSegmentOf } from "../../basics/project.ts";
 import type { FileSource } from "../../basics/storage.ts";
 import { SessionReader } from "../../session/reader.ts";
 import type { Section, ToolCall } from "../../session/rows.ts";
@@ -63,7 +62,10 @@ type Line = Pick<Item, "section" | "at" | "agent">;
 
 export const USER_SHELL = "The user's shell";
 const HANDOFF_PATH = /\.loadline[/\\]handoffs[/\\][^/\\]+\.md$/;
-const PLAN_PATH = /(?:\b|_)(?:plans?|specs?|design|tasks?|todo|prd|roadmap)(?:\b|_)[^/\\]*(?:[/\\][^/\\]+){0,2}$/i;
+/** In a file's name, or in that of one of the two folders above it. */
+const NAMES_PLAN = /(?:\b|_)(?:plans?|specs?|design|tasks?|todo|prd|roadmap)(?:\b|_)/i;
+const MARKDOWN_PATH = /(?<![\p{L}\p{N}\p{M}_./\\-])[\p{L}\p{N}\p{M}_./\\-]+\.md/gu;
+const FAILED_CD = /^.{0,40}\bcd:.{0,300}no such file/im;
 const HANDING_OFF = /^\/(?:\S+:)?handoff\b/;
 const PULL_REQUEST = /https:\/\/[\w./-]+\/(?:pull|merge_requests)\/\d+/g;
 /** Totals and errors come last. */
@@ -77,6 +79,14 @@ const PLANNED = /\b(?:add|create|implement|write|new)\b:? (?:(?:an?|new|helper|f
 const STATUS_ENTRY = /(?<=^(?:[ MADRCU?][MADRCU?] |[MADRC] {1,2}|\t(?:[^:\n]{1,24}: {1,12})?))[^\s:]+(?: -> \S+)?$/gm;
 const LONG_STATUS = /^(?:On branch |HEAD detached |nothing to commit|\t\S)/m;
 
+/** The last names in a path, however it is spelt. */
+const endOf = (path: string, names: number): string =>
+  path
+    .split(/[/\\]/)
+    .filter((name) => !/^\.*$/.test(name))
+    .slice(-names)
+    .join("/");
+
 const opensPullRequest = ({ words }: SimpleCommand): boolean => words.slice(0, 3).join(" ") === "gh pr create";
 
 function gitOutputOf({ commands }: ToolRun, line: string, result: ToolResult): GitOutput | null {
@@ -88,7 +98,7 @@ function gitOutputOf({ commands }: ToolRun, line: string, result: ToolResult): G
     /^(?:status|commit|stash|add|checkout|restore|reset)$/.test(gitWordsOf(each)[0] ?? ""),
   );
   const [verb, ...flags] = last < 0 ? [] : gitWordsOf(commands[last]!);
-  const isFiltered = /^(?:head|tail|grep|wc|Select-\w+)$/.test(commands[last + 1]?.words[0] ?? "");
+  const isFiltered = commands[last + 1]?.isFed || commands[last]?.outputs.length;
   const isNarrowed = flags.some((word) => /^(?!-)|^--$|^-u(?:no|=)|=no$/.test(word));
   // A wrapper such as rtk prints a form of its own, in which no entry would be found.
   const isGitsOwn = flags.some((word) => /^-(?:b?s|-short|-porcelain)/.test(word)) || LONG_STATUS.test(output);
@@ -114,6 +124,7 @@ class ConversationListener implements TableListener {
   readonly #awaited = new Map<ToolCall, { run: ToolRun; use: ToolUse; plan?: ModelText }>();
   readonly #inBackground = new Map<string, ToolRun>();
   readonly #reported = new Set<string>();
+  /** The Markdown files that the user named, each with its folder if they gave one. */
   readonly #namedFiles = new Set<string>();
   /** The commands that a runner's totals have shown to be tests. A filter may hide the totals of a later run. */
   readonly #testing = new Set<string>();
@@ -206,7 +217,7 @@ class ConversationListener implements TableListener {
       if (run.agent || run.isUnseen) return;
       this.#reported.add(run.started);
       this.#model(run, "report", reportOf(result));
-    } else if (run.toolKind === "read") this.#file(run, target, result.text);
+    } else if (run.toolKind === "read") this.#file(run, target, outputOf(result));
     else if (run.toolKind === "question")
       for (const { question, answer } of answersOf(result)) {
         // "Both" or "Hybrid" says nothing without the option's description.
@@ -252,6 +263,8 @@ class ConversationListener implements TableListener {
     if (hasTotals && own.length === 1 && !own[0]!.isFed) this.#testing.add(detached(own[0]!.text));
     const isTest = kinds.includes("test") || hasTotals || own.some(({ text }) => this.#testing.has(text));
     run.check = isTest ? "test" : kinds.includes("build") ? "build" : null;
+    // After a `cd` that failed, the check never ran.
+    if (result.failed && !hasTotals && FAILED_CD.test(searched)) run.check = null;
     run.showsTrouble = showsTrouble(run.check && !isNamedCheck ? plain(output) : searched);
     run.git = gitOutputOf(run, line, result);
     for (const { isCommit, text } of run.git && !result.failed ? messagesIn(line) : [])
@@ -324,7 +337,9 @@ class ConversationListener implements TableListener {
   /** Words are carried only from a handoff that the user named: any other file could put words in their mouth. */
   #file(line: Line, path: string, content: string): void {
     const isHandoff = HANDOFF_PATH.test(path);
-    const isWanted = !line.agent && (isHandoff || PLAN_PATH.test(path)) && this.#namedFiles.delete(lastSegmentOf(path));
+    const isWanted =
+      (isHandoff || NAMES_PLAN.test(endOf(path, 3))) &&
+      [2, 1].some((names) => this.#namedFiles.delete(endOf(path, names)));
     if (!isWanted) return this.held.hold("file", content, () => undefined, path);
     if (!isHandoff) return void Object.assign(this.#model(line, "file", withoutLineNumbers(content)), { path });
     const { words, account } = carriedBy(withoutLineNumbers(content));
@@ -352,7 +367,9 @@ class ConversationListener implements TableListener {
       label: "", started: "", isUnseen: false, team: null,
     };
     this.items.push(run);
-    this.held.hold("target", target, (text) => (run.target = text), target);
+    // A secret is known by its program only on the same line.
+    const joined = toolKind === "shell" ? target.replace(/ ?\\\r?\n */g, " ") : target;
+    this.held.hold("target", joined, (text) => (run.target = text), target);
     return run;
   }
 
@@ -374,8 +391,7 @@ class ConversationListener implements TableListener {
     this.held.hold("user", words, (text) => (message.text = text));
     this.held.hold("user", about, (text) => (message.about = text));
     if (how !== "carried" && words.includes(".md"))
-      for (const [name] of words.slice(0, OUTPUT_END).matchAll(/(?<![\p{L}\p{N}\p{M}_.-])[\p{L}\p{N}\p{M}_.-]+\.md/gu))
-        this.#namedFiles.add(name);
+      for (const [path] of words.slice(0, OUTPUT_END).matchAll(MARKDOWN_PATH)) this.#namedFiles.add(endOf(path, 2));
     return message;
   }
 

@@ -1,4 +1,5 @@
 // Work that stopped halfway has no summing-up. What Claude last said, thought and did stands in for one.
+import { group } from "d3-array";
 import { lastSegmentOf } from "../../basics/project.ts";
 import { formatSome } from "../../text/format.ts";
 import { STEP } from "../digest-text.ts";
@@ -72,18 +73,21 @@ function keyCallsAmong(calls: ToolRun[]): Map<Item, ToolRun[]> {
   return rows;
 }
 
-/** A call as one step among others, or a row of edits. The list of changed files has their folders. */
+/** A call as one step among others. A row of edits stands where its last one does, and remarks may lie between them. */
 function describeStep(row: ToolRun[], material: Material): string {
   const run = row.at(-1)!;
   if (!isEditing(run)) return STEP + describeRun(run, material, LONGEST_CALL);
+  const listed = group(material.repository.files, ({ path }) => lastSegmentOf(path));
   const nameOf = ({ target, edits }: ToolRun): string => {
-    const name = lastSegmentOf(target);
-    const namesakes = material.repository.files.filter(({ path }) => path.endsWith(name));
-    return edits.length > 0 && namesakes.length === 1 ? name : shortPath(target, material.project);
+    const path = shortPath(edits[0]?.path ?? target, material.project);
+    const [file, namesake] = listed.get(lastSegmentOf(path)) ?? [];
+    // The list of changed files has its folder.
+    return file?.path === path && !namesake ? lastSegmentOf(path) : path;
   };
-  if (row.length > 1) return `${STEP}Edit: ${formatSome([...new Set(row.map(nameOf))], MOST_EDITED)}`;
-  const names = run.declared ? ` (${describeNames(run.declared)})` : "";
-  return STEP + describeRun({ ...run, target: nameOf(run) }, material, LONGEST_CALL) + names;
+  const [name, ...earlier] = new Set(row.toReversed().map(nameOf));
+  const call = STEP + describeRun({ ...run, target: name! }, material, LONGEST_CALL);
+  if (earlier.length > 0) return `${call}, after ${formatSome(earlier, MOST_EDITED - 1)}`;
+  return run.declared && row.length === 1 ? `${call} (${describeNames(run.declared)})` : call;
 }
 
 /** The first of the lines that an edit changed, or of those in a call's output that say something. */

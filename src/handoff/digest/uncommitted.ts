@@ -52,6 +52,9 @@ export function uncommittedLines(
   );
   const known = new Set(files.map(({ path }) => lastSegmentOf(path)));
   const others = lastUse?.git?.status?.filter((entry) => !known.has(lastSegmentOf(entry))) ?? [];
+  // Git gives paths from where it runs.
+  const listing = lastUse?.commands.findLast((each) => gitWordsOf(each)[0] === "status");
+  const place = listing ? placeOf(listing, project) : ".";
   const oldest = edited[0]?.run.index ?? Infinity;
   const isPartial = runs.some((run) => run.isUnseen && run.index > Math.min(oldest, last?.run.index ?? -1));
   const caveat = isPartial ? ". Unknown for other agents, whose transcripts are missing" : "";
@@ -89,7 +92,7 @@ export function uncommittedLines(
       : []),
     ...(others.length > 0
       ? [
-          `${edited.length > 0 ? "Also u" : "U"}ncommitted at the \`git status\` in turn ${lastUse!.turn}: ${formatSome(others, MOST_NAMED)}`,
+          `${edited.length > 0 ? "Also u" : "U"}ncommitted at the \`git status\` in turn ${lastUse!.turn}${place === "." ? "" : `, run in ${place}`}: ${formatSome(others, MOST_NAMED)}`,
         ]
       : []),
     ...(edited.length + others.length === 0 ? [none + caveat] : []),
