@@ -36,9 +36,8 @@ const PASSING_VALUE = /(?<=\b[A-Z_]+=)"?(?:\$|\/tmp\b)\S*|(?<= )"?\$(?!\{?(?:HOM
 const USELESS =
   /(?:^|&& )(?:do|then|"…") |\n|\$(?!\{?(?:HOME|PWD)\b)|\/tmp\b|\b(?:python3?|node|bun|perl|ruby|php|(?:ba|z)?sh) -[cepr] | (?:--)?(?:help|version)\b/;
 const IN_TEMP = /^(?:\/private)?\/tmp\/|[/\\]AppData[/\\]Local[/\\]Temp\b/;
-/** Everyday programs, when they call GitHub, read a file on a branch or try the project's own server, with no secret. */
-const INSTRUCTIVE =
-  /^(?:gh (?!pr (?:create|merge)|secret set)|git show \S+:|curl(?!.* (?:-\w*b|--cookie) ) .*\/\/(?:localhost|127\.0\.0\.1)\b)/;
+/** Everyday programs, when they call GitHub, read a file on a branch or try the project's own server. */
+const INSTRUCTIVE = /^(?:gh (?!pr (?:create|merge))|git show \S+:|curl .*\/\/(?:localhost|127\.0\.0\.1)\b)/;
 
 const isInstructive = (command: SimpleCommand): boolean =>
   !command.isFed &&

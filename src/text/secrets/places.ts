@@ -5,6 +5,9 @@ import { SHAPE, type Shape, shapeOf } from "./shape.ts";
 
 const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|(?!-)([^\s"'\x60]{1,200}))`;
 const after = (start: RegExp): RegExp => new RegExp(start.source + ARGUMENT, "dg");
+/** A backslash carries the command on to the next line. */
+const optionOf = (program: RegExp, option: RegExp): RegExp =>
+  after(new RegExp(String.raw`\b(?:${program.source})\b(?:[^\n|;&]|(?<=\\)\n){0,200}?\s${option.source}`));
 
 /** The value is the last group that matched. It is masked if it has at least the shape given. */
 const PLACES: [RegExp, Shape][] = [
@@ -29,10 +32,14 @@ const PLACES: [RegExp, Shape][] = [
   [/ (?:-u|--user)[ =]?["']?([^\s:"']{16,200}):/dg, SHAPE.hash],
   [after(/@[\w-]{1,60}\.[a-z.]{2,12}["'`*]{0,2}(?: ?[/|:,] ?| and | )/), SHAPE.password],
   // Programs whose short option for a password is known, then any program's.
-  [after(/\b(?:mysql\w{0,8}|mariadb|7z[az]?|rar|unrar)\b[^\n|;&]{0,200}? -p/), SHAPE.words],
-  [after(/\b(?:sshpass|(?:login|mongo\w{0,8})\b[^\n|;&]{0,200}?) -p ?/), SHAPE.words],
-  [after(/\b(?:redis-cli\b[^\n|;&]{0,200}? -a|ldap\w{3,8}\b[^\n|;&]{0,200}? -w) /), SHAPE.words],
-  [after(/\b(?:sqlcmd|bcp|zip|unzip|mosquitto_\w{3}|ssh-keygen)\b[^\n|;&]{0,200}? -[PN] ?/), SHAPE.words],
+  [optionOf(/mysql\w{0,8}|mariadb|7z[az]?|rar|unrar/, /-p/), SHAPE.words],
+  [optionOf(/login|mongo\w{0,8}/, /-p ?/), SHAPE.words],
+  [after(/\bsshpass -p ?/), SHAPE.words],
+  [optionOf(/redis-cli/, /-a /), SHAPE.words],
+  [optionOf(/ldap\w{3,8}/, /-w /), SHAPE.words],
+  [optionOf(/sqlcmd|bcp|zip|unzip|mosquitto_\w{3}|ssh-keygen/, /-[PN] ?/), SHAPE.words],
+  [optionOf(/gh secret set/, /(?:-b|--body)[ =]/), SHAPE.words],
+  [optionOf(/curl/, /-[a-zA-Z]{0,4}b /), SHAPE.harmless],
   [after(/ (?:-[pPwa]|-pw|\/p:|p:) ?/), SHAPE.password],
   [after(/ -k /), SHAPE.hash],
   [
