@@ -1,5 +1,5 @@
 // Lists of sessions are searched and cut here, so that the page gets only the rows that it shows.
-import { isWithin, lastSegmentOf, projectPathOf } from "../basics/project.ts";
+import { isWithin, lastSegmentOf, projectGroupOf, projectPathOf } from "../basics/project.ts";
 import { type SessionFacts, type SessionSummary, titleOf } from "../basics/session.ts";
 import type { EpochMs } from "../basics/units.ts";
 import { filterRows } from "../text/tables.ts";
@@ -47,6 +47,6 @@ export function listSessions(state: EngineState, query: ListQuery): SessionList 
 
 /** Every project's path, by name. */
 export const listProjects = (state: EngineState): string[] =>
-  [...new Set(everySession(state).map(({ cwd }) => projectPathOf(cwd)))]
+  [...new Set(everySession(state).map(({ cwd }) => projectGroupOf(cwd)))]
     .filter(Boolean)
     .toSorted((a, b) => lastSegmentOf(a).localeCompare(lastSegmentOf(b)));

@@ -3,6 +3,7 @@ import { longHistory } from "../../bench/support/long-history.ts";
 import { DAY } from "../../src/basics/units.ts";
 import { Engine } from "../../src/engine/engine.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { listProjects, listSessions } from "../../src/engine/session-list.ts";
 import { DIMENSION, DIMENSIONS } from "../../src/history/dimensions.ts";
 import { rangesOf } from "../../src/history/query/filter.ts";
 import { seriesOf } from "../../src/history/query/periods.ts";
@@ -162,8 +163,12 @@ describe("places", () => {
       "/home/dev/workspaces/notes/diary",
     ];
     const sessions = cwds.map((cwd, index) => new Transcript({ id: `s${index}`, cwd }).reply("a"));
-    const found = await exported(await indexed(filesOf(...sessions)));
-    expect(counts(found.projects, "name")).toEqual({ shop: 2, blog: 1, game: 2, site: 2, diary: 1 });
+    const engine = await indexed(filesOf(...sessions));
+    expect(counts((await exported(engine)).projects, "name")).toEqual({ shop: 2, blog: 1, game: 2, site: 2, diary: 1 });
+    const projects = listProjects(engine);
+    expect(projects.map((project) => listSessions(engine, { count: 9, project }).sessions.length)).toEqual([
+      1, 1, 2, 2, 2,
+    ]);
   });
 
   it("counts a call that is in two folders once", async () => {
