@@ -65,6 +65,17 @@ describe("a checkpoint", () => {
     expect(costing).toHaveBeenCalledTimes(2);
   });
 
+  it("knows its calls again in a later fork, also once as many new ones have come", async () => {
+    const { session, source, store } = largeFolder();
+    await report(source, store);
+    const later = new Transcript({ id: "later" });
+    for (let count = 0; count < MANY; count += 1) later.reply("", { input: MANY + count });
+    for (const added of [session.fork("second"), later, long.fork("third")]) {
+      source.write(added.path, added.text);
+      expect(billOf(await indexed(source, store))).toEqual(billOf(await indexed(source)));
+    }
+  });
+
   it("changes no sum, whatever happens after it", () =>
     forAllAsync({ numRuns: 3 }, fc.shuffledSubarray(STEPS, { minLength: STEPS.length }), async (steps) => {
       const { session, source, grow, store } = largeFolder();

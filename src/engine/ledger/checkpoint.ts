@@ -9,6 +9,8 @@ export const BUILD = typeof HASH_OF_SOURCES === "string" ? HASH_OF_SOURCES : "un
 
 export interface Checkpoint {
   build: string;
+  /** The slots of its `CallIndex`. */
+  index: Uint32Array;
   /** The rows of each call that has more than one, the billed row first. */
   copies: number[][];
   /** The sessions that have sums, each with the index in `sums` at which its sums end. */

@@ -1,6 +1,7 @@
-import { group, sum } from "d3-array";
+import { sum } from "d3-array";
 import { type Call, fullerOf, isFuller, tokensOf } from "../../basics/call.ts";
 import type { AgentFacts, SessionFacts } from "../../basics/session.ts";
+import { CallIndex } from "./call-index.ts";
 import {
   CallTable,
   COLUMN,
@@ -15,7 +16,6 @@ import {
 import { BUILD, type Checkpoint } from "./checkpoint.ts";
 import { type ContentRecord, replaces } from "./content-record.ts";
 import { agentKeyOf, copyKeyOf, Forgotten, projectKeyOf, sessionKeyOf } from "./forgotten.ts";
-import { KeyIndex } from "./key-index.ts";
 import { LimitLog } from "./limit-log.ts";
 import { mergeAgentFacts, mergeSessionFacts } from "./merge-facts.ts";
 import { emptySegment, HISTORY_VERSION, type Segment } from "./segment.ts";
@@ -69,9 +69,7 @@ export class Ledger {
   hasLeftOut = false;
   /** How many rows were linked or added up since the last checkpoint. */
   rowsWorkedOn = 0;
-  readonly #index = new KeyIndex();
-  /** The rows of a checkpoint, until a new call needs them in the index. */
-  #unindexed = 0;
+  readonly #index = new CallIndex(this.table);
   /** By row. */
   #copies: (Copies | null)[] = [];
   readonly #listeners = new Set<(sessionId: string) => void>();
@@ -103,30 +101,21 @@ export class Ledger {
 
   /** Makes room for this many more calls at once. */
   reserve(calls: number): void {
-    if (calls === 0) return;
-    const { table } = this;
-    table.reserve(calls);
-    this.#index.reserve(2 * (calls + this.#unindexed));
-    for (let row = 0; row < this.#unindexed; row += 1) {
-      this.#index.claim(wideOf(table, row, COLUMN.inputKey), row);
-      const requestKey = wideOf(table, row, COLUMN.requestKey);
-      if (requestKey !== 0) this.#index.claim(requestKey, row);
-    }
-    this.#unindexed = 0;
+    this.table.reserve(calls);
+    this.#index.reserve(calls);
   }
 
   /** Makes an empty ledger the one that gave this segment and checkpoint. It takes their arrays over. */
-  restore(segment: Segment, { copies, summed, sums }: Checkpoint): void {
+  restore(segment: Segment, { index, copies, summed, sums }: Checkpoint): void {
     const { table } = this;
     this.add({ ...segment, calls: emptySegment().calls });
     table.takeOver(segment.calls);
-    this.#unindexed = table.length;
+    this.#index.slots = index;
     this.#copies = Array<Copies | null>(table.length).fill(null);
     this.#fileRows();
     for (const rows of copies) {
-      const bySession = group(rows, (row) => labelOfRow(table, row).session);
-      const linked = { billed: rows[0]!, bySession };
-      for (const row of rows) this.#copies[row] = linked;
+      const linked: Copies = { billed: rows[0]!, bySession: new Map() };
+      for (const row of rows) this.#link(row, linked);
     }
     let start = 0;
     for (const [id, end] of summed) this.#session(id).sums = sums.subarray(start, (start = end));
@@ -142,7 +131,7 @@ export class Ledger {
     let end = 0;
     const summed = sessions.map(({ id, sums }): [string, number] => (all.set(sums!, end), [id, (end += sums!.length)]));
     this.rowsWorkedOn = 0;
-    return { build: BUILD, copies, summed, sums: all };
+    return { build: BUILD, index: this.#index.slots.slice(), copies, summed, sums: all };
   }
 
   /** Adds all of a segment that is not forgotten. `isFresh` says that it was read from the files just now. */
@@ -252,9 +241,8 @@ export class Ledger {
   /** Returns the row that was added or improved. */
   #addCall(calls: PackedCalls, index: number, append: (index: number) => number, touched: Set<string>): number | null {
     const fresh = this.table.length;
-    const requestKey = wideOf(calls, index, COLUMN.requestKey);
-    const byInput = this.#index.claim(wideOf(calls, index, COLUMN.inputKey), fresh);
-    const byRequest = requestKey === 0 ? fresh : this.#index.claim(requestKey, fresh);
+    const byInput = this.#index.rowWith(wideOf(calls, index, COLUMN.inputKey)) ?? fresh;
+    const byRequest = this.#index.rowWith(wideOf(calls, index, COLUMN.requestKey)) ?? fresh;
     if (byInput === fresh && byRequest === fresh) return append(index);
 
     const call = unpackCall(calls, index);
@@ -283,6 +271,7 @@ export class Ledger {
       const id = labelOfRow(calls, index).session;
       if (session?.id !== id) touched.add((session = this.#session(id)).id);
       session.rows.push(row);
+      this.#index.add(row);
       this.#copies.push(null);
       this.rowsWorkedOn += 1;
       return row;
@@ -298,13 +287,19 @@ export class Ledger {
     });
     const billed = this.#copies[row]?.billed ?? row;
     for (const record of this.#recordsOf(row)) {
-      const { session } = labelOfRow(this.table, record);
-      const rivals = copies.bySession.get(session) ?? [];
-      copies.bySession.set(session, [...rivals, record]);
-      if (rivals.length > 0) this.#revise([...rivals, record]);
-      this.#copies[record] = copies;
+      const rivals = this.#link(record, copies);
+      if (rivals.length > 1) this.#revise(rivals);
     }
     this.#bill(copies, billed, touched);
+  }
+
+  /** Returns the call's records in the row's session, itself included. */
+  #link(row: number, copies: Copies): number[] {
+    const { session } = labelOfRow(this.table, row);
+    const rivals = copies.bySession.get(session)?.concat(row) ?? [row];
+    copies.bySession.set(session, rivals);
+    this.#copies[row] = copies;
+    return rivals;
   }
 
   #bill(copies: Copies, candidate: number, touched: Set<string>): void {
