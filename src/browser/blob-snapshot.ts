@@ -1,9 +1,10 @@
 import type { FileSnapshot } from "../basics/storage.ts";
-import { type Bytes, KIB } from "../basics/units.ts";
+import { type Bytes, KIB, MIB } from "../basics/units.ts";
 
 /** Below this, setting up a stream costs more than the read. */
 const ONE_READ: Bytes = 16 * KIB;
-const CHUNK: Bytes = 512 * KIB;
+/** As much as Chromium holds ready for a stream, so that one read takes it all. */
+const CHUNK: Bytes = 2 * MIB;
 
 // Fresh buffers for every chunk pile up faster than they are collected.
 const spareBuffers: ArrayBuffer[] = [];
