@@ -271,7 +271,9 @@ export class Engine implements EngineState {
       this.#checkpointTimer = setTimeout(() => void this.settled(), CHECKPOINT_DELAY);
     }
     if (this.#history.isSaved) return;
-    const delay = SAVE_DELAY[!this.#isWatched ? "unwatched" : isBulk ? "bulk" : "live"];
+    // What comes in during a listing is little, and once stored it can't hold up "Up to date".
+    const isReading = [...this.folders.values()].some(({ status }) => status.phase === "reading");
+    const delay = SAVE_DELAY[!this.#isWatched ? "unwatched" : isReading ? "bulk" : "live"];
     if (endsRead) this.#save();
     else this.#saveTimer ??= setTimeout(() => this.#save(), delay);
   }

@@ -220,7 +220,8 @@ export class FolderTracker implements Feed {
     const isSweepDue = wasUnreachable || (!this.#sweeping && (this.#isSweepAsked || Date.now() >= this.#nextSweepAt));
     const root = await this.#readRoot(isSweepDue);
     if (!root) return;
-    this.#watch();
+    const isListed = this.#unread !== null;
+    if (isListed) this.#watch();
     if (isSweepDue) void this.#sweepAll(wasUnreachable, false);
 
     for (const [path, changedAt] of this.#hot) if (Date.now() - changedAt > STAYS_HOT) this.#hot.delete(path);

@@ -179,6 +179,23 @@ describe("watching", () => {
     expect(engine.summaryOf(session.id)).toMatchObject({ lastRequest: { context: 1000 }, totals: null });
   });
 
+  it("stores a live session's work during a long listing, and watches only after it", async () => {
+    const session = started();
+    const status = JSON.stringify({ pid: 1, sessionId: session.id, cwd: session.cwd, status: "busy" });
+    const files = spied(new MemorySource({ ...filesOf(session), "sessions/1.json": status }));
+    let finish;
+    const listing = new Promise((resolve) => (finish = resolve));
+    const list = (path) => (path === "projects" ? listing.then(() => files.list(path)) : files.list(path));
+    const [watch, store] = [vi.fn(), new MemoryStore()];
+    await watching({ ...files, list, watch }, store);
+    expect(store.entries.size).toBe(1);
+    await vi.advanceTimersByTimeAsync(5000);
+    expect(watch).not.toHaveBeenCalled();
+    finish();
+    await vi.advanceTimersByTimeAsync(10);
+    expect(watch).toHaveBeenCalledWith("projects", expect.anything());
+  });
+
   it("says when the folder is out of reach, and recovers by itself", async () => {
     const session = started();
     const source = spied(new MemorySource(filesOf(session)));
