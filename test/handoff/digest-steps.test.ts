@@ -507,3 +507,10 @@ test("what was written earlier in unfinished work says that Claude's last remark
   session.reply("That is a defect after all.").tool("Read", edit("cart.ts"));
   expect(await foundIn(session)).toContain("findings.md. From before Claude's last remarks:");
 });
+
+test("numbered answers come with the numbered questions, and not with a later list of steps", async () => {
+  const session = start().reply("1. Round up?\n2. Which currency?\n\nThen:\n\n1. Write the test\n2. Write the code");
+  const latest = await sectionIn(session.prompt("1. yes\n2. euros"), "Latest request");
+  expect(latest).toContain(": 1. Round up?\n: 2. Which currency?\n");
+  expect(latest).not.toContain("Write the");
+});

@@ -195,7 +195,11 @@ export const isBare = (message: UserMessage): boolean =>
 
 /** What a bare message answers, out of the reply before it: the options that it names, and the closing question. */
 export function questionOf({ text }: UserMessage, reply: Paragraph[]): Paragraph[] {
-  const picked = labelsIn(text).flatMap((label) => reply.findLast((each) => optionLabelOf(each.text) === label) ?? []);
+  const labels = labelsIn(text);
+  const labelled = (label: string): Paragraph[] => reply.filter((each) => optionLabelOf(each.text) === label);
+  // A reply may number its steps as well as its questions, and several numbered answers are to the questions.
+  const questions = labels.flatMap((label) => labelled(label).findLast((each) => asks(each.text)) ?? []);
+  const picked = questions.length > 1 ? questions : labels.flatMap((label) => labelled(label).at(-1) ?? []);
   const prose = reply.filter(({ shape }) => shape !== "code");
   // An offer need not be put as a question.
   const question =
