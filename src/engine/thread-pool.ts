@@ -6,7 +6,7 @@ import { type StartWorker, WorkerBridge } from "./worker-bridge.ts";
 const STOPPED = "The reader stopped unexpectedly.";
 const IDLE_LIFE: Milliseconds = 10 * SECOND;
 /** Files are scanned in runs, since each message to a thread and each stream in a browser has a fixed cost. */
-const RUN_FILES = 50;
+const RUN_FILES = 20;
 const RUN_BYTES: Bytes = 32 * MIB;
 /** While one run waits for its bytes or its answer, another is scanned. */
 const USUAL_RUNS = { thread: 2, here: 2 };
