@@ -6,7 +6,6 @@ import type { LineLocation, ResponseBlock, ToolResult, TranscriptEvent } from ".
 import { hashText } from "../basics/hash.ts";
 import { plainText } from "../basics/text.ts";
 import { CallTable } from "../engine/ledger/call-table.ts";
-import { KeyIndex } from "../engine/ledger/key-index.ts";
 import { excerptOf } from "../text/format.ts";
 import { subjectOfPrompt } from "../transcript/titles.ts";
 import { clientReminder, loadsTools, sizeOfValue, skillNameOf } from "../transcript/attachments.ts";
@@ -15,6 +14,7 @@ import { messageOf } from "../transcript/readable.ts";
 import { targetOf } from "../transcript/tools/tool-calls.ts";
 import { CompactRow, CompactToolCall, TextBlocks } from "./compact-rows.ts";
 import type { Request, Row, Section, ToolCall } from "./rows.ts";
+import { KeyIndex } from "./key-index.ts";
 import { Thread } from "./thread.ts";
 import { ToolCalls } from "./tool-calls.ts";
 

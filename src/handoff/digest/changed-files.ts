@@ -155,13 +155,14 @@ export class FileList {
     if (verb === "stash") this.#stash(rest, run);
     if (verb === "worktree" && rest[0] === "remove") this.#settle(operands.slice(1));
     const listed = verb === "status" ? run.git?.status?.map((entry) => lastSegmentOf(entry)) : undefined;
-    if (listed)
-      this.#settleIf(
-        ({ path }) =>
-          rootOf(path) === root &&
-          (PRINTED_AS_IS.test(path) || CLEAN_STATUS.test(run.text)) &&
-          !path.split("/").some((name) => listed.includes(name)),
-      );
+    if (!listed) return;
+    const isClean = CLEAN_STATUS.test(run.text);
+    this.#settleIf(
+      ({ path }) =>
+        rootOf(path) === root &&
+        (isClean || PRINTED_AS_IS.test(path)) &&
+        !path.split("/").some((name) => listed.includes(name)),
+    );
   }
 
   /** An edit that is the exact reverse of a file's only one leaves it as it was. Between turns, the user may have committed. */

@@ -297,9 +297,9 @@ class ConversationListener implements TableListener {
       return;
     }
     if (!call || (agent && !["edit", "shell", "agent", "tasks"].includes(kindOfTool(block.name)))) return;
-    const where = searchedPathOf(block);
-    const run = this.#run(line, block.name, targetOf(block) + (where && ` in ${where}`), folder);
-    if (!agent && targetOf(block).length > LONG_COMMAND)
+    const [target, where] = [targetOf(block), searchedPathOf(block)];
+    const run = this.#run(line, block.name, target + (where && ` in ${where}`), folder);
+    if (!agent && target.length > LONG_COMMAND)
       this.held.hold("target", commandLabelOf(block), (text) => (run.label = text));
     const plan = run.toolKind === "plan" ? this.#model(line, "plan", planOf(block)) : undefined;
     this.#awaited.set(call, { run, use: block, plan });
@@ -341,9 +341,13 @@ class ConversationListener implements TableListener {
       (isHandoff || NAMES_PLAN.test(endOf(path, 3))) &&
       [2, 1].some((names) => this.#namedFiles.delete(endOf(path, names)));
     if (!isWanted) return this.held.hold("file", content, () => undefined, path);
-    if (!isHandoff) return void Object.assign(this.#model(line, "file", withoutLineNumbers(content)), { path });
-    const { words, account } = carriedBy(withoutLineNumbers(content));
-    for (const text of words) this.#user(line, "carried", text);
+    const text = withoutLineNumbers(content);
+    if (!isHandoff) {
+      this.#model(line, "file", text).path = path;
+      return;
+    }
+    const { words, account } = carriedBy(text);
+    for (const each of words) this.#user(line, "carried", each);
     this.#model(line, "handoff", account);
   }
 
@@ -367,7 +371,7 @@ class ConversationListener implements TableListener {
       label: "", started: "", isUnseen: false, team: null,
     };
     this.items.push(run);
-    // A secret is known by its program only on the same line.
+    // Continued lines are joined before masking, so that the masker sees the text as it is quoted.
     const joined = toolKind === "shell" ? target.replace(/ ?\\\r?\n */g, " ") : target;
     this.held.hold("target", joined, (text) => (run.target = text), target);
     return run;

@@ -3,7 +3,7 @@ import { group } from "d3-array";
 import { lastSegmentOf } from "../../basics/project.ts";
 import { formatSome } from "../../text/format.ts";
 import { STEP } from "../digest-text.ts";
-import { shortPath } from "./changed-files.ts";
+import { type ChangedFile, shortPath } from "./changed-files.ts";
 import { checkKindOf, gitWordsOf, isEveryday, saysSomething, keyLines } from "./commands.ts";
 import { isReply, isThought, isTroubled, type Item, type ModelText, type ToolRun } from "./conversation.ts";
 import { oneLine } from "./draft.ts";
@@ -74,10 +74,9 @@ function keyCallsAmong(calls: ToolRun[]): Map<Item, ToolRun[]> {
 }
 
 /** A call as one step among others. A row of edits stands where its last one does, and remarks may lie between them. */
-function describeStep(row: ToolRun[], material: Material): string {
+function describeStep(row: ToolRun[], material: Material, listed: Map<string, ChangedFile[]>): string {
   const run = row.at(-1)!;
   if (!isEditing(run)) return STEP + describeRun(run, material, LONGEST_CALL);
-  const listed = group(material.repository.files, ({ path }) => lastSegmentOf(path));
   const nameOf = ({ target, edits }: ToolRun): string => {
     const path = shortPath(edits[0]?.path ?? target, material.project);
     const [file, namesake] = listed.get(lastSegmentOf(path)) ?? [];
@@ -111,12 +110,14 @@ export class Steps {
   readonly #steps: Item[];
   readonly #runs: ToolRun[];
   readonly #rows: Map<Item, ToolRun[]>;
+  readonly #filesByName: Map<string, ChangedFile[]>;
   readonly #untold: ToolRun[];
   /** How much of each call's output is quoted, in characters. */
   readonly #limits = new Map<ToolRun, number>();
 
   constructor(selection: Selection) {
-    const { items, progress } = selection.material;
+    const { items, progress, repository } = selection.material;
+    this.#filesByName = group(repository.files, ({ path }) => lastSegmentOf(path));
     // A compaction's summary tells the steps before it.
     const start = Math.max(
       progress.request?.index ?? -1,
@@ -176,7 +177,7 @@ export class Steps {
       limit === 0 || (shown.has(run) && limit < 1000) || (run.toolKind === "agent" && run.outcome !== "failed");
     const lines = isTold ? [] : excerptOf(run, material.project, limit);
     const text = [
-      this.#selection.derived(describeStep(this.#rows.get(run) ?? [run], material), 500),
+      this.#selection.derived(describeStep(this.#rows.get(run) ?? [run], material, this.#filesByName), 500),
       ...lines.map((line) => quoted("tool", line)),
     ];
     if (!draft.add([{ key: run, under: [SECTIONS.steps], order: run.index, text: text.join("\n") }], ceiling))

@@ -11,7 +11,7 @@ export class KeyIndex {
     this.#keys[slot] = key;
     this.#rows[slot] = row;
     this.#size += 1;
-    if (this.#size * 1.5 > this.#keys.length) this.reserve(0);
+    if (this.#size * 1.5 > this.#keys.length) this.#grow();
     return row;
   }
 
@@ -21,14 +21,10 @@ export class KeyIndex {
     return key !== 0 && this.#keys[slot] === key ? this.#rows[slot]! : -1;
   }
 
-  /** Makes room for this many more keys at once. */
-  reserve(more: number): void {
+  #grow(): void {
     const [keys, rows] = [this.#keys, this.#rows];
-    let capacity = keys.length;
-    while ((this.#size + more) * 1.5 > capacity) capacity *= 2;
-    if (capacity === keys.length) return;
-    this.#keys = new Float64Array(capacity);
-    this.#rows = new Int32Array(capacity);
+    this.#keys = new Float64Array(2 * keys.length);
+    this.#rows = new Int32Array(2 * keys.length);
     for (let old = 0; old < keys.length; old += 1) {
       const key = keys[old]!;
       if (key === 0) continue;
