@@ -514,3 +514,12 @@ test("numbered answers come with the numbered questions, and not with a later li
   expect(latest).toContain(": 1. Round up?\n: 2. Which currency?\n");
   expect(latest).not.toContain("Write the");
 });
+
+test.each([
+  "Rules:\nNever push\nUse pnpm\nSmall commits\nTests first\nNo floats",
+  "お願いです\n必ずテストを書いて\n金額は整数で扱って\n名前は英語にして\nコミットは小さく\n日本語で答えて",
+])("short lines that the user typed are not taken for a copied screen: %j", async (typed) => {
+  const words = await sectionIn(goOn(start().reply("Done.").prompt(typed).reply("Noted.")), "The user's words");
+  expect(words).toContain("Rules and corrections");
+  for (const line of typed.split("\n")) expect(words).toContain(`> ${line}`);
+});

@@ -32,7 +32,8 @@ const PICKED =
   /(?<=^|\b(?:option|approach|do|with|try|take|pick|and|yes,?) |[#(])([1-9b-e]|a(?=$|[.,:)]| and| [-—]))(?![\w'’/-]|\.\d)/gi;
 /** The start of a line of a log, a stack trace, a terminal or source code. */
 const MACHINE_LINE = /^(?:\s{4,}\S|\s*(?:[[{}<$❯+@|]|at |-{1,2}\w|\d[\d:/T.-]{7}|[\w.]+=|[a-z_]+: ))|[{};\\]\s*$/;
-const LABEL = /^(?![-*•]|\d+[.)])\S{1,20}(?: \S{1,20})?$/;
+/** A word or two. In a script without spaces, so little can be a whole sentence. */
+const LABEL = /^(?![-*•]|\d+[.)]|.*[\u3040-\u9fff])\S{1,20}(?: \S{1,20})?$/;
 const FEWEST_LABELS = 5;
 /** People rarely type more than this. The rules in a longer message are mostly someone else's. */
 const LONGEST_TYPED = 2000;
@@ -91,11 +92,12 @@ export function phrasesOf({ text }: UserMessage): Phrase[] {
     gap = "\n";
   }
   // A screen that was copied comes as one label after another.
-  const isLabel = (phrase: Phrase | undefined): boolean => Boolean(phrase?.gap && LABEL.test(phrase.text));
-  for (const index of phrases.keys()) {
-    const row = Array.from({ length: FEWEST_LABELS }, (_, at) => phrases[index + at]);
-    if (row.every(isLabel)) for (const phrase of row) phrase!.isPasted = true;
-  }
+  const labels = phrases.map(
+    (phrase) => phrase.gap !== "" && LABEL.test(phrase.text) && !firmnessOf(phrase.text, true),
+  );
+  for (let end = FEWEST_LABELS; end <= phrases.length; end += 1)
+    if (labels.slice(end - FEWEST_LABELS, end).every(Boolean))
+      for (const phrase of phrases.slice(end - FEWEST_LABELS, end)) phrase.isPasted = true;
   // A few words in the thick of a paste are part of it.
   for (const [index, phrase] of phrases.entries())
     phrase.isPasted ||=
