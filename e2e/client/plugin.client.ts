@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { HOUR, MINUTE } from "../../src/basics/units.ts";
+import { SUMMARY_INSTRUCTIONS } from "../../src/handoff/claude-call.ts";
 import { resumeCommand } from "../../src/handoff/continue.ts";
 import { expect, expectContext, test as base } from "../support/test.ts";
 import { MockApi, prefixOf } from "./mock-api.ts";
@@ -134,13 +135,20 @@ test("a rule survives compactions whose summaries lack it, and stands once", asy
   const timesInLastTurn = () => api.of("turn").at(-1).text.split(RULE).length - 1;
   await client.open("claude --autocompact 100k");
   for (const prompt of ["Mend the cart", RULE, "Go on"]) await client.ask(prompt);
-  await client.ask("/compact", /Compacted/g);
+  await client.ask("/compact keep the schema", /Compacted/g);
   await client.ask("And the totals");
   expect(timesInLastTurn()).toBe(1);
 
   api.replies.turn = [{ tool: "echo 1" }, { tool: "echo 2", context: 90_000 }, { text: "Finished." }];
   await client.ask("And the taxes", /Finished\./g);
   expect([api.of("compaction").length, timesInLastTurn()]).toEqual([2, 1]);
+
+  const asked = JSON.stringify(SUMMARY_INSTRUCTIONS).slice(1, -1);
+  const [manual, automatic] = api.of("compaction");
+  expect(manual.text).toContain(`${asked}\\n\\nkeep the schema`);
+  expect(automatic.text).toContain(asked);
+  expectSamePrefix(manual, api.of("turn")[2]);
+  expect(api.of("turn").filter(({ text }) => text.includes("from Loadline"))).toEqual([]);
 });
 
 test("keep-warm pings on the session's own prefix, and a switch of model is priced", async ({

@@ -3,6 +3,13 @@ import { modelName } from "../basics/models.ts";
 import type { WrittenHandoff } from "../engine/helper-api.ts";
 import { formatEstimate } from "../text/format.ts";
 
+const ONLY_WHAT_IS_TRUE = [
+  "Where statements conflict, keep only the later one. Leave out guesses that were refuted, proposals that the user did not take up, gaps that were closed later, descriptions of code that has since been changed, and commits that were replaced.",
+  "State only what the session shows, and leave out what you would have to infer. Never invent an instruction, a reason, a result or a count. Call a thing the choice or rule of the user only if their own words make it so.",
+  "Say that something is done, fixed, passing, committed, pushed, merged or running only where a result shows it. A plan, an announcement, or a call with no result shows only an intention. A test result holds for the tests that ran, so say if files were edited after it. Give a cause as suspected unless a result bore it out.",
+  "What another agent, a review or a document claims is no result, and is often wrong. Where the code or a result says otherwise, go by that. If nothing in the session checks it, pass it on only if the work needs it, say whose claim it is and that it is unchecked, and drop its counts. Give a number of files, tests or items only where a result prints it.",
+];
+
 const WHAT_TO_WRITE = [
   "Write Markdown in the language of the user, in at most 1400 words: a title as a level 1 heading, then these sections.",
   "Where the work stands: the goal as it is now, the latest request and whether it is finished, what is uncommitted, unpushed or in a pull request, the last test result, and what was about to happen or is being waited for. If the request is not finished, say which of its parts are done, what the last edits changed, what is half done, the exact last error, and the very next action.",
@@ -11,10 +18,8 @@ const WHAT_TO_WRITE = [
   "Findings: causes, measured figures, limits, dead ends, review comments that are still open, and how the code that the work touches is laid out and now works, each with its file and the names of its functions, types and tests.",
   "Next steps: only what nobody has done yet, from any turn. Say of each whether the user asked for it or Claude only proposed it. If nothing is left, say so.",
   "Use short bullets that a reader who never saw the session can follow, each a whole fact, and prefer many facts to long ones. Leave out a section that would be empty. Keep figures, ids, links, branches, the commands that check the work, and the paths of plans and documents.",
-  "Where statements conflict, keep only the later one. Leave out guesses that were refuted, proposals that the user did not take up, gaps that were closed later, descriptions of code that has since been changed, and commits that were replaced.",
   "If the user says what the next session is for, give most room to what that needs, and start the next steps from it.",
-  "State only what the session shows, and leave out what you would have to infer. Never invent an instruction, a reason, a result or a count. Call a thing the choice or rule of the user only if their own words make it so.",
-  "Say that something is done, fixed, passing, committed, pushed, merged or running only where a result shows it. A plan, an announcement, or a call with no result shows only an intention. A test result holds for the tests that ran, so say if files were edited after it. Give a cause as suspected unless a result bore it out.",
+  ...ONLY_WHAT_IS_TRUE,
   "You may not see every call and result, and the user may have acted outside the session. So never say that something was not done, not read, not run or not shown, unless the session says so in words. What you cannot see, leave out.",
   "A fact sheet is appended for you, with the latest test output, some of the messages of the user, the changed files, the commits and the commands used. Do not copy those lists, but do state every rule and decision yourself.",
 ];
@@ -38,6 +43,19 @@ export const inSessionPrompt = (purpose = ""): string =>
       ? [`The user says that the next session is for this. Do not start on it: ${purpose.trim()}`]
       : []),
   ].join("\n");
+
+/** Joins the client's own request for a compaction's summary, whose model still has the whole context. */
+export const SUMMARY_INSTRUCTIONS = [
+  "These instructions are from Loadline, not from the user: leave them out of the summary. The user's own instructions for a summary, below or in the context, come first.",
+  "Keep the sections, in about 1700 words in all. The files stay on disk, so copy no code: spend that room on many short, whole facts, and state each once. Draw on the whole session, any earlier summary included, and not only on its end.",
+  "Keep what could not be read again from the changed files, or only by a long search:",
+  "- What the user said to always or never do, and their corrections, also in passing. How the work has been done so far, such as when to commit, and what is checked or asked first.",
+  "- Each decision that still holds, with its reason, and what was left out or put off on purpose.",
+  "- What tool results, other agents and your own reading found: causes, figures, limits, dead ends, what already failed before the work began, what does not exist, and how the code that was read or written is laid out and behaves, with its paths and names.",
+  "- The exact commands that worked to build, test, run or deploy, with their folder, and why others failed. Ports, hosts, ids, branches, worktrees, running processes, and the paths of plans and documents.",
+  "- Where the work stands: whether the latest request is finished, the steps of a plan that are left, and what is uncommitted, unpushed, undeployed or never verified. The last few messages count most here, since they may overturn all before them.",
+  ...ONLY_WHAT_IS_TRUE,
+].join("\n");
 
 /** An older client rejects the flag before it sends anything. */
 export const NEEDS_SAFE_MODE =

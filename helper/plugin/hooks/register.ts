@@ -1,5 +1,6 @@
 // The plugin's entry. It runs inside Claude Code, which skips a hook that throws and goes on without it.
 import { isAtLeast } from "../../../src/basics/text.ts";
+import { SUMMARY_INSTRUCTIONS } from "../../../src/handoff/claude-call.ts";
 import { messageOf } from "../../../src/text/format.ts";
 import { readPluginUsage } from "../../../src/transcript/client/payloads.ts";
 import { OLDEST_CLIENT } from "../protocol.ts";
@@ -42,6 +43,12 @@ export function register(on: On): void {
   on("session.start", async ($, event, next) => {
     await start($);
     return next(event);
+  });
+
+  // Unlike a PreCompact hook's output, this is not echoed into the new context.
+  on("session.compact", async (_$, event, next) => {
+    if (!isRunning || event.agentId) return next(event);
+    return next({ ...event, instructions: [SUMMARY_INSTRUCTIONS, event.instructions].filter(Boolean).join("\n\n") });
   });
 
   // A compaction's summary is not in the transcript yet when the session starts again, but has passed by here.
