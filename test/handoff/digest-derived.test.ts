@@ -200,9 +200,9 @@ describe("what is uncommitted", () => {
 
   test("may have gone into a commit that printed nothing here", async () => {
     const earlier = () => commit(start(), "1111111", "One").tool("Edit", edit("cart.ts"));
-    expect(await stateOf(run(earlier(), "node tools.js commit"))).toContain("A command in turn 1 may have committed");
+    expect(await stateOf(run(earlier(), "node tools.js commit"))).toContain("perhaps committed by a command in turn 1");
     const state = await stateOf(inBackground(earlier(), "git commit -am Two"));
-    expect(state).toContain("A command in turn 1 may have committed");
+    expect(state).toContain("perhaps committed by a command in turn 1");
     expect(state).not.toContain("git push");
   });
 

@@ -269,6 +269,24 @@ describe("what later work has overtaken", () => {
     expect(found).not.toContain("gateway");
   });
 
+  test("a conclusion that needs no edit stays, as does the count of tests that failed before", async () => {
+    const session = start();
+    for (const remark of [
+      "Confirmed: the mutant is equivalent, because `shouldScan` checks the folder again.",
+      "127 pass, 3 fail, and all 3 are the pre-existing provenance tests.",
+      "Found it: the storage node listens on port 5002.",
+    ])
+      run(session.reply(remark), "./probe");
+    const found = await foundIn(goOn(session.tool("Edit", edit("cart.ts")).reply("Done.")));
+    for (const words of ["mutant is equivalent", "3 fail", "port 5002"]) expect(found).toContain(words);
+  });
+
+  test("an agent's finding outlasts an edit that has nothing to do with it", async () => {
+    const report = "The opcode cache is disabled in production, so each request compiles every plugin again.";
+    const session = start().tool("Agent", { description: "Look at the server" }, { result: report });
+    expect(await foundIn(session.tool("Edit", edit("cart.ts")))).toContain(`Said before later edits:\n: ${report}`);
+  });
+
   test("a lint error from the middle of a finished turn is dropped, unless it was there before", async () => {
     const session = start();
     for (const remark of [

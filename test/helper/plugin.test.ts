@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeEach, describe, expect, it } from "vitest";
 import { HOUR } from "../../src/basics/units.ts";
 import { sessionTagIn } from "../../src/basics/session.ts";
+import { SUMMARY_INSTRUCTIONS } from "../../src/handoff/claude-call.ts";
 import { parseHandoff } from "../../src/handoff/document.ts";
 import { machine } from "../support/each-machine.ts";
 import { savedSession } from "../support/helper-client.ts";
@@ -295,6 +296,14 @@ it("a compaction of the main thread gets the user's rules back", async () => {
   ]);
   for (const event of [{ source: "compact", agent_id: "a" }, { source: "clear" }])
     expect(await contextAfter(event)).toBeUndefined();
+});
+
+it("a compaction is told what to keep, ahead of the user's own words, and a subagent's is left alone", async () => {
+  const client = await started();
+  const asked = async (event) => (await client.fire("session.compact", event)).instructions;
+  expect(await asked({})).toBe(SUMMARY_INSTRUCTIONS);
+  expect(await asked({ instructions: "keep the schema" })).toBe(`${SUMMARY_INSTRUCTIONS}\n\nkeep the schema`);
+  expect(await asked({ agentId: "a" })).toBeUndefined();
 });
 
 it("says so on a client that is too old, and does nothing else", async () => {

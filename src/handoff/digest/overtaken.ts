@@ -39,7 +39,8 @@ const UNDERWAY =
   /\b(?:still|remains?|waiting|idle|stuck|will|underway|required|verdict|fail(?:s|ed|ing|ures?)?|yet|so far|task #?\d+)\b/i;
 const ROOT_CAUSE = /\broot cause\b/i;
 /** Of several such remarks on one matter in a turn, the earlier ones were tried and did not help. */
-const NAMES_FAULT = /\b(?:root cause|the (?:real |actual )?(?:bug|problem|issue|cause|fix) (?:is|was)|fix:)/i;
+const NAMES_FAULT =
+  /\b(?:root cause|the (?:real |actual )?(?:bug|problem|issue|cause|fix) (?:is|was)|fix:|found (?:it|the)|there it is)/i;
 const RETRACTION =
   /\b(?:i was (?:wrong|mistaken|sloppy)|my mistake|my bad|i (?:incorrectly|wrongly|mistakenly)|turns? out|corrections?\b(?= to|:)|retract(?:ed)?|changes the picture|scratch that|red herring|rule[ds]? out|not the (?:cause|problem|issue)|the (?:real|actual) (?:cause|problem|issue|bug|reason)|rever[ts](?:ed)|flipped|(?:renamed|switched|changed) from|superseded?)\b/i;
 const COMPLAINT =
@@ -95,13 +96,13 @@ function undoneAmong(items: Item[], files: ChangedFile[]): (text: string, source
   return (text, source) => (text.toLowerCase().match(pattern) ?? []).some((name) => undone.get(name)! > source.index);
 }
 
-/** The remarks between calls that name a cause which Claude never acted on, since another cause or the user came first. */
+/** The remarks between calls that name a fault which Claude never acted on, since another fault or the user came first. */
 function abandonedAmong(items: Item[]): Set<Item> {
   const abandoned = new Set<Item>();
   let pending: Item | undefined;
   for (const item of items) {
     const isRemark = item.kind === "reply" && items[item.index + 1]?.kind === "run";
-    const isCause = isRemark && NAMES_CAUSE.test(item.text);
+    const isCause = isRemark && NAMES_FAULT.test(item.text);
     const isObjection = item.kind === "user" && (item.how === "mid-turn" || item.how === "refusal");
     if (pending && (isCause || isObjection)) abandoned.add(pending);
     if (isCause) pending = item;
@@ -232,7 +233,7 @@ export function overtakenAmong(
         : hindsight.isRemark(source) && NAMES_FAULT.test(said) && NAMES_FAULT.test(later.text));
     const isTalk = hindsight.precedesEdits(source);
     const isEditedSince = isTalk || hindsight.isReworked(source);
-    if (sequels.some(isTakenBack) || (source.kind === "report" && isTalk)) return true;
+    if (sequels.some(isTakenBack) || (source.kind === "report" && isTalk && sequels.length > 0)) return true;
     if (source.kind === "plan") return isTalk && leads.some((lead) => AS_IT_STANDS.test(lead));
     if (isChosen) return false;
     // One lasting item doesn't keep a list of gaps true.

@@ -76,20 +76,19 @@ export function uncommittedLines(
   const none = writer
     ? `Uncommitted: unknown, since a command in turn ${writer.turn} may have changed files`
     : "Uncommitted: none of the edits in this transcript";
+  const changed = hidden
+    ? `Changed, and perhaps committed by a command in turn ${hidden.turn}`
+    : "Changed, and not committed in this transcript";
   const doubt = byUser
     ? `. But the user spoke of their own commit in turn ${byUser.turn}, which may hold these`
-    : hidden
-      ? `. A command in turn ${hidden.turn} may have committed some`
-      : hasHadTurn(messages, oldest)
-        ? ". The user may have committed some since"
-        : "";
+    : !hidden && hasHadTurn(messages, oldest)
+      ? ". The user may have committed some since"
+      : "";
   const names = edited.map(({ path, how }) => (how === "deleted" ? `${path} (deleted)` : path)).toReversed();
   const elsewhere = last?.branch && last.branch !== branch ? `. The last commit went to ${last.branch}` : "";
   return [
     ...(branch && branch !== "HEAD" ? [`Branch, as Claude Code last recorded it: ${branch}${elsewhere}`] : []),
-    ...(edited.length > 0
-      ? [`Changed, and not committed in this transcript: ${formatSome(names, MOST_NAMED)}${doubt}${caveat}`]
-      : []),
+    ...(edited.length > 0 ? [`${changed}: ${formatSome(names, MOST_NAMED)}${doubt}${caveat}`] : []),
     ...(others.length > 0
       ? [
           `${edited.length > 0 ? "Also u" : "U"}ncommitted at the \`git status\` in turn ${lastUse!.turn}${place === "." ? "" : `, run in ${place}`}: ${formatSome(others, MOST_NAMED)}`,

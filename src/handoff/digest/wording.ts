@@ -17,7 +17,7 @@ export const NAMES_CAUSE =
   /\b(?:root cause|found (?:it|the)|there it is|the (?:real |actual )?(?:bug|problem|issue|cause|culprit|reason|fix) (?:is|was)|turns? out|caused by|confirm(?:s|ed)|that['’]s why|because)\b/i;
 /** What stays true though the work goes on. */
 export const LASTING =
-  /\b(?:root cause|found (?:it|the)|deliberate(?:ly)?|intentional(?:ly)?|by design|on purpose|out of scope|backlog|(?<!-)limitation)\b/i;
+  /\b(?:root cause|found (?:it|the)|deliberate(?:ly)?|intentional(?:ly)?|by design|on purpose|out of scope|backlog|pre-?existing|(?<!-)limitation)\b/i;
 /** What makes a remark in a discussion its outcome. */
 export const CONCLUDES = new RegExp(
   `${LASTING.source}|\\b(?:there it is|the (?:bug|problem|cause|culprit|fix) (?:is|was)|caused by|confirm(?:s|ed)|decided|decisions?|agreed?|chose|locked|finali[sz]ed|in scope)\\b`,
