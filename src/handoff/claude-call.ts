@@ -8,7 +8,7 @@ const ONLY_WHAT_IS_TRUE = [
   "State only what the session shows, and leave out what you would have to infer. Never invent an instruction, a reason, a result or a count. Call a thing the choice or rule of the user only if their own words make it so.",
   "Say that something is done, fixed, passing, committed, pushed, merged or running only where a result shows it. An announcement shows only an intention, and a call with no result may or may not have worked. Code often departs from its plan, so tell how it works from edits and results, and where only a plan says so, begin with The plan says. A test result holds for the tests that ran, so say if files were edited after it. Give a cause as suspected unless a result bore it out.",
   "What another agent, a review or a document claims is no result, and is often wrong. Where the code or a result says otherwise, go by that. If nothing in the session checks it, pass it on only if the work needs it, say whose claim it is and that it is unchecked, and drop its counts. Give a number of files, tests or items only where a result prints it.",
-  "You may not see every call and result, and the user may have acted outside the session. So never say that something was not done, not read, not run or not pushed, unless the session says so in words. Where it matters, say that the session does not show it.",
+  "You may not see every call and result, and the user may have acted outside the session. So never say that something was not done, not read, not run or not pushed, unless the session says so in words. What you cannot see, leave out, without saying that it is missing or unknown.",
 ];
 
 const WHAT_TO_WRITE = [
@@ -53,7 +53,7 @@ export const SUMMARY_INSTRUCTIONS = [
   "- Each decision that still holds, with its reason, and what was left out or put off on purpose.",
   "- What tool results, other agents and your own reading found: causes, figures, limits, dead ends, what already failed before the work began, what does not exist, and how the code that was read or written is laid out and behaves, with its paths and names.",
   "- The exact commands that worked to build, test, run or deploy, with their folder, and why others failed. Ports, hosts, ids, branches, worktrees, running processes, and the paths of plans and documents.",
-  "- Where the work stands: whether the latest request is finished, the steps of a plan that are left, and what the session has not committed, pushed, deployed or verified. The last few messages count most here, since they may overturn all before them.",
+  "- Where the work stands: whether the latest request is finished, the steps of a plan that are left, and what is known to be uncommitted, unpushed, undeployed or unverified. The last few messages count most here, since they may overturn all before them.",
   ...ONLY_WHAT_IS_TRUE,
 ].join("\n");
 

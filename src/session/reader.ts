@@ -61,6 +61,10 @@ export class SessionReader {
     });
   }
 
+  unsentIn(path: string): string[] {
+    return this.#queues.get(path)?.unsent ?? [];
+  }
+
   /** Starts afresh if a file that was read is not among these, as after a move. */
   keepOnly(paths: string[]): Promise<void> {
     return this.#inTurn(() => {

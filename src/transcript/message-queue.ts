@@ -1,6 +1,7 @@
-// Old clients record a message typed during a turn only as it enters and leaves their queue.
+// A message typed during a turn waits in a queue. Old clients record it only as it enters and leaves.
 import type { Fields, LineLocation, TranscriptEvent } from "../basics/events.ts";
 import { isAtLeast } from "../basics/text.ts";
+import type { Bytes } from "../basics/units.ts";
 import { textOf } from "./fields.ts";
 
 /** From this version on, a `queued_command` attachment records the message, and `remove` can also mean withdrawn. */
@@ -22,6 +23,15 @@ export class MessageQueue {
   #version = "";
   #lastLine = "";
   #wasDequeued = false;
+  #answeredAt: Bytes = 0;
+
+  /** What the user has typed since Claude's last response, and Claude has not been given yet. */
+  get unsent(): string[] {
+    return this.#waiting
+      .filter(({ event, where }) => event.kind === "prompt" && where.offset > this.#answeredAt)
+      .map(({ event }) => textIn(event))
+      .filter((text) => !text.startsWith("/"));
+  }
 
   /** Takes each line with its event, and returns what joins the conversation there, if anything. */
   next(line: Fields, event: TranscriptEvent | null, where: LineLocation): LocatedEvent | null {
@@ -29,6 +39,7 @@ export class MessageQueue {
     if (!event || event.agent) return event && { event, where };
     this.#version = textOf(line.version) || this.#version;
     this.#lastLine = event.uuid;
+    if (event.kind === "response") this.#answeredAt = where.offset;
     if (event.kind === "prompt" && !event.midTurn) {
       // A prompt that did not come from the queue shows that it was empty, as after a restart.
       if (!this.#wasDequeued) this.#waiting = [];
@@ -42,7 +53,6 @@ export class MessageQueue {
   }
 
   #operate(line: Fields, event: TranscriptEvent | null, where: LineLocation): LocatedEvent | null {
-    if (!isOldClient(this.#version)) return null;
     if (event) this.#waiting.push({ event, where });
     // The user took the messages back to edit them.
     if (line.operation === "popAll") this.#waiting = this.#waiting.filter((each) => each.event.kind !== "prompt");
@@ -53,7 +63,7 @@ export class MessageQueue {
     }
     // Slash commands wait for the end of the turn.
     const taken = line.operation === "remove" && this.#take((text) => !text.startsWith("/"));
-    if (!taken || !textIn(taken.event)) return null;
+    if (!taken || !textIn(taken.event) || !isOldClient(this.#version)) return null;
     this.#delivered.push(textIn(taken.event));
     return { event: { ...taken.event, parent: this.#lastLine }, where: taken.where };
   }

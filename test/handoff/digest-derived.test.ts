@@ -18,6 +18,23 @@ const textOf = async (session, title) => sectionOf((await digestOf(session)).han
 const linesOf = async (session, title) => (await textOf(session, title)).match(/(?<=^- ).*/gm) ?? [];
 const stateOf = (session) => textOf(session, "Where the work stands");
 
+test("a message that is still in the queue is part of the latest request, until it is taken back", async () => {
+  const session = run(start(), "npm test");
+  const queue = (operation, content) => session.lines.push({ type: "queue-operation", operation, content });
+  queue("enqueue", "Use a code block for that");
+  expect(await textOf(session, "Latest request")).toContain("> Use a code block for that");
+  queue("popAll");
+  expect(await textOf(session, "Latest request")).not.toContain("code block");
+});
+
+test("the output of a command in the background reaches the digest once Claude reads it, and no other file's", async () => {
+  const session = inBackground(start(), "./mutate");
+  for (const name of ["b1", "b2"])
+    session.tool("Read", { file_path: `/tmp/tasks/${name}.output` }, { result: `1\t${name} killed=30` });
+  const { text } = await digestOf(session);
+  expect([text.includes("| b1 killed=30"), text.includes("b2 killed")]).toEqual([true, false]);
+});
+
 describe("a command with a skill's text after it", () => {
   const invoked = (name, text) =>
     start().reply("Done.").prompt(`<command-name>/${name}</command-name>`).prompt(text, { isMeta: true });
@@ -200,9 +217,9 @@ describe("what is uncommitted", () => {
 
   test("may have gone into a commit that printed nothing here", async () => {
     const earlier = () => commit(start(), "1111111", "One").tool("Edit", edit("cart.ts"));
-    expect(await stateOf(run(earlier(), "node tools.js commit"))).toContain("perhaps committed by a command in turn 1");
+    expect(await stateOf(run(earlier(), "node tools.js commit"))).toContain("perhaps committed since");
     const state = await stateOf(inBackground(earlier(), "git commit -am Two"));
-    expect(state).toContain("perhaps committed by a command in turn 1");
+    expect(state).toContain("perhaps committed since");
     expect(state).not.toContain("git push");
   });
 

@@ -190,7 +190,9 @@ class ConversationListener implements TableListener {
   }
 
   /** Adds what only the whole of the reading shows. */
-  finish(): void {
+  finish(unsent: string[]): void {
+    const last = this.items.findLast((item) => !item.agent);
+    if (last) for (const words of unsent) this.#user(last, "mid-turn", words);
     for (const item of this.items.slice()) {
       if (item.kind !== "run" || item.toolKind !== "agent" || item.outcome === "refused") continue;
       const agent = this.agents.get(item.started);
@@ -217,7 +219,7 @@ class ConversationListener implements TableListener {
       if (run.agent || run.isUnseen) return;
       this.#reported.add(run.started);
       this.#model(run, "report", reportOf(result));
-    } else if (run.toolKind === "read") this.#file(run, target, outputOf(result));
+    } else if (run.toolKind === "read") this.#read(run, target, outputOf(result));
     else if (run.toolKind === "question")
       for (const { question, answer } of answersOf(result)) {
         // "Both" or "Hybrid" says nothing without the option's description.
@@ -229,6 +231,13 @@ class ConversationListener implements TableListener {
     if (!/create_(?:pull|merge)_request$/.test(use.name)) return;
     const pullRequests = (result.text.match(PULL_REQUEST) ?? []).slice(0, 1);
     run.git = { commits: [], recordedHash: "", subjects: [], pullRequests, status: null, upToDateWith: "" };
+  }
+
+  /** A command in the background prints to a file that is named after it. */
+  #read(run: ToolRun, path: string, content: string): void {
+    const commands = this.#inBackground.get(endOf(path, 1).replace(/\.output$/, ""))?.commands ?? [];
+    if (commands.length === 0) this.#file(run, path, content);
+    else this.#output(run, withoutLineNumbers(content), commands.map(({ text }) => text).join("; "));
   }
 
   #approve(plan: ModelText, words: string): void {
@@ -467,7 +476,7 @@ export async function readConversation(
   await reader.read(paths);
   let maskedPurpose = "";
   listener.held.hold("user", purpose, (text) => (maskedPurpose = text));
-  listener.finish();
+  listener.finish(reader.unsentIn(paths[0] ?? ""));
 
   const items = liveItemsOf(listener);
   for (const [index, item] of items.entries()) {

@@ -60,7 +60,7 @@ export function uncommittedLines(
   const caveat = isPartial ? ". Unknown for other agents, whose transcripts are missing" : "";
   const byUser = messages.findLast(({ index, text }) => index > (last?.run.index ?? -1) && COMMITTED.test(text));
   // A script's commit, or one in the background, leaves no output to go by.
-  const hidden = runs.findLast(
+  const hidden = runs.some(
     ({ index, outcome, git, commands }) =>
       index > oldest &&
       !git &&
@@ -76,9 +76,7 @@ export function uncommittedLines(
   const none = writer
     ? `Uncommitted: unknown, since a command in turn ${writer.turn} may have changed files`
     : "Uncommitted: none of the edits in this transcript";
-  const changed = hidden
-    ? `Changed, and perhaps committed by a command in turn ${hidden.turn}`
-    : "Changed, and not committed in this transcript";
+  const changed = hidden ? "Changed, and perhaps committed since" : "Changed, and not committed in this transcript";
   const doubt = byUser
     ? `. But the user spoke of their own commit in turn ${byUser.turn}, which may hold these`
     : !hidden && hasHadTurn(messages, oldest)
