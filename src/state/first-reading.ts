@@ -3,7 +3,7 @@ import { createEffect, createRoot } from "solid-js";
 import type { Milliseconds } from "../basics/units.ts";
 import { indexStatus, isReading } from "./engine.ts";
 
-const LONGEST_WAIT: Milliseconds = 1500;
+const LONGEST_WAIT: Milliseconds = 3000;
 
 let waiting: Promise<void> | undefined;
 
