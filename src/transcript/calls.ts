@@ -67,13 +67,18 @@ export interface Outcome {
   hasImpossibleCount: boolean;
 }
 
+/** A line's own id, and that of the line before it. Few lines need them, so ask before the next line is read. */
+export interface Links {
+  uuid(): string;
+  parent(): unknown;
+}
+
 export interface ResponseLine {
   messageId: string;
   /** The message's id, or whatever else the line has to be known by. */
   callId: string;
   requestId: string;
-  uuid: string;
-  parent: unknown;
+  links: Links;
   at: EpochMs;
   circumstances: Circumstances;
   outcome: Outcome;
@@ -194,8 +199,7 @@ export function readResponseLine(line: Fields, origin: LineOrigin): ResponseLine
     messageId,
     callId: messageId || uuid || requestId || textOf(line.timestamp),
     requestId,
-    uuid,
-    parent: line.parentUuid,
+    links: { uuid: () => uuid, parent: () => line.parentUuid },
     at: timeOf(line.timestamp),
     circumstances: circumstancesOf(line, origin),
     outcome: outcomeOf(message),

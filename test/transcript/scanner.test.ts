@@ -2,10 +2,13 @@ import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { emptyFacts } from "../../src/basics/session.ts";
 import { MemoryStore } from "../../src/engine/memory-store.ts";
+import { timeOf } from "../../src/transcript/fields.ts";
 import { LineSplitter } from "../../src/transcript/lines.ts";
 import { classifyPath } from "../../src/transcript/paths.ts";
+import { viewOf } from "../../src/transcript/scan/bytes.ts";
 import { freshScanState } from "../../src/transcript/scan/scan-state.ts";
 import { Scanner } from "../../src/transcript/scan/scanner.ts";
+import { timeBetween } from "../../src/transcript/scan/times.ts";
 import { anyLine, anySpelling, lineOfAnyShape } from "../support/any-line.ts";
 import { billOf, indexed, jsonl, storedBill } from "../support/engine.ts";
 import { MemorySource } from "../support/memory-source.ts";
@@ -88,6 +91,22 @@ describe("the scanner's shortcuts", () => {
       moreRuns(4),
     ));
 
+  it("read a time as the full parse does, in whatever hour and form the one before was", () => {
+    const time = fc.tuple(
+      fc.constantFrom("2027-01-02T08:", "2027-01-02T24:", "2027-02-31T23:", "2027-13-01T00:", "9999-01-01T00:"),
+      fc.stringMatching(/^[0-6x][09][:.][0-6][09][:.][0-9x]{2,4}(?:Z|z|\+01:00)$|^[0-6]\d:[0-6]\d\.\d{3}Z$/),
+    );
+    fc.assert(
+      fc.property(fc.array(time, { minLength: 10 }), (times) => {
+        for (const text of times.map((parts) => parts.join(""))) {
+          const bytes = encode(JSON.stringify(text));
+          expect(timeBetween(viewOf(bytes), 0, bytes.length), text).toBe(timeOf(text));
+        }
+      }),
+      moreRuns(4),
+    );
+  });
+
   it("parse neither a response's content, nor later responses, nor a pasted image", () => {
     const reply = (id, input_tokens, uuid) => ({
       parentUuid: "0",
@@ -139,6 +158,13 @@ describe("the scanner's shortcuts", () => {
       ),
     ],
     ["a second record that has its keys in another order", ranInto({ uuid: "u", ...replyWith({ id: "a", usage }) })],
+    [
+      "NULs in an id that is seldom read",
+      jsonl(..."abc".split("").map((id) => replyWith({ id, content, stop_reason: "end_turn", usage }))).replace(
+        /"u"(?![^]*"u")/,
+        '"u\0\0"',
+      ),
+    ],
     ["a title that is such a record", ranInto({ aiTitle: "Fix the cart", type: "ai-title" })],
     [
       "a change of tools that is cut after a brace",

@@ -42,20 +42,22 @@ export function has(view: DataView, at: number, end: number, { view: wanted, len
   return view.getFloat64(at + last, true) === wanted.getFloat64(last, true);
 }
 
-/** The place after the string, number, boolean or null at `at`, or -1 for anything else. It checks no more than that. */
+/** The place after the string, number, boolean or null at `at`, or -1 for anything else. It sees no damage but a NUL. */
 export function afterScalar(view: DataView, at: number, end: number): number {
   if (at < end && view.getUint8(at) === QUOTE) {
     for (let place = at + 1; place < end; place += 1) {
       const byte = view.getUint8(place);
-      if (byte === QUOTE) return place + 1;
       if (byte === BACKSLASH) place += 1;
+      else if (byte > QUOTE) continue;
+      else if (byte === QUOTE) return place + 1;
+      else if (byte === 0) break;
     }
     return -1;
   }
   for (let place = at; place < end; place += 1) {
     const byte = view.getUint8(place);
     if (byte === COMMA || byte === CLOSE_BRACE || byte === CLOSE_BRACKET) return place;
-    if (byte === OPEN_BRACE || byte === OPEN_BRACKET || byte === QUOTE) break;
+    if (byte === OPEN_BRACE || byte === OPEN_BRACKET || byte === QUOTE || byte === 0) break;
   }
   return -1;
 }

@@ -45,12 +45,15 @@ export function readEnding(view: DataView, at: number, end: number, closing: Tem
   if (!ending) return null;
   if (found > 1) endings.unshift(...endings.splice(found, 1));
   const { template, holders } = ending;
-  let hasChanged = false;
+  let [hasChanged, isSound] = [false, true];
   for (let place = 0; place < holders.length; place += 1) {
     const key = template.keys[place]!;
-    hasChanged ||= holders[place]![key] !== template.values[place];
-    holders[place]![key] = template.values[place];
+    const value = template.valueAt(place);
+    isSound &&= value !== undefined;
+    if (holders[place]![key] === value) continue;
+    holders[place]![key] = value;
+    hasChanged = true;
   }
   if (hasChanged) ending.outcome = outcomeOf(ending.message);
-  return ending.outcome;
+  return isSound ? ending.outcome : null;
 }

@@ -1,7 +1,7 @@
 // A file's response lines are alike but for their ids, time, content and token counts. So one is parsed, and the others
 // are compared with it. Their content is only searched for its end and for damage.
-import { type LineOrigin, readResponseLine, type ResponseLine } from "../calls.ts";
-import { parseText, textOf, timeOf } from "../fields.ts";
+import { type LineOrigin, type Links, readResponseLine, type ResponseLine } from "../calls.ts";
+import { parseText, textOf } from "../fields.ts";
 import { afterNested, textBetween, valueBetween } from "./bytes.ts";
 import { learnEnding, readEnding } from "./endings.ts";
 import { Needles } from "./needles.ts";
@@ -13,12 +13,14 @@ const OPENING = /^\{"parentUuid":[^{}]*,"message":\{(?:[^{}]*?,)?"id":"[\w-]+"[^
 const CONTENT_START = new Needles(['"content":[{"']);
 const CONTENT_END = '],"stop_reason":';
 const IN_CONTENT = new Needles([CONTENT_END, ...DAMAGE]);
-const IDS = openKeys(/parentUuid|id|uuid|timestamp|requestId|requestRef|apiBlockIndex|thinkingDisplay|\w+Ms/);
+const IDS = openKeys(
+  /parentUuid|id|uuid|timestamp|requestId|requestRef|apiBlockIndex|thinkingDisplay|attribution\w+|\w+Ms/,
+);
 
 export class ResponseReader {
   readonly #origin: LineOrigin;
   /** The latest line that was parsed, and its text before its content and after its message. */
-  #known: { line: ResponseLine; opening: Template; closing: Template } | null = null;
+  #known: { line: ResponseLine; opening: Template; closing: Template; links: Links } | null = null;
 
   constructor(origin: LineOrigin) {
     this.#origin = origin;
@@ -43,7 +45,9 @@ export class ResponseReader {
     const objects = Object.values(fields).filter((value) => value instanceof Object);
     const hasLateModel = line.circumstances.model !== "" && !opening.includes('"model":');
     if (objects.length === 1 && !hasLateModel && ["uuid", "timestamp", "requestId"].every(isOpen)) {
-      this.#known = { line, opening: new Template(opening, IDS), closing };
+      const first = new Template(opening, IDS);
+      const links = { uuid: () => textOf(closing.get("uuid")), parent: () => first.get("parentUuid") };
+      this.#known = { line, opening: first, closing, links };
       learnEnding(rest.slice(0, messageEnd));
     }
     return line;
@@ -52,7 +56,7 @@ export class ResponseReader {
   /** Null unless the line is like the latest that was parsed. */
   readAlike(view: DataView, start: number, end: number): ResponseLine | null {
     if (!this.#known) return null;
-    const { line, opening, closing } = this.#known;
+    const { line, opening, closing, links } = this.#known;
     const contentAt = opening.match(view, start, end) - 1;
     if (contentAt < 0 || IN_CONTENT.find(view, contentAt, end) !== CONTENT_END) return null;
     // A look-alike of the content's end, within a tool's input, leaves a rest that doesn't match.
@@ -60,13 +64,14 @@ export class ResponseReader {
     const outcome = readEnding(view, contentEnd, end, closing);
     const messageId = textOf(opening.get("id"));
     if (!outcome || !messageId) return null;
+    const [requestId, at] = [closing.get("requestId"), closing.timeOf("timestamp")];
+    if (requestId === undefined || (at === 0 && closing.get("timestamp") === undefined)) return null;
     return {
       messageId,
       callId: messageId,
-      requestId: textOf(closing.get("requestId")),
-      uuid: textOf(closing.get("uuid")),
-      parent: opening.get("parentUuid"),
-      at: timeOf(closing.get("timestamp")),
+      requestId: textOf(requestId),
+      links,
+      at,
       circumstances: line.circumstances,
       outcome,
       content: () => valueBetween(view, contentAt, contentEnd + 1),

@@ -13,7 +13,7 @@ interface OpenResponse {
   key: number;
   /** The key of the gateway's estimate that it replaced, or 0. */
   estimateKey: number;
-  /** The uuid of its latest line. */
+  /** The uuid of its latest line, while it is unfinished. */
   line: string;
   unfinished: boolean;
   isEmpty: boolean;

@@ -163,14 +163,14 @@ export class Scanner {
     if (session && !(response && this.#isReplay(response, session.facts))) session.assistant(line, response);
   }
 
-  #relateToEarlierLines(call: Call, { messageId: id, uuid, parent }: ResponseLine): void {
+  #relateToEarlierLines(call: Call, { messageId: id, links }: ResponseLine): void {
     const state = this.#state;
     const earlier = state.response?.id === id ? state.response : null;
     const isSame = earlier?.key === call.inputKey;
     // A gateway may open a response with an estimate, and give the true counts on its last line. A relay that reuses
     // one id for every call looks the same, but there the earlier call has output, and a prompt or a result follows it.
     const endsEstimate =
-      !isSame && !call.label.unfinished && earlier?.unfinished && (earlier.isEmpty || earlier.line === parent);
+      !isSame && !call.label.unfinished && earlier?.unfinished && (earlier.isEmpty || earlier.line === links.parent());
     const goesOn = isSame || endsEstimate ? earlier : null;
     const before = goesOn?.before ?? state.sinceResponse;
     if (!goesOn) state.sinceResponse = NOTHING;
@@ -180,7 +180,15 @@ export class Scanner {
     if (before !== NOTHING) Object.assign(label, before, label.contextEdited && { contextEdited: true });
     const { unfinished } = label;
     const isEmpty = call.output === 0;
-    state.response = { id, key: call.inputKey, estimateKey, line: uuid, unfinished, isEmpty, before };
+    state.response = {
+      id,
+      key: call.inputKey,
+      estimateKey,
+      line: unfinished ? links.uuid() : "",
+      unfinished,
+      isEmpty,
+      before,
+    };
   }
 
   #note(change: Partial<ScanState["sinceResponse"]>): void {

@@ -1,7 +1,7 @@
 // Two thirds of a transcript's bytes are lines that the index has no use for. This proves a line to be one of them
 // from its first keys, without decoding it. A line of any other shape gets the full parse.
 import type { EpochMs } from "../../basics/units.ts";
-import { RECORD_START, timeOf } from "../fields.ts";
+import { RECORD_START } from "../fields.ts";
 import {
   afterScalar,
   CLOSE_BRACE,
@@ -17,6 +17,7 @@ import {
   viewOf,
 } from "./bytes.ts";
 import { Needles } from "./needles.ts";
+import { timeBetween } from "./times.ts";
 
 /** Known, and of no use. Several repeat usage or whole messages, and must not be counted. Diagnostics names any other. */
 // oxfmt-ignore
@@ -101,7 +102,7 @@ export function skim(view: DataView, start: number, end: number, wantsTime: bool
   }
   if (!wantsTime) return 0;
   const after = timeAt < 0 ? -1 : afterScalar(view, timeAt, end);
-  return (after > 0 && timeOf(valueBetween(view, timeAt, after))) || null;
+  return (after > 0 && timeBetween(view, timeAt, after)) || null;
 }
 
 const IMAGE_DATA = new Needles([...DAMAGE, ...["png", "peg", "ebp", "pdf", "e64"].map((end) => `${end}","data":"`)]);

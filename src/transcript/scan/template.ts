@@ -1,13 +1,22 @@
-import { afterScalar, has, type Pattern, valueBetween } from "./bytes.ts";
+import type { EpochMs } from "../../basics/units.ts";
+import { afterScalar, has, type Pattern, patternOf, valueBetween } from "./bytes.ts";
+import { timeBetween } from "./times.ts";
 
-const encoder = new TextEncoder();
+const MOST_PATTERNS = 1000;
+/** Templates differ in few of their parts, and Chromium is slow to encode a text. */
+const patterns = new Map<string, Pattern>();
+
+/** The bytes that were last matched. Held by each template, old chunks would stay in memory. */
+let latest: DataView;
+
+const sharedPattern = (text: string): Pattern => patterns.get(text) ?? patterns.set(text, patternOf(text)).get(text)!;
 
 /** A stretch of JSON in which the values of some keys are left open. Bytes that match it need no parsing. */
 export class Template {
   readonly keys: string[] = [];
-  /** By the place of their keys, from the latest match. */
-  readonly values: unknown[] = [];
-  readonly #fixed: Pattern[] = [];
+  readonly #fixed: Pattern[];
+  /** Where each value of the latest match starts and ends. */
+  readonly #spans: number[] = [];
 
   /** `text` is part of one valid line, and `open` comes from `openKeys`. */
   constructor(text: string, open: RegExp) {
@@ -15,26 +24,36 @@ export class Template {
       this.keys.push(key);
       return `${lead}\n`;
     });
-    const bytes = encoder.encode(`${marked}\n`);
-    for (let at = 0, end; (end = bytes.indexOf(10, at)) >= 0; at = end + 1)
-      this.#fixed.push({ view: new DataView(bytes.buffer, at, end - at), length: end - at });
+    if (patterns.size > MOST_PATTERNS) patterns.clear();
+    this.#fixed = marked.split("\n").map(sharedPattern);
   }
 
   /** The place after the match that starts at `at`, or -1. */
   match(view: DataView, at: number, end: number): number {
+    latest = view;
     for (let place = 0; at >= 0; place += 1) {
       const fixed = this.#fixed[place]!;
       if (!has(view, at, end, fixed)) break;
       const valueAt = at + fixed.length;
       if (place === this.keys.length) return valueAt;
-      at = afterScalar(view, valueAt, end);
-      if (at >= 0 && (this.values[place] = valueBetween(view, valueAt, at)) === undefined) break;
+      this.#spans[2 * place] = valueAt;
+      this.#spans[2 * place + 1] = at = afterScalar(view, valueAt, end);
     }
     return -1;
   }
 
+  /** Of the latest match, by the place of its key, until the next line is read. Undefined if it is not JSON. */
+  valueAt(place: number): unknown {
+    return place < 0 ? null : valueBetween(latest, this.#spans[2 * place]!, this.#spans[2 * place + 1]!);
+  }
+
   get(key: string): unknown {
-    return this.values[this.keys.lastIndexOf(key)];
+    return this.valueAt(this.keys.lastIndexOf(key));
+  }
+
+  timeOf(key: string): EpochMs {
+    const place = this.keys.lastIndexOf(key);
+    return place < 0 ? 0 : timeBetween(latest, this.#spans[2 * place]!, this.#spans[2 * place + 1]!);
   }
 }
 
