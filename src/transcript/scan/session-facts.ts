@@ -94,15 +94,11 @@ export class SessionFactsReader {
     const { facts } = this;
     switch (line.type) {
       case "custom-title":
-        facts.customTitle = asTitle(line.customTitle);
-        return true;
+        return this.#title("customTitle", line);
       case "ai-title":
-        // It is written again at every turn.
-        if (line.aiTitle !== facts.aiTitle) facts.aiTitle = asTitle(line.aiTitle);
-        return true;
+        return this.#title("aiTitle", line);
       case "agent-name":
-        facts.agentName = asTitle(line.agentName);
-        return true;
+        return this.#title("agentName", line);
       case "api-request-route":
         facts.route = routeAfter(facts.route, line);
         return true;
@@ -123,6 +119,12 @@ export class SessionFactsReader {
       default:
         return false;
     }
+  }
+
+  /** It is written again at every turn, and masking takes long. */
+  #title(name: "customTitle" | "aiTitle" | "agentName", line: Fields): true {
+    if (line[name] !== this.facts[name]) this.facts[name] = asTitle(line[name]);
+    return true;
   }
 
   #said(said: EventBody, at: EpochMs): void {
