@@ -151,6 +151,36 @@ test("a rule survives compactions whose summaries lack it, and stands once", asy
   expect(api.of("turn").filter(({ text }) => text.includes("from Loadline"))).toEqual([]);
 });
 
+for (const how of ["/compact", "an automatic compaction"])
+  test(`${how} uses the summary that the client made in the background`, async ({ client, api, machine }) => {
+    const add = (name, more) => machine.write(name, { ...machine.readJson(join(machine.configDir, name)), ...more });
+    // It takes a setting and a feature flag, which the client would otherwise fetch.
+    add("settings.json", { precomputeCompactionEnabled: true });
+    add(".claude.json", { cachedGrowthBookFeatures: { tengu_sepia_moth: true } });
+    machine.env.CLAUDE_CODE_GB_DISK_CACHE_WHEN_TELEMETRY_OFF = "1";
+    api.replies.compaction = [{ text: `<summary>Mend the cart. ${RULE}</summary>` }];
+    await client.open("claude --autocompact 200k");
+    await client.ask(RULE);
+    // The client drops a summary that frees too little, and measures that by the text.
+    api.replies.turn = [1, 2, 3].map(() => ({ tool: "printf 'cart %.0s' {1..5000}" }));
+    await client.ask("Mend the cart");
+    api.context = 158_000;
+    await client.ask("Go on");
+    api.replies.turn = [{ tool: "echo 1" }];
+    await client.ask("And the totals");
+    await expect.poll(() => api.of("compaction").length).toBe(1);
+
+    if (how === "/compact") await client.ask(how, /Compacted/g);
+    else api.replies.turn = [{ tool: "echo 2", context: 168_000 }];
+    api.replies.turn.push({ text: "Finished.", context: 20_000 });
+    await client.ask("And the taxes", /Finished\./g);
+    expect(api.of("compaction").map(({ text }) => text.includes("from Loadline"))).toEqual([true]);
+    const { text } = api.of("turn").at(-1);
+    expect(text).toContain(`Mend the cart. ${RULE}`);
+    // The reminder went by that summary, and so does not repeat the rule.
+    expect(text.split(RULE)).toHaveLength(2);
+  });
+
 test("keep-warm pings on the session's own prefix, and a switch of model is priced", async ({
   client,
   api,

@@ -306,6 +306,17 @@ it("a compaction is told what to keep, ahead of the user's own words, and a suba
   expect(await asked({ agentId: "a" })).toBeUndefined();
 });
 
+it("a compaction may use the summary that the client made ahead of time", async () => {
+  const client = await started();
+  const asked = async (event) => (await client.fire("session.compact", event)).instructions;
+  expect(await asked({ trigger: "precompute" })).toBe(SUMMARY_INSTRUCTIONS);
+  for (const trigger of ["manual", "auto"]) expect(await asked({ trigger })).toBeUndefined();
+  expect(await asked({ trigger: "manual", instructions: "keep the schema" })).toContain(SUMMARY_INSTRUCTIONS);
+  expect(await asked({ trigger: "precompute" })).toBe(SUMMARY_INSTRUCTIONS);
+  await client.fire("classic.SessionStart", { source: "clear" });
+  expect(await asked({ trigger: "manual" })).toBe(SUMMARY_INSTRUCTIONS);
+});
+
 it("says so on a client that is too old, and does nothing else", async () => {
   const client = await started({ version: "2.1.300", figures: COLD });
   await client.answer();

@@ -88,7 +88,7 @@ interface Events {
   "session.start": [object, unknown];
   "session.end": [{ sessionId: string }, unknown];
   "session.measure": [Fields, unknown];
-  "session.compact": [{ agentId?: string; instructions?: string }, unknown];
+  "session.compact": [{ agentId?: string; trigger?: string; instructions?: string }, unknown];
   "turn.complete": [{ agentId?: string; usage?: unknown }, unknown];
   "prompt.submit": [Prompt, unknown];
   "command.run": [{ command: string; args: string }, CommandAnswer];

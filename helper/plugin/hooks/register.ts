@@ -16,6 +16,8 @@ import { endWarmRun, measure, tick, TICK } from "./watch.ts";
 let isRunning = false;
 let hasAnswered = false;
 let summary = "";
+/** The client has begun the next summary in the background, with our instructions. */
+let isPrecomputed = false;
 
 async function start($: Client): Promise<void> {
   if (!isAtLeast((await $.session.version()).version, OLDEST_CLIENT))
@@ -48,6 +50,9 @@ export function register(on: On): void {
   // Unlike a PreCompact hook's output, this is not echoed into the new context.
   on("session.compact", async (_$, event, next) => {
     if (!isRunning || event.agentId) return next(event);
+    // Any change to the event makes the client throw that summary away, and pay and wait for another.
+    if (isPrecomputed && event.trigger !== "precompute" && !event.instructions) return next(event);
+    isPrecomputed ||= event.trigger === "precompute";
     return next({ ...event, instructions: [SUMMARY_INSTRUCTIONS, event.instructions].filter(Boolean).join("\n\n") });
   });
 
@@ -62,6 +67,7 @@ export function register(on: On): void {
     if (!isRunning || event.agent_id) return result;
     const memory = memoryOf(await $.session.id());
     memory.figures = null;
+    isPrecomputed = false;
     if (event.source === "clear") await readAhead($, memory);
     if (event.source === "resume" || event.source === "fork") void measure($);
     if (event.source !== "compact") return result;
