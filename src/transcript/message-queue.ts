@@ -1,8 +1,9 @@
 // A message typed during a turn waits in a queue. Old clients record it only as it enters and leaves.
-import type { Fields, LineLocation, TranscriptEvent } from "../basics/events.ts";
+import type { EventBody, Fields, LineLocation, TranscriptEvent } from "../basics/events.ts";
 import { isAtLeast } from "../basics/text.ts";
 import type { Bytes } from "../basics/units.ts";
 import { textOf } from "./fields.ts";
+import { readQueuedCommand } from "./user-lines.ts";
 
 /** From this version on, a `queued_command` attachment records the message, and `remove` can also mean withdrawn. */
 const FIRST_WITH_ATTACHMENTS = "2.1.98";
@@ -13,7 +14,7 @@ interface LocatedEvent {
 }
 
 const isOldClient = (version: string): boolean => version !== "" && !isAtLeast(version, FIRST_WITH_ATTACHMENTS);
-const textIn = (event: TranscriptEvent): string => ("text" in event ? event.text : "");
+const textIn = (event: EventBody): string => ("text" in event ? event.text : "");
 
 /** Follows one file's queue. */
 export class MessageQueue {
@@ -61,8 +62,10 @@ export class MessageQueue {
       this.#wasDequeued = true;
       this.#take(() => true);
     }
-    // Slash commands wait for the end of the turn.
-    const taken = line.operation === "remove" && this.#take((text) => !text.startsWith("/"));
+    if (line.operation !== "remove") return null;
+    // Newer clients say which one. Slash commands wait for the end of the turn.
+    const named = textOf(line.content) && textIn(readQueuedCommand({ prompt: line.content }));
+    const taken = (named && this.#take((text) => text === named)) || this.#take((text) => !text.startsWith("/"));
     if (!taken || !textIn(taken.event) || !isOldClient(this.#version)) return null;
     this.#delivered.push(textIn(taken.event));
     return { event: { ...taken.event, parent: this.#lastLine }, where: taken.where };

@@ -27,6 +27,19 @@ test("a message that is still in the queue is part of the latest request, until 
   expect(await textOf(session, "Latest request")).not.toContain("code block");
 });
 
+test("a message that is delivered ahead of a queued shell command is quoted once", async () => {
+  const session = run(start(), "npm test");
+  const prompt = "Use a code block for that";
+  const queue = (operation, content) => session.lines.push({ type: "queue-operation", operation, content });
+  for (const line of session.lines) line.version = "2.1.358";
+  queue("enqueue", "git status");
+  queue("enqueue", prompt);
+  queue("remove", prompt);
+  const { uuid: parentUuid } = session.lines.findLast(({ uuid }) => uuid);
+  session.lines.push({ type: "attachment", uuid: "given", parentUuid, attachment: { type: "queued_command", prompt } });
+  expect((await textOf(session, "Latest request")).split(prompt)).toHaveLength(2);
+});
+
 test("the output of a command in the background reaches the digest once Claude reads it, and no other file's", async () => {
   const session = inBackground(start(), "./mutate");
   for (const name of ["b1", "b2"])
