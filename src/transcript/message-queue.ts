@@ -25,10 +25,12 @@ export class MessageQueue {
   #lastLine = "";
   #wasDequeued = false;
   #answeredAt: Bytes = 0;
+  /** Out of the queue, and not written yet. A compaction may come in between. */
+  #leaving: LocatedEvent[] = [];
 
   /** What the user has typed since Claude's last response, and Claude has not been given yet. */
   get unsent(): string[] {
-    return this.#waiting
+    return [...this.#leaving, ...this.#waiting]
       .filter(({ event, where }) => event.kind === "prompt" && where.offset > this.#answeredAt)
       .map(({ event }) => textIn(event))
       .filter((text) => !text.startsWith("/"));
@@ -40,6 +42,7 @@ export class MessageQueue {
     if (!event || event.agent) return event && { event, where };
     this.#version = textOf(line.version) || this.#version;
     this.#lastLine = event.uuid;
+    if (event.kind === "prompt" || event.kind === "injected") this.#leaving = [];
     if (event.kind === "response") this.#answeredAt = where.offset;
     if (event.kind === "prompt" && !event.midTurn) {
       // A prompt that did not come from the queue shows that it was empty, as after a restart.
@@ -60,7 +63,7 @@ export class MessageQueue {
     if (line.operation === "dequeue") {
       // It will be written as an ordinary line.
       this.#wasDequeued = true;
-      this.#take(() => true);
+      this.#leaving = [this.#take(() => true) ?? []].flat();
     }
     if (line.operation !== "remove") return null;
     // Newer clients say which one. Slash commands wait for the end of the turn.

@@ -40,6 +40,19 @@ test("a message that is delivered ahead of a queued shell command is quoted once
   expect((await textOf(session, "Latest request")).split(prompt)).toHaveLength(2);
 });
 
+test("a prompt that has left the queue is quoted once, before its line is written and after", async () => {
+  const session = start().reply("Done.");
+  for (const operation of ["enqueue", "dequeue"])
+    session.lines.push({ type: "queue-operation", operation, content: "Do it for each pull request" });
+  const times = async () => (await digestOf(session)).text.split("> Do it for each pull request").length - 1;
+  expect([await times(), await textOf(session, "Latest request")]).toEqual([
+    1,
+    expect.not.stringMatching(/Status: answered/),
+  ]);
+  session.prompt("Do it for each pull request");
+  expect(await times()).toBe(1);
+});
+
 test("the output of a command in the background reaches the digest once Claude reads it, and no other file's", async () => {
   const session = inBackground(start(), "./mutate");
   for (const name of ["b1", "b2"])
