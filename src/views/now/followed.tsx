@@ -4,18 +4,14 @@ import { type SessionSummary, titleOf } from "../../basics/session.ts";
 import { pinned, togglePin } from "../../state/attention.ts";
 import { sessionHref } from "../../state/route.ts";
 import { createSessionUsage, readingOf } from "../../state/session.ts";
-import { formatCounted, formatInstant, formatKnownCost } from "../../text/format.ts";
+import { formatCounted, formatKnownCost } from "../../text/format.ts";
 import { HandOffButton, VerdictText } from "../advice/advice.tsx";
 import { projectAndBranchOf, unrecordedText } from "../meter/meter-text.ts";
 import { Meter } from "../meter/meter.tsx";
 import { IconButton } from "../ui/button.tsx";
 import { onDemand } from "../ui/on-demand.tsx";
 
-const ContextChart = onDemand(() => {
-  // A page's first date takes longer to format than the chart to draw, so the two don't share a task.
-  formatInstant(Date.now());
-  return import("../charts/context-chart.tsx");
-});
+const ContextChart = onDemand(() => import("../charts/context-chart.tsx"));
 
 export function Followed(props: { session: SessionSummary }): JSX.Element {
   const usage = createSessionUsage(() => props.session);
