@@ -17,21 +17,10 @@ const IDS = openKeys(
   /parentUuid|id|uuid|timestamp|requestId|requestRef|apiBlockIndex|thinkingDisplay|attribution\w+|\w+Ms/,
 );
 
-/** A session goes back and forth between a few folders, branches and skills. */
-const MOST_KNOWN = 4;
-
-/** A line that was parsed, and its text before its content and after its message. */
-interface Known {
-  line: ResponseLine;
-  opening: Template;
-  closing: Template;
-  links: Links;
-}
-
 export class ResponseReader {
   readonly #origin: LineOrigin;
-  /** The last one used comes first. */
-  #known: Known[] = [];
+  /** The latest line that was parsed, and its text before its content and after its message. */
+  #known: { line: ResponseLine; opening: Template; closing: Template; links: Links } | null = null;
 
   constructor(origin: LineOrigin) {
     this.#origin = origin;
@@ -39,11 +28,6 @@ export class ResponseReader {
 
   /** Parses a line that is likely a response, but for its content. Null if it is none, or is unusual or damaged. */
   parse(view: DataView, start: number, end: number): ResponseLine | null {
-    for (let place = 1; place < this.#known.length; place += 1) {
-      const alike = this.readAlike(view, start, end, place);
-      if (alike) this.#known.unshift(...this.#known.splice(place, 1));
-      if (alike) return alike;
-    }
     if (!CONTENT_START.find(view, start, end)) return null;
     const contentAt = CONTENT_START.foundAt + '"content":'.length;
     if (IN_CONTENT.find(view, contentAt, end) !== CONTENT_END) return null;
@@ -63,16 +47,16 @@ export class ResponseReader {
     if (objects.length === 1 && !hasLateModel && ["uuid", "timestamp", "requestId"].every(isOpen)) {
       const first = new Template(opening, IDS);
       const links = { uuid: () => textOf(closing.get("uuid")), parent: () => first.get("parentUuid") };
-      this.#known = [{ line, opening: first, closing, links }, ...this.#known.slice(0, MOST_KNOWN - 1)];
+      this.#known = { line, opening: first, closing, links };
       learnEnding(rest.slice(0, messageEnd));
     }
     return line;
   }
 
-  /** Null unless the line is like the known one at this place. */
-  readAlike(view: DataView, start: number, end: number, place = 0): ResponseLine | null {
-    if (place >= this.#known.length) return null;
-    const { line, opening, closing, links } = this.#known[place]!;
+  /** Null unless the line is like the latest that was parsed. */
+  readAlike(view: DataView, start: number, end: number): ResponseLine | null {
+    if (!this.#known) return null;
+    const { line, opening, closing, links } = this.#known;
     const contentAt = opening.match(view, start, end) - 1;
     if (contentAt < 0 || IN_CONTENT.find(view, contentAt, end) !== CONTENT_END) return null;
     // A look-alike of the content's end, within a tool's input, leaves a rest that doesn't match.
