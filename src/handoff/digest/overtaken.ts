@@ -102,10 +102,10 @@ function abandonedAmong(items: Item[]): Set<Item> {
   let pending: Item | undefined;
   for (const item of items) {
     const isRemark = item.kind === "reply" && items[item.index + 1]?.kind === "run";
-    const isCause = isRemark && NAMES_FAULT.test(item.text);
+    const isFault = isRemark && NAMES_FAULT.test(item.text);
     const isObjection = item.kind === "user" && (item.how === "mid-turn" || item.how === "refusal");
-    if (pending && (isCause || isObjection)) abandoned.add(pending);
-    if (isCause) pending = item;
+    if (pending && (isFault || isObjection)) abandoned.add(pending);
+    if (isFault) pending = item;
     else if (item.kind === "user" || (item.kind === "run" && item.edits.length > 0)) pending = undefined;
   }
   return abandoned;

@@ -90,15 +90,21 @@ function shortText(view: DataView, start: number, end: number): string | undefin
   return String.fromCharCode.apply(null, codes);
 }
 
-function wholeNumber(view: DataView, start: number, end: number): number | undefined {
-  if (end === start || end - start > 15 || (end - start > 1 && view.getUint8(start) === ZERO)) return undefined;
+/** NaN unless all are digits. */
+export function digitsBetween(view: DataView, start: number, end: number): number {
   let number = 0;
   for (let place = start; place < end; place += 1) {
     const digit = view.getUint8(place) - ZERO;
-    if (digit < 0 || digit > 9) return undefined;
+    if (digit < 0 || digit > 9) return NaN;
     number = 10 * number + digit;
   }
   return number;
+}
+
+function wholeNumber(view: DataView, start: number, end: number): number | undefined {
+  if (end === start || end - start > 15 || (end - start > 1 && view.getUint8(start) === ZERO)) return undefined;
+  const number = digitsBetween(view, start, end);
+  return Number.isNaN(number) ? undefined : number;
 }
 
 /** What `JSON.parse` makes of these bytes, which hold one value, or undefined if it throws. */
