@@ -87,6 +87,8 @@ export function eventOf(line: Fields, origin: LineOrigin): TranscriptEvent | nul
   const isQueued = line.type === "queue-operation" && line.operation === "enqueue";
   const uuid = isQueued ? `queued-${hashText(textOf(line.timestamp), textOfContent(line.content))}` : textOf(line.uuid);
   if (!uuid) return null;
-  const parent = textOf(line.parentUuid) || textOf(line.logicalParentUuid);
+  // "Summarize from here" names the last line that it kept. The later ones were not undone, so it follows those.
+  const keepsStart = fieldsOf(fieldsOf(line.compactMetadata).preservedSegment).anchorUuid === uuid;
+  const parent = keepsStart ? "" : textOf(line.parentUuid) || textOf(line.logicalParentUuid);
   return { uuid, parent, at: timeOf(line.timestamp), agent: agentOf(line, origin.file), ...bodyOf(line, origin) };
 }

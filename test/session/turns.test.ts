@@ -46,6 +46,14 @@ describe("a rewind", () => {
     expect((await explained(session)).parts).toHaveProperty("Compaction summary");
   });
 
+  it("is not what Summarize from here summarised", async () => {
+    const session = new Transcript().prompt("a").reply("b").prompt("c").reply("d").compact().prompt("e");
+    const [head, tail, , , boundary] = session.lines;
+    boundary.logicalParentUuid = tail.uuid;
+    boundary.compactMetadata.preservedSegment = { headUuid: head.uuid, anchorUuid: boundary.uuid, tailUuid: tail.uuid };
+    expect(await rewoundIn(session)).toEqual([]);
+  });
+
   it("is not a loop of parents", async () => {
     const session = new Transcript().reply("a").reply("b").prompt("c");
     session.lines[0].parentUuid = session.lines[1].uuid;
