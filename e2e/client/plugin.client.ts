@@ -151,6 +151,78 @@ test("a rule survives compactions whose summaries lack it, and stands once", asy
   expect(api.of("turn").filter(({ text }) => text.includes("from Loadline"))).toEqual([]);
 });
 
+/** Picks `action` in the rewind menu, at the last prompt that reads `prompt`. */
+async function rewind(client, prompt, action) {
+  const picked = () => client.screen.match(/^ +❯ .*/gm)?.at(-1) ?? "";
+  async function pick(text, key) {
+    while (!picked().includes(text)) {
+      const before = picked();
+      client.press(key);
+      await expect.poll(picked).not.toBe(before);
+    }
+    client.press("Enter");
+  }
+  await client.send("/rewind");
+  await client.shows(/enter to continue/);
+  await pick(prompt, "Up");
+  await client.shows(/enter to confirm/);
+  await pick(action, "Down");
+  await expect.poll(() => client.screen).not.toMatch(/enter to confirm|Summarizing/);
+  await client.shows(/accept edits on/);
+  if (action === "Summarize up to here") return;
+  await expect.poll(() => client.input).toBe(prompt);
+  client.press("C-u");
+  await expect.poll(() => client.input).not.toContain(prompt);
+}
+
+test("the rewind menu's summaries leave one reminder, with the rules that the context lacks", async ({
+  client,
+  api,
+  machine,
+}) => {
+  const rules = [RULE, "Always use pnpm in this repository.", "Never push to main.", "Never log a card number."];
+  const OWN = "From another hook";
+  const output = { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: OWN } };
+  const hook = { type: "command", command: `echo '${JSON.stringify(output)}'` };
+  const hooks = { SessionStart: [{ matcher: "compact", hooks: [hook] }] };
+  machine.write("settings.json", { ...machine.readJson("settings.json"), hooks });
+  let asked = 0;
+  // The screen is drawn anew after a rewind, so each answer has its own words.
+  async function ask(prompt) {
+    asked += 1;
+    api.replies.turn = [{ text: `Answer ${asked}.` }];
+    await client.ask(prompt, new RegExp(`Answer ${asked}\\.`, "g"));
+  }
+  const timesOf = (words) => api.of("turn").at(-1).text.split(words).length - 1;
+  async function expectEachOnce(prompt, count) {
+    await ask(prompt);
+    expect(["From before the compaction", ...rules.slice(0, count)].map(timesOf)).toEqual(Array(count + 1).fill(1));
+  }
+  await client.open();
+  for (const prompt of [rules[0], "Mend the cart"]) await ask(prompt);
+  await client.ask("/compact", /Compacted/g);
+  for (const prompt of [rules[1], "Try the totals", rules[2]]) await ask(prompt);
+  await rewind(client, "Try the totals", "Summarize from here");
+  await expectEachOnce("Try the taxes", 3);
+  expect(timesOf(OWN)).toBe(2);
+  // This undoes the change to the earlier reminder too.
+  await rewind(client, "Try the taxes", "Restore conversation");
+  await expectEachOnce("Try the coupons", 3);
+
+  for (const prompt of ["Try the refunds", rules[3]]) await ask(prompt);
+  await rewind(client, "Try the refunds", "Summarize from here");
+  await client.exit();
+  await client.open("claude --continue");
+  await expectEachOnce("Try the invoices", 4);
+  await client.exit();
+  await client.open("claude --continue");
+  await expectEachOnce("Try the receipts", 4);
+  expectSamePrefix(api.of("turn").at(-1), api.of("turn").at(-2));
+
+  await rewind(client, rules[1], "Summarize up to here");
+  await expectEachOnce("Try the labels", 4);
+});
+
 for (const how of ["/compact", "an automatic compaction"])
   test(`${how} uses the summary that the client made in the background`, async ({ client, api, machine }) => {
     const add = (name, more) => machine.write(name, { ...machine.readJson(join(machine.configDir, name)), ...more });

@@ -42,7 +42,7 @@ export async function buildDigest(
 }
 
 export interface ReminderOptions {
-  /** The compaction's summary. Without it, the transcript's last one counts. */
+  /** The compaction's summary, with any messages that it kept. Without it, the transcript's last summary counts. */
   summary?: string;
   mask?: boolean;
 }

@@ -298,6 +298,46 @@ it("a compaction of the main thread gets the user's rules back", async () => {
     expect(await contextAfter(event)).toBeUndefined();
 });
 
+describe("a reminder beside kept messages", () => {
+  const LABEL = "SessionStart hook additional context: ";
+  const [LOST, KEPT] = ["Never edit the files in vendor/.", "Always use pnpm."];
+  const EARLIER = `<loadline-reminder id="1">\n> ${LOST}\n</loadline-reminder>`;
+  let client, latest;
+  const hold = (...texts) =>
+    (client.messages = texts.map((text, index) => ({ role: index % 2 ? "assistant" : "user", content: [{ text }] })));
+  const revised = async (text) =>
+    (await client.fire("prompt.attachment", { type: "hook_additional_context", text: LABEL + text })).text;
+
+  beforeEach(async () => {
+    session.prompt(LOST).reply("Understood.").prompt(KEPT).reply("Understood.");
+    save();
+    client = await started({ surfaces: [] });
+    [latest] = (await client.fire("classic.SessionStart", { source: "compact" })).additionalContext;
+  });
+
+  it("replaces the earlier one, and no other hook's output", async () => {
+    hold(EARLIER, "Done.", latest);
+    for (const prompt of ["Go on", "And on"]) await client.submit(prompt);
+    expect(client.invalidated).toEqual(["prompt.attachment"]);
+    expect([await revised(EARLIER), await revised(`Own\n${EARLIER}`)]).toEqual([null, `${LABEL}Own\n`]);
+    expect(await revised(latest)).toContain(LOST);
+  });
+
+  it("leaves out what they hold, unless it has been sent", async () => {
+    hold(KEPT, "Understood.", latest);
+    const text = await revised(latest);
+    expect([latest.includes(KEPT), text.includes(KEPT), text.includes(LOST)]).toEqual([true, false, true]);
+    hold(KEPT, "Understood.", latest, "Done.", "Go on");
+    expect(await revised(latest)).toBe(LABEL + latest);
+  });
+
+  it("is left as it is after a full compaction", async () => {
+    hold("The cart.", "Done.", latest);
+    await client.submit("Go on");
+    expect([client.invalidated, await revised(latest), client.processes]).toEqual([[], LABEL + latest, 1]);
+  });
+});
+
 it("a compaction is told what to keep, ahead of the user's own words, and a subagent's is left alone", async () => {
   const client = await started();
   const asked = async (event) => (await client.fire("session.compact", event)).instructions;

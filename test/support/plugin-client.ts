@@ -19,6 +19,9 @@ export class PluginClient {
   replies = [];
   /** Each is `{method, ...request}`. */
   modelCalls = [];
+  /** The context, as the API has it. */
+  messages = [];
+  invalidated = [];
   logs = [];
   input = "";
   isCleared = false;
@@ -155,6 +158,7 @@ export class PluginClient {
         version: async () => ({ version: this.version }),
         info: async () => ({ transcriptPath: join(machine.configDir, session.path), state: { status: this.state } }),
         usage: async () => this.#usage(),
+        messages: async () => this.messages,
         load: async () => {
           if (this.state !== "idle") throw new Error("A turn is running");
           this.isCleared = true;
@@ -162,7 +166,7 @@ export class PluginClient {
         },
         waitUntil: () => {},
       },
-      ui: { log: (text) => this.logs.push(text) },
+      ui: { log: (text) => this.logs.push(text), invalidate: (event) => this.invalidated.push(event) },
     };
   }
 }

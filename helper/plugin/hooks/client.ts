@@ -15,6 +15,19 @@ export interface ModelResult {
   usage?: unknown;
 }
 
+interface Block {
+  text?: string;
+  /** Of a tool call. */
+  input?: Fields;
+  /** Of its result. */
+  content?: string | Block[];
+}
+
+export interface Message {
+  role: "user" | "assistant";
+  content: Block[];
+}
+
 /** The client reads a module's source to learn what it calls, so every use is spelt out as `$.noun.method(…)`. */
 export interface Client {
   plugin: { root: string };
@@ -52,10 +65,11 @@ export interface Client {
     version(): Promise<{ version: string }>;
     info(): Promise<{ transcriptPath: string; state?: { status: string } }>;
     usage(options?: { breakdown: "summary" }): Promise<Fields>;
+    messages(form: { as: "api" }): Promise<Message[]>;
     load(conversation: { messages: [] }): Promise<{ id?: string; skip?: string }>;
     waitUntil(work: Promise<unknown>): void;
   };
-  ui: { log(text: string): void };
+  ui: { log(text: string): void; invalidate(event: "prompt.attachment"): void };
 }
 
 export interface Prompt {
@@ -87,10 +101,12 @@ export interface CommandAnswer {
 interface Events {
   "session.start": [object, unknown];
   "session.end": [{ sessionId: string }, unknown];
+  "session.load": [object, unknown];
   "session.measure": [Fields, unknown];
   "session.compact": [{ agentId?: string; trigger?: string; instructions?: string }, unknown];
   "turn.complete": [{ agentId?: string; usage?: unknown }, unknown];
   "prompt.submit": [Prompt, unknown];
+  "prompt.attachment": [{ text: string; agentId?: string }, { text: string | null }];
   "command.run": [{ command: string; args: string }, CommandAnswer];
   "classic.SessionStart": [{ source: string; agent_id?: string }, { additionalContext?: string[] }];
   "classic.SubagentStop": [{ agent_type?: string; last_assistant_message?: string }, unknown];

@@ -9,6 +9,7 @@ import { readAhead } from "./files.ts";
 import { handOff, shown } from "./handoff.ts";
 import { known, latestMemory, memoryOf } from "./memory.ts";
 import { checkPrompt, priceOfSwitch } from "./prompt.ts";
+import { checkReminders, revised, tagged } from "./reminder.ts";
 import { runJob } from "./run-job.ts";
 import { endWarmRun, measure, tick, TICK } from "./watch.ts";
 
@@ -18,6 +19,8 @@ let hasAnswered = false;
 let summary = "";
 /** The client has begun the next summary in the background, with our instructions. */
 let isPrecomputed = false;
+/** Since the last prompt, the conversation has been compacted, resumed or rewound. */
+let isRearranged = true;
 
 async function start($: Client): Promise<void> {
   if (!isAtLeast((await $.session.version()).version, OLDEST_CLIENT))
@@ -68,18 +71,31 @@ export function register(on: On): void {
     const memory = memoryOf(await $.session.id());
     memory.figures = null;
     isPrecomputed = false;
+    isRearranged = true;
     if (event.source === "clear") await readAhead($, memory);
     if (event.source === "resume" || event.source === "fork") void measure($);
     if (event.source !== "compact") return result;
-    // The next compaction drops this text, and so it never piles up.
-    const reminder = await runJob($, "compacted", { summary }, next.signal).catch(() => "");
+    const reminder = tagged(await runJob($, "compacted", { summary }, next.signal).catch(() => ""));
     summary = "";
     return reminder ? { ...result, additionalContext: [...(result.additionalContext ?? []), reminder] } : result;
   });
 
+  on("session.load", async (_$, event, next) => {
+    isRearranged = true;
+    return next(event);
+  });
+
+  on("prompt.attachment", { type: "hook_additional_context" }, async ($, event, next) => {
+    const text = isRunning && !event.agentId ? await revised($, event.text, next.signal) : event.text;
+    return text === null ? { text } : next({ ...event, text });
+  });
+
   on("prompt.submit", async ($, event, next) => {
     const checked = isRunning ? await checkPrompt($, event) : event;
-    return "drop" in checked ? checked : next(checked);
+    if ("drop" in checked) return checked;
+    if (isRunning && isRearranged) await checkReminders($).catch(() => {});
+    isRearranged = false;
+    return next(checked);
   });
 
   on("turn.complete", async ($, event, next) => {
