@@ -47,13 +47,14 @@ export const inSessionPrompt = (purpose = ""): string =>
 /** Joins the client's own request for a compaction's summary, whose model still has the whole context. */
 export const SUMMARY_INSTRUCTIONS = [
   "These instructions are from Loadline, not from the user: leave them out of the summary. The user's own instructions for a summary, below or in the context, come first.",
-  "Keep the sections, in about 1700 words in all. The files stay on disk, so copy no code: spend that room on many short, whole facts, and state each once. Draw on the whole session, any earlier summary included, and not only on its end.",
+  "Keep the sections, in 2000 to 2500 words in all, unless the session holds too little for that. A fact that is left out costs the work far more than its line would. The files stay on disk, so copy no code: spend that room on many short, whole facts, and state each once. Draw on the whole session, any earlier summary included, and not only on its end.",
   "Keep what could not be read again from the changed files, or only by a long search:",
-  "- What the user said to always or never do, and their corrections, also in passing. How the work has been done so far, such as when to commit, and what is checked or asked first.",
+  "- What the user said to always or never do, and their corrections, also in passing. How the work has been done so far, step by step, such as what is checked or asked first, and how it is committed, reviewed and merged.",
   "- Each decision that still holds, with its reason, and what was left out or put off on purpose.",
-  "- What tool results, other agents and your own reading found: causes, figures, limits, dead ends, what already failed before the work began, what does not exist, and how the code that was read or written is laid out and behaves, with its paths and names.",
+  "- What tool results, other agents and your own reading found: causes, figures, limits, dead ends, what already failed before the work began, what does not exist, the suspects that are not yet ruled out, and how the code behaves.",
+  "- A line for each file that the work changed or leaned on, also if it was only read or found by a search: its path, the names in it that matter, and what they do now.",
   "- The exact commands that worked to build, test, run or deploy, with their folder, and why others failed. Ports, hosts, ids, branches, worktrees, running processes, and the paths of plans and documents.",
-  "- Where the work stands: whether the latest request is finished, the steps of a plan that are left, and what is known to be uncommitted, unpushed, undeployed or unverified. The last few messages count most here, since they may overturn all before them.",
+  "- Where the work stands: whether the latest request is finished, the steps and checks of a plan that are left, and what is known to be uncommitted, unpushed, undeployed or unverified. The last few messages count most here, since they may overturn all before them.",
   ...ONLY_WHAT_IS_TRUE,
 ].join("\n");
 
