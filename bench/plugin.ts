@@ -13,6 +13,7 @@ import { appendJoined } from "./support/given-folder.ts";
 
 const PROMPTS = 15;
 const HANDOFFS = 3;
+const RESUMES = 3;
 /** On a warm cache the transcript is read while the model writes, so how long that takes matters. */
 const WRITING_MS = 3000;
 
@@ -91,6 +92,22 @@ try {
     }
     report(`/handoff on 50 MB, ${name}, beyond the model's ${WRITING_MS / 1000} s`, took);
   }
+  // The plugin then looks through the whole context for reminders.
+  const resumed = new Transcript({ id: crypto.randomUUID(), cwd: machine.project, at: Date.now() }).prompt(
+    "Mend the cart",
+  );
+  for (let step = 0; step < 300; step += 1)
+    resumed.tool("Read", { file_path: `src/${step}.ts` }, { result: "items.reduce(sum);\n".repeat(250) });
+  machine.write(resumed.path, resumed.reply("All read.").text);
+  const firsts = [];
+  for (let count = 0; count < RESUMES; count += 1) {
+    await client.close();
+    await client.open(`claude --resume ${resumed.id}`);
+    api.replies.turn = [{ text: `Resumed ${count}.` }];
+    await client.ask("Go on", new RegExp(`Resumed ${count}\\.`, "g"));
+    firsts.push(times().at(-1));
+  }
+  report("the first prompt after resuming 1.4 MB of context", firsts);
 } catch (error) {
   console.log(client.lastScreen);
   throw error;
