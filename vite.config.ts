@@ -1,5 +1,5 @@
 /// <reference types="vitest/config" />
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import solid from "vite-plugin-solid";
 import { hashOfSources } from "./hash-of-sources.js";
@@ -41,8 +41,21 @@ const pwa = VitePWA({
 // A slow machine would get advice that is meant for the authors of plugins.
 const checks = { bundlerTimings: false };
 
+/** The first meter runs most of the entry. Told so, V8 compiles it off the main thread, and not as it is called. */
+const compileAhead: Plugin = {
+  name: "compile-ahead",
+  // The hint counts only in the first line, where Vite also writes.
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      for (const file of Object.values(bundle))
+        if (file.type === "chunk" && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+    },
+  },
+};
+
 export default defineConfig({
-  plugins: [solid(), pwa],
+  plugins: [solid(), pwa, compileAhead],
   define: { HASH_OF_SOURCES: JSON.stringify(hashOfSources()) },
   worker: { format: "es", rolldownOptions: { checks } },
   build: {

@@ -1,5 +1,5 @@
 // The folders that the page may read: granting one, naming it and removing it.
-import { type Accessor, createEffect, createMemo, createSignal, on } from "solid-js";
+import { type Accessor, createComputed, createMemo, createSignal, on } from "solid-js";
 import * as v from "valibot";
 import { type Milliseconds, SECOND } from "../basics/units.ts";
 import { droppedTree, type FileTree, shareTree } from "../browser/file-tree.ts";
@@ -53,7 +53,8 @@ function keepGrantsOverReload(): void {
 
 export function startFolders(): void {
   void grantsLoaded();
-  createEffect(
+  // Not an effect, which would keep the engine waiting until the first screen is built.
+  createComputed(
     on([engine, createMemo(() => granted() !== undefined)], ([current]) => {
       for (const { id, source } of granted() ?? []) void current.addFolder(id, source);
       if (granted()?.length === 0) void current.load();
