@@ -11,7 +11,7 @@ import type { ChangedFile } from "./changed-files.ts";
 import type { Repository } from "./repository.ts";
 import { keywordsOf } from "./keywords.ts";
 import { labelsIn, optionLabelOf, soundsLikeCorrection } from "./user-words.ts";
-import { CONCLUDES, GUESS, LASTING, NAMES_CAUSE } from "./wording.ts";
+import { CONCLUDES, GUESS, LASTING, NAMES_CAUSE, NAMES_FAULT } from "./wording.ts";
 
 /** One of several ways, of which at most one was taken. */
 const OFFERED =
@@ -38,9 +38,6 @@ const OPEN =
 const UNDERWAY =
   /\b(?:still|remains?|waiting|idle|stuck|will|underway|required|verdict|fail(?:s|ed|ing|ures?)?|yet|so far|task #?\d+)\b/i;
 const ROOT_CAUSE = /\broot cause\b/i;
-/** Of several such remarks on one matter in a turn, the earlier ones were tried and did not help. */
-const NAMES_FAULT =
-  /\b(?:root cause|the (?:real |actual )?(?:bug|problem|issue|cause|fix) (?:is|was)|fix:|found (?:it|the)|there it is)/i;
 const RETRACTION =
   /\b(?:i was (?:wrong|mistaken|sloppy)|my mistake|my bad|i (?:incorrectly|wrongly|mistakenly)|turns? out|corrections?\b(?= to|:)|retract(?:ed)?|changes the picture|scratch that|red herring|rule[ds]? out|not the (?:cause|problem|issue)|the (?:real|actual) (?:cause|problem|issue|bug|reason)|rever[ts](?:ed)|flipped|(?:renamed|switched|changed) from|superseded?)\b/i;
 const COMPLAINT =
@@ -103,7 +100,7 @@ function abandonedAmong(items: Item[]): Set<Item> {
   for (const item of items) {
     const isRemark = item.kind === "reply" && items[item.index + 1]?.kind === "run";
     const isFault = isRemark && NAMES_FAULT.test(item.text);
-    const isObjection = item.kind === "user" && (item.how === "mid-turn" || item.how === "refusal");
+    const isObjection = item.kind === "user" && /^(?:mid-turn|queued|refusal)$/.test(item.how);
     if (pending && (isFault || isObjection)) abandoned.add(pending);
     if (isFault) pending = item;
     else if (item.kind === "user" || (item.kind === "run" && item.edits.length > 0)) pending = undefined;

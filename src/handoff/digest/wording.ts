@@ -13,8 +13,14 @@ const PASSING =
   /\b(?:(?:is|are|['’]s) (?:now |still |currently |up and )?(?:(?:re-)?running|idle|working|being \w+ed|processing|requesting|back|in\b(?! \S))|ready (?:for (?:your|review|merge)|to (?:merge|push|move|start|kick))|when(?:ever)? you(?:['’]re| are| want| like)|whenever you|let me know|standing by|in progress|reported back|(?:agents?|teammates?|reviewers?|team) (?:\w+ ){0,2}(?:shut down|wound down|running|done)|shutdown requests?|(?:spawn|launch|dispatch)(?:ed|ing)|(?:committed|squashed(?: clean)?) as|working tree is clean|(?:not|nothing)(?: \w+){0,2} (?:committed|pushed)(?: yet)?\W*$)|\| (?:Running|Idle)\b|^(?:it will|try \w+ing|go ahead and)\b|\bto push\W*$|(?:,| [-—]) (?:i['’]ll|let me)\b/i;
 export const GUESS =
   /\b(?:likely|probably|might|maybe|perhaps|possibly|possibilit(?:y|ies)|could be|may (?:be|have)|i suspect|my guess|seems?|suggests|potential|looks like|hypothes[ie]s)\b/i;
-export const NAMES_CAUSE =
-  /\b(?:root cause|found (?:it|the)|there it is|the (?:real |actual )?(?:bug|problem|issue|cause|culprit|reason|fix) (?:is|was)|turns? out|caused by|confirm(?:s|ed)|that['’]s why|because)\b/i;
+const FAULT =
+  "root cause|found (?:it|the)|there it is|the (?:real |actual )?(?:bug|problem|issue|cause|culprit|fix) (?:is|was)";
+/** Of several such remarks on one matter in a turn, the earlier ones were tried and did not help. */
+export const NAMES_FAULT = new RegExp(`\\b(?:${FAULT}|fix:)`, "i");
+export const NAMES_CAUSE = new RegExp(
+  `\\b(?:${FAULT}|the (?:real |actual )?reason (?:is|was)|turns? out|caused by|confirm(?:s|ed)|that['’]s why|because)\\b`,
+  "i",
+);
 /** What stays true though the work goes on. */
 export const LASTING =
   /\b(?:root cause|found (?:it|the)|deliberate(?:ly)?|intentional(?:ly)?|by design|on purpose|out of scope|backlog|pre-?existing|(?<!-)limitation)\b/i;
