@@ -1,6 +1,7 @@
 // What a shell command did, read from its words and its output.
 import { lastSegmentOf } from "../../basics/project.ts";
 import type { ShellEdit } from "../../transcript/tools/tool-replies.ts";
+import { CUT } from "./held-text.ts";
 
 /** One program with its arguments, out of a command line that may chain several. */
 export interface SimpleCommand {
@@ -123,20 +124,21 @@ export const showsTrouble = (output: string): boolean => TROUBLE.test(output);
 export const saysSomething = (line: string): boolean =>
   /[\p{L}\d]/u.test(line) && !/^Shell cwd was reset|\[no test files\]$/.test(line);
 
-/** The lines of a command's output that tell how it went, in their order: trouble first, then totals, then its end. */
+/** The lines of a command's output that tell how it went, in their order: its totals and trouble, or else its end. */
 export function keyLines(output: string, most = MOST_KEY_LINES): string[] {
   const lines = output.split("\n").filter(saysSomething);
   if (lines.length <= most / 2) return lines;
   const totals = lines.filter((line) => RESULT.test(line) && !line.startsWith("ok")).slice(-Math.ceil(most / 2));
-  const trouble =
-    showsTrouble(output) || output.startsWith("Exit code")
-      ? lines.filter((line) => line !== "FAIL" && (TROUBLE.test(line) || MISMATCH.test(line)))
-      : [];
-  // Go has no total: it says "ok" of each package.
-  const passed = trouble.length > 0 ? [] : lines.filter((line) => line.startsWith("ok ")).slice(-2);
-  const wanted = new Set([...new Set([...totals, ...trouble, ...passed])].slice(0, most));
+  const hasFailed = output.startsWith("Exit code");
+  const isTrouble = (line: string): boolean =>
+    !/^FAIL$|^\s*[✓✔]/.test(line) && (TROUBLE.test(line) || MISMATCH.test(line));
+  const trouble = hasFailed || showsTrouble(output) ? lines.filter(isTrouble) : [];
+  // Go has no total: it says "ok" of each package. A failure in words that are not known here stands at the end.
+  const ending = trouble.length > 0 ? [] : lines.filter((line) => hasFailed || line.startsWith("ok ")).slice(-2);
+  const all = [...new Set([...totals, ...trouble, ...ending])];
+  const wanted = new Set(all.slice(0, most));
   if (wanted.size === 0) return lines.slice(-Math.ceil(most / 2));
-  return lines.filter((line) => wanted.delete(line));
+  return [...lines.filter((line) => wanted.delete(line)), ...(all.length > most ? [CUT] : [])];
 }
 
 /** Where a git command runs, which `-C` can change. */

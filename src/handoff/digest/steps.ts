@@ -101,7 +101,7 @@ function excerptOf(run: ToolRun, project: string, limit: number): string[] {
   const lines = all
     .map((line) => oneLine(line.replace(/\s+/g, " "), LONGEST_CALL))
     .filter((line) => (room -= line.length + 3) >= 0);
-  return lines.length < all.length ? [...lines, CUT] : lines;
+  return lines.length < all.length && lines.at(-1) !== CUT ? [...lines, CUT] : lines;
 }
 
 export class Steps {
