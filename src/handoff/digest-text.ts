@@ -92,7 +92,7 @@ export function blocksOf(document: string): TextBlock[] {
     const mayBeOutput = blocks.at(-1)?.speaker === "tool" || lines[at - 1]?.startsWith("- ");
     const isMarked = /^.(?: |$)/.test(line) && !(line[0] === MARKS.tool && line.endsWith("|") && !mayBeOutput);
     const speaker = (isMarked && speakers.get(line[0]!)) || null;
-    const text = speaker ? line.slice(2) : line;
+    const text = speaker === "tool" ? fromInertMarkdown(line.slice(2)) : line.slice(speaker ? 2 : 0);
     const last = blocks.at(-1);
     if (last?.speaker === speaker) last.text += `\n${text}`;
     else blocks.push({ speaker, text });

@@ -11,7 +11,12 @@ export const withoutTerminalCodes = (text: string): string => text.replace(TERMI
 
 function readableInjection(source: InjectedSource, text: string): string {
   if (source === "command") return typedCommandOf(text);
-  if (source === "teammate") return teammateReportsOf(text) || text.replace(/<\/?teammate-message[^<>]*>/g, "").trim();
+  if (source === "teammate")
+    return (
+      teammateReportsOf(text)
+        .map(({ name, body }) => (name ? `${name}: ${body}` : body))
+        .join("\n\n") || text.replace(/<\/?teammate-message[^<>]*>/g, "").trim()
+    );
   if (source === "task-notification") {
     const { summary, result } = readNotification(text);
     return `${summary}\n\n${result}`.trim() || text;

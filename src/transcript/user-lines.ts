@@ -25,7 +25,7 @@ const SOURCE_BY_ORIGIN = new Map<string, InjectedSource>([
   ["coordinator", "teammate"],
 ]);
 const WRAPPER_OPENING =
-  /<(system-reminder|system[_-]instruction|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook)>/g;
+  /<(system-reminder|system[_-]instruction|ide_opened_file|ide_selection|ide_diagnostics|user-prompt-submit-hook|ci-monitor-event)>/g;
 /** Conductor wraps its own instructions, and also the files and review comments that the user adds to a prompt. */
 const ADDED_BY_USER = /^<system_instruction>\s*The user has (?:attached|added) .*\n([^]*)<\/system_instruction>$/;
 // Early clients did not flag their summaries.
@@ -134,17 +134,15 @@ export function splitPlanPrompt({ text }: Prompt): { plan: string; feedback: str
   return { plan: text.slice(PLAN_OPENING.length, closing).trim(), feedback: feedback.trim() };
 }
 
-/** What teammates wrote, each under its name. Their status messages, such as that they are idle, are JSON and are left out. */
-export function teammateReportsOf(text: string): string {
+/** What teammates wrote, each with its name. Their status messages, such as that they are idle, are JSON and are left out. */
+export function teammateReportsOf(text: string): { name: string; body: string }[] {
   const [before = "", ...messages] = text.split(/<(?:teammate|cross-session)-message\b/);
-  if (messages.length === 0) return before;
-  return messages
-    .flatMap((message) => {
-      const name = /^[^>]*?(?:teammate_id|from)="([^"]*)"/.exec(message)?.[1] ?? "unnamed";
-      const body = message.slice(message.indexOf(">") + 1).split(/<\/(?:teammate|cross-session)-message>/)[0]!;
-      return /^\s*\{"type":/.test(body) ? [] : `${name}: ${body.trim()}`;
-    })
-    .join("\n\n");
+  if (messages.length === 0) return [{ name: "", body: before }];
+  return messages.flatMap((message) => {
+    const name = /^[^>]*?(?:teammate_id|from)="([^"]*)"/.exec(message)?.[1] ?? "unnamed";
+    const body = message.slice(message.indexOf(">") + 1).split(/<\/(?:teammate|cross-session)-message>/)[0]!;
+    return /^\s*\{"type":/.test(body) ? [] : { name, body: body.trim() };
+  });
 }
 
 /** A slash command as it was typed, such as `/review 42`. */

@@ -198,7 +198,7 @@ describe("findings", () => {
     const job = "Write `cart.test.ts` for the GET routes only, and skip the streaming routes that need a live socket.";
     const prompt = `You are a tester.\n\n${job}\n\nReport back with the word FINISHED.`;
     const { handoff, record } = await digestOf(start().tool("Agent", { description: "Tests", prompt }));
-    expect(handoff).toContain(`What Claude asked of another agent:\n: ${job}`);
+    expect(handoff).toContain(`What Claude asked of another agent (Tests):\n: ${job}`);
     expect([handoff, record].map((text) => text.includes("FINISHED"))).toEqual([false, true]);
   });
 

@@ -45,7 +45,7 @@ test("a teammate's report is quoted as a model's, and its liveState are not quot
   const { text } = await digestOf(
     unflagged(start(), from("a", "Tests pass.") + from("b", '{"type":"idle_notification"}')),
   );
-  expect(text).toContain("Another agent's report:\n: a: Tests pass.\n");
+  expect(text).toContain("Another agent's report (a):\n: Tests pass.\n");
   expect(text).not.toContain("idle_notification");
 });
 

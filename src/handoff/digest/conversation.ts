@@ -20,8 +20,8 @@ export interface Happening {
 
 export interface UserMessage extends Happening {
   kind: "user";
-  /** `local` is a command that no model answered, and `carried` is quoted from an earlier handoff. */
-  how: "prompt" | "mid-turn" | "answer" | "refusal" | "approval" | "command" | "local" | "carried";
+  /** `queued` has not reached Claude yet, `local` is a command that no model answered, and `carried` is quoted from an earlier handoff. */
+  how: "prompt" | "mid-turn" | "queued" | "answer" | "refusal" | "approval" | "command" | "local" | "carried";
   /** The question that was answered, or the call that was refused or allowed. */
   about: string;
   images: number;
@@ -43,6 +43,8 @@ export interface ModelText extends Happening {
     | "file";
   /** For a document, the file that an edit wrote it to. For a file, where it was read. */
   path?: string;
+  /** For a brief or a report: the other agent's name or job. */
+  party?: string;
   /** For a plan: what the user made of it. */
   verdict?: "approved" | "refused";
   /** For the last approved plan: the functions that it says to add, and that no edit or command has named since. */

@@ -46,6 +46,7 @@ const PADDING = /(?<=^|&& |; )echo "(?:[-=]{3}[^"$\n]*)?"(?: && |; |\n)|^# .*\n|
 const MOST_NAMES = 7;
 const HOW: Partial<Record<UserMessage["how"], string>> = {
   "mid-turn": ", while Claude worked",
+  queued: ", then queued for Claude",
   answer: ", answering",
   refusal: ", refusing",
   approval: ", allowing",
@@ -123,13 +124,15 @@ export function materialOf(conversation: Conversation, facts: SessionFacts): Mat
 
 export function labelOfMessage({ how, about, images, turn }: UserMessage, project: string): string {
   if (how === "carried") return "- From an earlier handoff:";
-  const call = (): string => oneLine(withinProject(about.split("\n", 1)[0]!, project), 120);
+  const call = (): string => oneLine(withinProject(about.replace(/\\\n\s*/g, ""), project), 120);
   const subject = about && ` "${how === "answer" ? oneLine(about, 360) : call()}"`;
   return `- Turn ${turn}${HOW[how] ?? ""}${subject}${images > 0 ? `, with ${formatCounted(images, "image")}` : ""}:`;
 }
 
-export const labelOfSpeaker = ({ kind, verdict }: ModelText): string =>
-  SPEAKERS[kind] + (kind === "plan" ? `, ${verdict ? `which the user ${verdict}` : "not yet approved"}` : "");
+export const labelOfSpeaker = ({ kind, verdict, party }: ModelText): string =>
+  SPEAKERS[kind] +
+  (party ? ` (${oneLine(party, 60)})` : "") +
+  (kind === "plan" ? `, ${verdict ? `which the user ${verdict}` : "not yet approved"}` : "");
 
 export function labelOfText(text: ModelText, { hindsight, progress, project, mask }: Material): string {
   // The steps are printed first, and may have overturned it.

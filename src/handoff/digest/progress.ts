@@ -21,7 +21,7 @@ export interface Progress {
   /** A derived line, which `nextStepOf` reads back. */
   status: string;
   isAnswered: boolean;
-  /** The calls after Claude's last words that failed, were stopped or have no result. */
+  /** The calls after Claude's last words that failed, were stopped or have no result, unless they were made again and worked. */
   lastRuns: ToolRun[];
   running: ToolRun[];
   /** The files that Claude has read for the request and not edited, if it is not finished. The latest is first. */
@@ -53,7 +53,7 @@ function requestIn(items: Item[]): Progress["request"] {
       : isApprovedPlan(item) && items[item.index - 1]?.kind !== "run";
   return (
     items.findLast(opens) ??
-    items.findLast((item): item is UserMessage => item.kind === "user" && item.how === "mid-turn")
+    items.findLast((item): item is UserMessage => item.kind === "user" && /^(?:mid-turn|queued)$/.test(item.how))
   );
 }
 
@@ -150,12 +150,20 @@ export function progressOf(conversation: Conversation, isTurnOpen: boolean): Pro
     (item): item is ToolRun =>
       item.kind === "run" && item.index > (lastReply?.index ?? -1) && !/^(?:read|search|tasks)$/.test(item.toolKind),
   );
+  const isRedone = ({ tool, toolKind, target, index }: ToolRun): boolean =>
+    afterReply.some(
+      (each) =>
+        each.index > index &&
+        each.outcome === "ok" &&
+        each.tool === tool &&
+        (toolKind === "other" || each.target === target),
+    );
   return {
     request,
     lastReplies: lastRepliesOf(replies, isAnswered),
     status,
     isAnswered,
-    lastRuns: afterReply.slice(-LAST_RUNS).filter(({ outcome }) => outcome !== "ok" && outcome !== "background"),
+    lastRuns: afterReply.slice(-LAST_RUNS).filter((run) => !/^(?:ok|background)$/.test(run.outcome) && !isRedone(run)),
     running,
     read: isAnswered ? [] : onlyRead(since),
     agents: isAnswered

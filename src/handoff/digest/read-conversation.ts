@@ -174,7 +174,8 @@ class ConversationListener implements TableListener {
     const ended = this.#inBackground.get(endedTaskOf(use, result));
     if (ended?.outcome === "background") ended.outcome = "ok";
 
-    if (!run.agent && !result.failed) this.#model(run, "brief", briefOf(use));
+    if (!run.agent && !result.failed)
+      this.#model(run, "brief", briefOf(use), run.toolKind === "agent" ? targetOf(use) : "");
     const subject = plan ? "the plan" : `${run.tool} ${targetOf(use)}`;
     const reason = refusalReasonOf(result);
     if (reason) this.#user(run, "refusal", reason, subject);
@@ -192,7 +193,7 @@ class ConversationListener implements TableListener {
   /** Adds what only the whole of the reading shows. */
   finish(unsent: string[]): void {
     const last = this.items.findLast((item) => !item.agent);
-    if (last) for (const words of unsent) this.#user(last, "mid-turn", words);
+    if (last) for (const words of unsent) this.#user(last, "queued", words);
     for (const item of this.items.slice()) {
       if (item.kind !== "run" || item.toolKind !== "agent" || item.outcome === "refused") continue;
       const agent = this.agents.get(item.started);
@@ -218,7 +219,7 @@ class ConversationListener implements TableListener {
       run.isUnseen = startedTeammate(result);
       if (run.agent || run.isUnseen) return;
       this.#reported.add(run.started);
-      this.#model(run, "report", reportOf(result));
+      this.#model(run, "report", reportOf(result), target);
     } else if (run.toolKind === "read") this.#read(run, target, outputOf(result));
     else if (run.toolKind === "question")
       for (const { question, answer } of answersOf(result)) {
@@ -328,7 +329,8 @@ class ConversationListener implements TableListener {
     if (isExpansion && last.section.turn === line.section.turn && !this.#isHandingOff) last.how = "command";
     if (source === "command-output") this.#lastCommand = null;
     if (source === "interrupt") this.#notice(line, "interrupt");
-    if (source === "teammate") this.#model(line, "report", teammateReportsOf(text));
+    if (source === "teammate")
+      for (const { name, body } of teammateReportsOf(text)) this.#model(line, "report", body, name);
     if (source === "shell") this.#run(line, USER_SHELL, shellInputOf(text)).outcome = "ok";
     if (source === "shell-output" && last?.kind === "run" && last.tool === USER_SHELL) {
       const result = { toolUseId: "", text: shellOutputOf(text), images: 0, failed: false, record: null };
@@ -340,7 +342,7 @@ class ConversationListener implements TableListener {
     if (run) run.outcome = failed ? "failed" : "ok";
     this.#reported.add(taskId);
     this.#notice(line, "notice", summary);
-    this.#model(line, "report", result);
+    this.#model(line, "report", result, /"(.+)"/.exec(summary)?.[1]);
   }
 
   /** Words are carried only from a handoff that the user named: any other file could put words in their mouth. */
@@ -408,12 +410,13 @@ class ConversationListener implements TableListener {
     return message;
   }
 
-  #model({ section, at, agent }: Line, kind: ModelText["kind"], words: string): ModelText {
+  #model({ section, at, agent }: Line, kind: ModelText["kind"], words: string, party = ""): ModelText {
     const said: ModelText = { section, at, agent, index: 0, turn: 0, text: "", kind };
     if (words || kind === "plan" || kind === "thought") this.items.push(said);
     const pool =
       kind === "report" || kind === "brief" ? "output" : kind === "reply" || kind === "description" ? "model" : "user";
     this.held.hold(pool, words, (text) => (said.text = text));
+    if (words) this.held.hold("target", party, (text) => (said.party = text));
     return said;
   }
 

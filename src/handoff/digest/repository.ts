@@ -46,7 +46,9 @@ function pullRequestNotes({ runs, items, messages }: Conversation): string[] {
     ];
   // One that a teammate opened, or that the session is about, is known only by being named.
   const naming = items.findLast((item) => /^(?:reply|user|report)$/.test(item.kind) && item.text.includes("/pull/"));
-  const [named, other] = new Set(naming?.text.match(/https:\/\/[\w./-]+\/pull\/\d+/g));
+  const [named, other] = new Set(
+    naming?.text.match(/https:\/\/(?:[\w.-]+\/){1,3}(?<!\/(?:owner|org|user)\/repo\/)pull\/\d+/g),
+  );
   if (named && !other && !notes.has(named)) lines.push(`Pull request last linked, in turn ${naming!.turn}: ${named}`);
   // A merge on the web leaves no other trace.
   const merge = messages.findLast(({ text }) => MERGED.test(text));

@@ -1,6 +1,7 @@
 // Tells the user's rules from their requests, and what they typed from what they pasted.
 import type { UserMessage } from "./conversation.ts";
 import { CUT } from "./held-text.ts";
+import { keywordsOf } from "./keywords.ts";
 import { asks, type Paragraph } from "./paragraphs.ts";
 
 /** A sentence or a line of a message. */
@@ -29,11 +30,15 @@ const MOVES_ON = /^ok(?:ay)?\W+(?:can|could|now|i)\b/i;
 const NOT_YET =
   /\b(?:don['’]?t|do not) (?:(?:fix|change|edit|implement|modify|do|write|make) (?:anything|any (?:code|changes))\W*(?:$|but|just|only|yet)|.{1,40}\byet\b)/i;
 const PICKED =
-  /(?<=^|\b(?:option|approach|do|with|try|take|pick|and|yes,?) |[#(])([1-9b-e]|a(?=$|[.,:)]| and| [-—]))(?![\w'’/-]|\.\d)/gi;
+  /(?<=(?:^|\b(?:option|approach|do|with|try|take|pick|and|yes,?) |[#(])(?:\d ?[+&,] ?){0,8})([1-9b-e]|a(?=$|[.,:)]| and| [-—]))(?![\w'’/-]|\.\d)/gi;
 /** The start of a line of a log, a stack trace, a terminal or source code. */
 const MACHINE_LINE = /^(?:\s{4,}\S|\s*(?:[[{}<$❯+@|]|at |-{1,2}\w|\d[\d:/T.-]{7}|[\w.]+=|[a-z_]+: ))|[{};\\]\s*$/;
 /** A word or two. In a script without spaces, so little can be a whole sentence. */
 const LABEL = /^(?![-*•]|\d+[.)]|.*[\u3040-\u9fff])\S{1,20}(?: \S{1,20})?$/;
+const LINK_ITEM = /^[-*•] \[[^\]]+\]\(\S+\)\s*$/;
+/** Reads as an order, but is printed on pages, mail and dialogs. */
+const SMALL_PRINT =
+  /^\W{0,4}(?:please )?(?:don['’]?t|do not) (?:(?:sell|share) (?:or share )?my personal|reply to this e|(?:show|ask)(?: me| this)? again\W*$)/i;
 const FEWEST_LABELS = 5;
 /** People rarely type more than this. The rules in a longer message are mostly someone else's. */
 const LONGEST_TYPED = 2000;
@@ -47,7 +52,10 @@ export const soundsLikeAssent = (text: string): boolean => ASSENT.test(text);
 export const soundsLikeCorrection = (text: string): boolean => CORRECTION.test(text);
 
 /** "Can you…?" is a request. */
-export const isQuestion = (text: string): boolean => /\?\s*$/.test(text) && !/\b(?:can|could) (?:you|we)\b/i.test(text);
+export const isQuestion = (text: string): boolean =>
+  /\?[\s\p{Emoji_Presentation}]*$/u.test(text) && !/\b(?:can|could) (?:you|we)\b/i.test(text);
+
+const lengthOf = (phrases: Phrase[]): number => phrases.reduce((sum, { text }) => sum + text.length, 0);
 
 function firmnessOf(sentence: string, isOwn: boolean): number {
   if (NOT_YET.test(sentence)) return 1;
@@ -60,6 +68,7 @@ function looksPasted(line: string): boolean {
   const words = line.replace(/https?:\S+|`[^`]*`|@\S+/g, "link");
   return (
     MACHINE_LINE.test(line) ||
+    SMALL_PRINT.test(line) ||
     words.replace(/[\p{L}\p{M}\s,.'’、。，：（）「」]|\*\*/gu, "").length > Math.max(6, words.length * 0.2)
   );
 }
@@ -67,17 +76,19 @@ function looksPasted(line: string): boolean {
 export function phrasesOf({ text }: UserMessage): Phrase[] {
   const phrases: Phrase[] = [];
   const shapes = new Set<string>();
-  let [isFenced, gap] = [false, ""];
+  let [isFenced, gap, links] = [false, "", 0];
   for (const line of text.split("\n")) {
     const isFence = /^\s*```[^`]*$/.test(line);
     isFenced = isFenced !== isFence;
+    // A list with so many bare links is a web page's menu, and so are its other items.
+    links = /^[-*•] /.test(line) ? links + Number(LINK_ITEM.test(line)) : 0;
     if (isFence || !line.trim()) {
       if (phrases.length > 0) gap = "\n\n";
       continue;
     }
     // A log says the same again and again, with other figures.
     const shape = line.slice(0, 24).replace(/\d+/g, "0");
-    const isPasted = isFenced || shapes.has(shape) || looksPasted(line);
+    const isPasted = isFenced || links >= FEWEST_LABELS || shapes.has(shape) || looksPasted(line);
     shapes.add(shape);
     const sentences = isPasted
       ? [line]
@@ -105,7 +116,7 @@ export function phrasesOf({ text }: UserMessage): Phrase[] {
       !ORDER.test(phrase.text) &&
       Boolean(phrases[index - 1]?.isPasted && phrases[index + 1]?.isPasted);
   const typed = phrases.filter(({ isPasted }) => !isPasted);
-  const isOwn = typed.reduce((sum, phrase) => sum + phrase.text.length, 0) <= LONGEST_TYPED;
+  const isOwn = lengthOf(typed) <= LONGEST_TYPED;
   for (const [index, phrase] of typed.entries())
     phrase.firmness = firmnessOf(phrase.text, isOwn || index < 2 || index >= typed.length - 2);
   return phrases;
@@ -125,7 +136,7 @@ export function firmnessOfMessage({ how, text }: UserMessage, phrases: Phrase[])
 
 /** What to keep of a message within about `limit` characters: its ends, its rules, the rest that was typed, then the pasted. */
 export function shorten(phrases: Phrase[], limit: number): Set<Phrase> {
-  if (phrases.reduce((sum, { text }) => sum + text.length, 0) <= limit * SLACK) return new Set(phrases);
+  if (lengthOf(phrases) <= limit * SLACK) return new Set(phrases);
   const typed = phrases.filter(({ isPasted }) => !isPasted);
   const pasted = phrases.filter(({ isPasted }) => isPasted);
   const kept = new Set<Phrase>();
@@ -149,11 +160,16 @@ export function shorten(phrases: Phrase[], limit: number): Set<Phrase> {
       typed[0],
       // "That's great." only leads up to the request.
       typed[0] && typed[0].text.length < BARE / 3 ? typed[1] : undefined,
-      typed.at(-1),
-      ...typed.filter(({ firmness }) => firmness === 1),
     ],
     true,
   );
+  // What stands above may be someone else's prose, and the closing line what the user makes of it.
+  const closing = phrases
+    .slice(phrases.findLastIndex(({ gap }) => gap))
+    .filter((each) => !each.isPasted && !kept.has(each));
+  const isWhole = phrases.some(({ gap }) => gap) && lengthOf(closing) <= Math.min(limit, LONGEST_PHRASE);
+  if (isWhole) room = Math.max(room, lengthOf(closing) + 2 * closing.length);
+  keep([...(isWhole ? closing : []), typed.at(-1), ...typed.filter(({ firmness }) => firmness === 1)], true);
   keep(typed, false);
   room = Math.min(room, Math.max(LONGEST_PHRASE, limit * 0.8 - 400));
   keep([pasted.find(({ text }) => /error|fail|panic|exception/i.test(text))], false);
@@ -184,7 +200,7 @@ export function labelsIn(text: string): string[] {
 }
 
 export const optionLabelOf = (text: string): string | undefined =>
-  /^\W{0,3}(?:(?:option|approach|plan) )?\(?([1-9a-e])(?:[.):]| [—–(-])/i.exec(text)?.[1]?.toLowerCase();
+  /^\W{0,3}(?:(?:option|approach|plan) )?\(?([1-9a-e])(?:[.):\]]| [—–(-])/i.exec(text)?.[1]?.toLowerCase();
 
 export const picksOption = ({ text }: UserMessage): boolean => labelsIn(text).length > 0;
 
@@ -195,6 +211,17 @@ export const isBare = (message: UserMessage): boolean =>
     (!message.text.endsWith("?") &&
       message.text.length < (ASSENT.test(message.text) && !MOVES_ON.test(message.text) ? 2 * BARE : BARE / 2)));
 
+/** A numbered line that says much, and nothing of the item with its number, is from another list. */
+function answers(text: string, item: Paragraph): boolean {
+  const line = text.split("\n").find((each) => optionLabelOf(each) === optionLabelOf(item.text));
+  const [own, its] = [keywordsOf(line ?? ""), keywordsOf(item.text)];
+  return (
+    asks(item.text) ||
+    own.length < 4 ||
+    own.filter((keyword) => its.includes(keyword)).length >= Math.min(3, own.length / 2)
+  );
+}
+
 /** What a bare message answers, out of the reply before it: the options that it names, and the closing question. */
 export function questionOf({ text }: UserMessage, reply: Paragraph[]): Paragraph[] {
   const labels = labelsIn(text);
@@ -202,14 +229,18 @@ export function questionOf({ text }: UserMessage, reply: Paragraph[]): Paragraph
   // A reply may number its steps as well as its questions, and several numbered answers are to the questions.
   const questions = labels.flatMap((label) => labelled(label).findLast((each) => asks(each.text)) ?? []);
   const picked = questions.length > 1 ? questions : labels.flatMap((label) => labelled(label).at(-1) ?? []);
+  if (picked.length > 0 && !picked.some((item) => answers(text, item))) return [];
   const prose = reply.filter(({ shape }) => shape !== "code");
+  // A list's last item would read as the only one that was agreed to.
+  const unlessItem = (paragraph?: Paragraph): Paragraph | undefined =>
+    paragraph?.shape === "item" ? undefined : paragraph;
   // An offer need not be put as a question.
   const question =
     reply
       .slice(-4)
       .findLast((paragraph) =>
         paragraph.shape === "code" ? /\?(?: \S+)?$/.test(paragraph.text) : asks(paragraph.text),
-      ) ?? (ASSENT.test(text) ? prose.at(-1) : undefined);
+      ) ?? (ASSENT.test(text) ? unlessItem(prose.at(-1)) : undefined);
   // "Shall I?" needs what stands before it.
   const before =
     question && picked.length === 0 && question.text.length < BARE ? prose[prose.indexOf(question) - 1] : undefined;
@@ -217,7 +248,7 @@ export function questionOf({ text }: UserMessage, reply: Paragraph[]): Paragraph
     ...picked,
     // An option's title says little without its first paragraph.
     ...picked.map((title) => (title.shape === "heading" ? prose.find(({ lead }) => lead === title) : undefined)),
-    before,
+    unlessItem(before),
     picked.length > 1 || (picked.length > 0 && question?.shape === "item") ? undefined : question,
   ]);
   return reply.filter((paragraph) => wanted.has(paragraph));

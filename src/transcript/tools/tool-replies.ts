@@ -152,8 +152,8 @@ export const shellInputOf = (text: string): string => insideTag(text, "bash-inpu
 export const shellOutputOf = (text: string): string =>
   `${insideTag(text, "bash-stdout")}\n${insideTag(text, "bash-stderr")}`.trim();
 
-/** A file as the Read tool shows it, without the line numbers. */
-export const withoutLineNumbers = (text: string): string => text.replace(/^ *\d+[→\t]/gm, "");
+/** A file as the Read tool shows it, without the line numbers. An empty last line may have lost its tab. */
+export const withoutLineNumbers = (text: string): string => text.replace(/^ *\d+[→\t]|(?<=\d\t.*\n) *\d+(?![^])/gm, "");
 
 /** The file that an `@` mention attached, or null for any other attachment. */
 export function attachedFileOf(type: string, fields: Fields): { path: string; text: string } | null {
