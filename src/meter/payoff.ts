@@ -8,10 +8,9 @@ import { type Tokens, TOKENS_PER_RATE, type Usd } from "../basics/units.ts";
 import type { Settings } from "../settings/table.ts";
 import { cacheExpiryOf, writeRateOf } from "./cache/expiry.ts";
 
-/** The longest narrative that the model is asked for, 1,200 words. */
-const NARRATIVE_TOKENS: Tokens = 2000;
-/** What is saved after the narrative: about the median of the public sessions that were measured. */
-const FACT_SHEET_TOKENS: Tokens = 2200;
+/** What the model writes, and what is saved after it: about the medians of 51 handoffs of public sessions. */
+const NARRATIVE_TOKENS: Tokens = 3000;
+const FACT_SHEET_TOKENS: Tokens = 1500;
 /** The system prompt, and what the client adds to it. */
 const CALL_OVERHEAD: Tokens = 750;
 const SESSIONS_SAMPLED = 15;

@@ -136,9 +136,9 @@ describe("savings", () => {
     for (let turn = 0; turn < 10; turn += 1) session.reply("c", { read: 235_000 });
     // Ten reads of 200k fewer tokens, less the handoff and the write of a fresh 35k.
     expect(savingOf(await figures(session), "handoffSaving")).toMatchObject({
-      savedUsd: 0.79015625,
+      savedUsd: 0.78965625,
       sessions: 1,
-      topSessions: [{ id: "session-1", savedUsd: 0.79015625 }],
+      topSessions: [{ id: "session-1", savedUsd: 0.78965625 }],
     });
   });
 
@@ -148,8 +148,8 @@ describe("savings", () => {
     session.wait(DAY).reply("d", { write: 235_000 });
     const engine = await engineOf(session);
     const savingsWith = (handoffModel) => exported(engine, {}, { settings: { handoffModel } });
-    // 200k unwritten at 6.25, less a digest of 60,750 at 6.25 and 2,000 of output at 25.
-    expect(savingOf(await savingsWith("claude-opus-5"), "breakSaving").savedUsd).toBe(0.8203125);
+    // 200k unwritten at 6.25, less a digest of 60,750 at 6.25 and 3,000 of output at 25.
+    expect(savingOf(await savingsWith("claude-opus-5"), "breakSaving").savedUsd).toBe(0.7953125);
     expect((await savingsWith("local")).savings).toEqual([]);
   });
 
@@ -256,7 +256,7 @@ describe("savings", () => {
     expect(savings.map(({ change, savedUsd }) => [change, savedUsd])).toEqual([
       // 1.50 less on Opus, and 0.50 more on Haiku.
       ["subagentSaving", 1],
-      ["breakSaving", 0.61640625],
+      ["breakSaving", 0.61590625],
       ["speedSaving", 0.25],
     ]);
   });

@@ -66,8 +66,8 @@ describe("when a handoff pays", () => {
   });
 
   test("the handoff is priced at its own model, by alias, with the long-prompt tier", () => {
-    expect(handoffCostOf(59_250, "haiku", prices)).toBeCloseTo(0.06 * 0.125 + 0.002 * 0.5, 9);
-    expect(handoffCostOf(119_250, "haiku", prices)).toBeCloseTo(0.12 * 0.625 + 0.002 * 2.5, 9);
+    expect(handoffCostOf(59_250, "haiku", prices)).toBeCloseTo(0.06 * 0.125 + 0.003 * 0.5, 9);
+    expect(handoffCostOf(119_250, "haiku", prices)).toBeCloseTo(0.12 * 0.625 + 0.003 * 2.5, 9);
   });
 });
 
