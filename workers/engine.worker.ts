@@ -1,4 +1,5 @@
 import { expose } from "comlink";
+import { SECOND } from "../src/basics/units.ts";
 import { engineApi } from "../src/browser/engine-api.ts";
 import { scanBlobs } from "../src/browser/scan-blobs.ts";
 import { browserStore } from "../src/browser/stores.ts";
@@ -16,3 +17,6 @@ const runner = threadPool({
 });
 
 expose(engineApi(new Engine(self.name === "demo" ? new MemoryStore() : browserStore(), runner)));
+
+// A process's first use of `Intl` takes 15 ms. Done here, it doesn't stall the page's first chart during a long read.
+setTimeout(() => new Intl.DateTimeFormat(), 2 * SECOND);
