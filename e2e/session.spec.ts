@@ -58,6 +58,16 @@ const currentMatch = (app) =>
     return box?.top > frame?.top && box.bottom < frame.bottom ? `${range} at ${range.startOffset}` : null;
   });
 
+test("the latest jump is labelled when it ends just under the warning level", async ({ app, machine }) => {
+  const main = new Transcript({ at: Date.now() - 10 * MINUTE }).prompt("Fix the cart");
+  for (let step = 0; step < 40; step += 1)
+    main.tool("Bash", { command: "ls" }, { result: "cart.js", counts: { read: 90_000 + step * 100, write: 100 } });
+  main.tool("Bash", { command: "dump" }, { result: " x".repeat(75_000), counts: { read: 94_000, write: 100 } });
+  await open(app, machine, "", main.reply("Done", { read: 94_100, write: 50_000 }));
+  await expect(timelineOf(app).getByText("warning 150k")).toBeVisible();
+  await expect(timelineOf(app).locator(".spike")).toHaveText("+50k Bash dump");
+});
+
 test("a spike leads to its cause, and a stretch narrows what is under it", async ({ app, machine }) => {
   await open(app, machine, "", longSession());
   const [{ page }, timeline] = [app, timelineOf(app)];

@@ -36,7 +36,6 @@ import type { Viewport } from "./viewport.ts";
 /** In pixels. */
 const GUTTER = 72;
 const HEIGHTS = { context: 190, layer: 44 };
-const THRESHOLD_LABEL = 84;
 
 type OnHover = (mark: Mark | null) => void;
 
@@ -82,10 +81,7 @@ function SpikeLabels(props: { frame: Frame; y: Scale; layer: Layer; spikes: Spik
     const under = props.layer.steps!.subarray(first, last! + 1);
     const [floor, ceiling] = [props.y.invert(bottom - 2), props.y.invert(box.top + 2)];
     const missesLine = under.every((size) => size <= floor) || under.every((size) => size >= ceiling);
-    const missesThresholds = Object.values(props.layer.thresholds!).every(
-      (at) => end < right() - THRESHOLD_LABEL || Math.abs(box.top - props.y(at)) >= LABEL.height,
-    );
-    return box.left >= left && end <= right() && bottom <= HEIGHTS.context && missesLine && missesThresholds;
+    return box.left >= left && end <= right() && bottom <= HEIGHTS.context && missesLine;
   };
   const hover = ({ cause }: Spike): void =>
     props.onHover({
