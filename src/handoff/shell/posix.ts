@@ -57,6 +57,8 @@ export function posixScript(plan: Plan, shell: "bash" | "fish", system: System):
       'stop() { say "$@"; exit 1; }',
     ],
     download: download && [
+      // A run that saved the handoff has deleted the download.
+      `[ -e "$project/${HANDOFF_FOLDER}/$handoff" ] && stop "${SAYS.taken}"`,
       // The folder's name may be translated.
       system === "linux" &&
         !download.folder &&

@@ -19,6 +19,8 @@ const SHARED_STATE = Object.keys(BORROWED).join(", ");
 function readDownload({ name, folder, lineCount, ranges }: Download, system: System): (string | false)[] {
   const given = folder || "~/Downloads";
   return [
+    // A run that saved the handoff has deleted the download.
+    `if (Test-Path -LiteralPath "$project/${HANDOFF_FOLDER}/$handoff") { throw '${SAYS.taken}' }`,
     `$downloads = ${given.startsWith("~") ? `$HOME + ${word(given.slice(1))}` : word(given)}`,
     system === "windows" &&
       !folder &&

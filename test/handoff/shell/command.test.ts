@@ -137,6 +137,8 @@ for (const shell of SHELLS)
       expect(machine.claudeCalls[1].stdin.trimEnd()).toBe(safeToSend(`\0${LONG_DIGEST}`));
       expect(machine.handoffsIn()).toEqual({ ...IGNORE, [NAME]: SAVED });
       expect(existsSync(path)).toBe(false);
+      const again = await machine.runScript(command);
+      expect(again).toEqual({ code: 1, output: expect.stringContaining("That handoff exists") });
     });
 
     test("nothing in a download runs, and it is read only if whole, however it was saved since", async () => {
