@@ -68,5 +68,5 @@ export function digestOf(
 export function describeDigest(digest: Digest): string {
   const text = digestText(digest);
   const [tokens, masks] = [formatCount(estimateTokens(text)), formatCounted(countMasks(text), "secret")];
-  return [`Digest: ~${tokens} tokens, ${masks} masked.`, ...digest.leftOut].join("\n  ");
+  return [`Digest: ~${tokens} tokens, ${masks} masked. Left out:`, ...digest.leftOut].join("\n  ");
 }

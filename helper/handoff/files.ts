@@ -27,7 +27,7 @@ async function folderIn(project: string, { create = false } = {}): Promise<strin
   let folder = isAbsolute(project) ? await realpath(project).catch(() => "") : "";
   if (!folder || !(await lstat(folder)).isDirectory())
     throw new Failure(
-      `The project's folder${project && `, ${project},`} is not on this machine, so a handoff can't be saved there. Set Project folder on the session's Handoff tab.`,
+      `The project's folder${project && `, ${project},`} is not on this machine, so a handoff can't be saved there. On the session's Handoff tab, click Change the folder.`,
     );
   for (const name of HANDOFF_FOLDER.split("/")) {
     folder = join(folder, name);

@@ -25,6 +25,7 @@ describe("loadline handoff", () => {
     expect(code).toBe(0);
     expect(stdout).toBe(`${join(folder, saved()[0])}\n`);
     expect(stderr).toContain("claude --prefill");
+    expect(stderr).toMatch(/masked\. Left out:\n  Always: /);
     expect(parseHandoff(machine.read(stdout.trim()))).toMatchObject({
       narrative: "# Cart total\n\nMultiply by quantity.",
       factSheet: expect.stringContaining("Fix the cart total"),
@@ -189,7 +190,7 @@ describe("loadline handoff", () => {
     symlinkSync(elsewhere, join(machine.project, ".loadline"));
     expect((await machine.run(["handoff"])).stderr).toContain("is a link");
     savedSession(machine, { id: "far", cwd: join(machine.home, "gone") });
-    expect((await machine.run(["handoff", "far"])).stderr).toContain("is not on this machine");
+    expect((await machine.run(["handoff", "far"])).stderr).toMatch(/is not on this machine.*Change the folder/);
     expect([readdirSync(elsewhere), machine.claudeCalls]).toEqual([[], []]);
   });
 });
