@@ -1,8 +1,9 @@
 /// <reference types="vitest/config" />
-import { defineConfig, type Plugin } from "vite";
+import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import solid from "vite-plugin-solid";
 import { hashOfSources } from "./hash-of-sources.js";
+import { compileAhead, inlineFirstScript } from "./vite-start.ts";
 
 const pwa = VitePWA({
   strategies: "injectManifest",
@@ -41,21 +42,8 @@ const pwa = VitePWA({
 // A slow machine would get advice that is meant for the authors of plugins.
 const checks = { bundlerTimings: false };
 
-/** The first meter runs most of the entry. Told so, V8 compiles it off the main thread, and not as it is called. */
-const compileAhead: Plugin = {
-  name: "compile-ahead",
-  // The hint counts only in the first line, where Vite also writes.
-  generateBundle: {
-    order: "post",
-    handler(_, bundle) {
-      for (const file of Object.values(bundle))
-        if (file.type === "chunk" && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
-    },
-  },
-};
-
 export default defineConfig({
-  plugins: [solid(), pwa, compileAhead],
+  plugins: [solid(), pwa, inlineFirstScript, compileAhead],
   define: { HASH_OF_SOURCES: JSON.stringify(hashOfSources()) },
   worker: { format: "es", rolldownOptions: { checks } },
   build: {

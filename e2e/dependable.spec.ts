@@ -197,6 +197,25 @@ test.describe(() => {
     await expect(banner).toBeHidden();
   });
 
+  test("the page takes over the worker that its first script started, or replaces one that failed", async ({
+    app,
+    machine,
+  }) => {
+    const engines = () => app.page.workers().filter((worker) => worker.url().includes("engine"));
+    await app.page.getByRole("button", { name: "Choose folder" }).waitFor();
+    await expect.poll(engines).toHaveLength(1);
+    await app.context.route(/engine\.worker-/, (route) => route.abort(), { times: 1 });
+    await app.context.route(/index-.*\.js/, async (route) => {
+      await app.page.waitForFunction(() => !window.earlyEngine, null, { polling: 10 });
+      await route.continue();
+    });
+    await app.page.reload();
+    machine.save(new Transcript().prompt("Fix the cart").reply("Done", { input: 10_000 }));
+    await app.read(machine);
+    await expectContext(app.page, 10_000);
+    expect(engines()).toHaveLength(1);
+  });
+
   test("a crashed worker is replaced, and history is whole", async ({ app, machine }) => {
     // With two cores, the engine would start no scan workers.
     await runFirstInWorkers(app, () => Object.defineProperty(navigator, "hardwareConcurrency", { value: 8 }));

@@ -1,5 +1,7 @@
 // Browser features that TypeScript's own library doesn't describe yet.
 interface Window {
+  /** Set by `first-script.js`. */
+  earlyEngine?: Worker;
   showDirectoryPicker?(options: { id: string; mode: "read" }): Promise<FileSystemDirectoryHandle>;
 }
 

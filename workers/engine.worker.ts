@@ -2,7 +2,7 @@ import { expose } from "comlink";
 import { SECOND } from "../src/basics/units.ts";
 import { engineApi } from "../src/browser/engine-api.ts";
 import { scanBlobs } from "../src/browser/scan-blobs.ts";
-import { browserStore } from "../src/browser/stores.ts";
+import { browserStore, loadGrantedFolders } from "../src/browser/stores.ts";
 import { webWorker } from "../src/browser/web-worker.ts";
 import { Engine } from "../src/engine/engine.ts";
 import { MemoryStore } from "../src/engine/memory-store.ts";
@@ -16,7 +16,9 @@ const runner = threadPool({
   start: webWorker<ScanRun>(() => new Worker(new URL("./scan.worker.ts", import.meta.url), { type: "module" })),
 });
 
-expose(engineApi(new Engine(self.name === "demo" ? new MemoryStore() : browserStore(), runner)));
+const isDemo = self.name === "demo";
+const engine = new Engine(isDemo ? new MemoryStore() : browserStore(), runner);
+expose(engineApi(engine, isDemo ? undefined : loadGrantedFolders()));
 
 // A process's first use of `Intl` takes 15 ms. Done here, it doesn't stall the page's first chart during a long read.
 setTimeout(() => new Intl.DateTimeFormat(), 2 * SECOND);

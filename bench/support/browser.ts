@@ -76,7 +76,7 @@ const GRANTED_FILES = `(async () => {
 /** Restarts the browser on a page of the app's origin that has no script, and does nothing there but list the granted folder. */
 export async function bareReopening(app) {
   const { url } = app;
-  app.url = `${url}theme.js`;
+  app.url = `${url}service-worker.js`;
   await app.restart();
   app.url = url;
   return app.page.evaluate(`${GRANTED_FILES}.then(() => performance.now())`);
@@ -85,7 +85,7 @@ export async function bareReopening(app) {
 /** The time that such a page takes to list the folder, and to read every byte in two workers and do nothing with it. */
 export async function bareRead(app) {
   const page = await app.context.newPage();
-  await page.goto(`${app.url}theme.js`);
+  await page.goto(`${app.url}service-worker.js`);
   const ms = await page.evaluate(`(async () => {
     const start = performance.now();
     const files = await ${GRANTED_FILES};

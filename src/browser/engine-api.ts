@@ -17,11 +17,13 @@ import { HelperFeed } from "./helper-feed.ts";
 import type { HistoryApi } from "./history-api.ts";
 import { openSource, type SourceRef } from "./open-source.ts";
 import { sendPending } from "./pending-forgets.ts";
+import type { GrantedFolder } from "./stores.ts";
 
 export type EngineApi = ReturnType<typeof engineApi>;
 
+/** The live sessions of the `stored` folders are read while the page's own script is still loading. */
 // oxlint-disable-next-line typescript/explicit-module-boundary-types -- Written out, the type would repeat the engine's.
-export function engineApi(engine: Engine) {
+export function engineApi(engine: Engine, stored?: Promise<GrantedFolder[]>) {
   let history: Promise<HistoryApi> | undefined;
   const limitWindows = () => engine.load().then(() => import("../history/limit-windows.ts"));
   const sources = new Map<string, SourceRef>();
@@ -30,21 +32,37 @@ export function engineApi(engine: Engine) {
     await engine.merge();
     return [...engine.ledger.sessions.keys()].map(sessionKeyOf);
   }
+  function addFolder(id: string, ref: SourceRef): void {
+    sources.set(id, ref);
+    if (ref.kind !== "helper") return engine.addFolder(id, openSource(ref), { watcherReady });
+    // Stored history must show even if the helper hangs and sends no event.
+    void engine.load();
+    const { secret } = ref;
+    const catchUp = () => sendPending(secret, (name, input) => request(secret, name, input), heldSessions);
+    engine.addFeed(
+      id,
+      (emit, pace) => new HelperFeed(secret, (event) => emit(eventInFolder(event, id)), pace, catchUp),
+    );
+  }
+
+  let [hasStarted, onStarted] = [false, (): void => {}];
+  const watcherReady = new Promise<void>((resolve) => (onStarted = resolve));
+  void stored?.then((folders) => {
+    for (const { id, source } of folders) if (!hasStarted && source.kind === "handle") addFolder(id, source);
+  });
+
   return {
     subscribe: (listener: UpdateListener): void => void engine.subscribe((update) => listener(update)),
     locate: (ref: SourceRef, name: string): Promise<string | null> => locate(openSource(ref), name),
-    addFolder(id: string, ref: SourceRef): void {
-      sources.set(id, ref);
-      if (ref.kind !== "helper") return engine.addFolder(id, openSource(ref));
-      // Stored history must show even if the helper hangs and sends no event.
-      void engine.load();
-      const { secret } = ref;
-      const catchUp = () => sendPending(secret, (name, input) => request(secret, name, input), heldSessions);
-      engine.addFeed(
-        id,
-        (emit, pace) => new HelperFeed(secret, (event) => emit(eventInFolder(event, id)), pace, catchUp),
-      );
+    /** The page's first word on folders, which overrules the stored grants. */
+    startWith(folders: GrantedFolder[]): void {
+      hasStarted = true;
+      for (const id of sources.keys()) if (!folders.some((folder) => folder.id === id)) engine.removeFolder(id);
+      for (const { id, source } of folders) if (!sources.has(id)) addFolder(id, source);
+      if (folders.length === 0) void engine.load();
+      onStarted();
     },
+    addFolder,
     /** The id that history has for this folder, if any. */
     async recognise(ref: SourceRef): Promise<string | undefined> {
       await engine.load();
@@ -60,7 +78,6 @@ export function engineApi(engine: Engine) {
       engine.stop();
       return engine.settled();
     },
-    load: engine.load.bind(engine),
     removeFolder: engine.removeFolder.bind(engine),
     refresh: engine.refresh.bind(engine),
     setPace: engine.setPace.bind(engine),

@@ -23,8 +23,9 @@ export interface GrantedFolder {
 const VERSION = 1;
 const store = createStore("loadline-folders", "folders");
 
+/** None if storage is blocked. */
 export async function loadGrantedFolders(): Promise<GrantedFolder[]> {
-  const stored = await values<GrantedFolder & { version: number }>(store);
+  const stored = await values<GrantedFolder & { version: number }>(store).catch(() => []);
   return stored.filter((folder) => folder?.version === VERSION).map(({ id, name, source }) => ({ id, name, source }));
 }
 

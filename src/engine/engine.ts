@@ -61,12 +61,13 @@ export class Engine implements EngineState {
     return this.#history.load();
   }
 
-  addFolder(id: string, source: FileSource, { keepWatching = true } = {}): void {
+  /** Only the live sessions are read until `watcherReady`, since a listing would slow a page that is still starting. */
+  addFolder(id: string, source: FileSource, { keepWatching = true, watcherReady = Promise.resolve() } = {}): void {
     this.#isWatched = keepWatching;
     const peeking = this.#history.peekAtForgotten();
     // Runs before history is loaded and the folder is listed, since those two would delay the meter.
     const show = async (live: SessionFacts[]): Promise<void> => {
-      const forgotten = await peeking;
+      const [forgotten] = await Promise.all([peeking, watcherReady]);
       for (const facts of live) if (forgotten && !forgotten.hidesFacts(facts)) this.#preview(facts);
       if (live.length > 0) await this.#publisher.flush();
     };

@@ -151,7 +151,7 @@ export const SECTIONS = {
       notifyWaiting: row("A session needs you, or is done", ON_OR_OFF, true),
     },
   },
-  // public/theme.js reads `theme` from this item before the first paint.
+  // first-script.js reads `theme` from this item before the first paint.
   look: {
     title: "Colours", scope: "page", storedIn: "look",
     rows: {

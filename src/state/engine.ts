@@ -1,6 +1,6 @@
 // The page's one line to the engine, which runs in a worker.
 import { proxy, type Remote } from "comlink";
-import { type Accessor, batch, createComputed, createEffect, createMemo, createSignal } from "solid-js";
+import { type Accessor, batch, createEffect, createMemo, createSignal } from "solid-js";
 import { type EngineUpdate, type IndexStatus, isBeingRead } from "../basics/folder.ts";
 import { type LiveState, noLiveState } from "../basics/live-state.ts";
 import type { SessionSummary } from "../basics/session.ts";
@@ -47,12 +47,16 @@ function apply(update: EngineUpdate): void {
   });
 }
 
+function startWorker(): Worker {
+  if (isDemo)
+    return new Worker(new URL("../../workers/engine.worker.ts", import.meta.url), { type: "module", name: "demo" });
+  const early = window.earlyEngine;
+  delete window.earlyEngine;
+  return early ?? new Worker(new URL("../../workers/engine.worker.ts", import.meta.url), { type: "module" });
+}
+
 const bridge = new WorkerBridge({
-  start: webWorker<EngineApi>(() =>
-    isDemo
-      ? new Worker(new URL("../../workers/engine.worker.ts", import.meta.url), { type: "module", name: "demo" })
-      : new Worker(new URL("../../workers/engine.worker.ts", import.meta.url), { type: "module" }),
-  ),
+  start: webWorker<EngineApi>(startWorker),
   message: "Loadline's reader stopped before it had finished. Try again, or reload the page.",
   restartsAMinute: 3,
   // What it stored is whole at any moment, so a new one carries on from there.
@@ -95,13 +99,14 @@ function fetchSessions(ids: string[]): void {
 }
 
 export function startEngine(): void {
-  createComputed(() => {
-    void engine().subscribe(proxy(apply));
-    fetchSessions([...asked]);
-  });
   const pollSeconds = createMemo(() => settings().pollSeconds);
   createEffect(() => void engine().setPace({ paused: paused(), pollSeconds: pollSeconds() }));
   createEffect(() => void engine().setPrices(priceOverrides()));
+  // After the prices, since the engine may have sessions to send already.
+  createEffect(() => {
+    void engine().subscribe(proxy(apply));
+    fetchSessions([...asked]);
+  });
 }
 
 export const engineFailed: Accessor<boolean> = failed;

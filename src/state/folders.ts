@@ -39,7 +39,7 @@ export const sourceOf = (id: string): SourceRef | undefined => granted()?.find((
 
 let loading: Promise<unknown> | undefined;
 export const grantsLoaded = (): Promise<unknown> =>
-  (loading ??= (isDemo ? Promise.resolve([]) : loadGrantedFolders().catch(() => [])).then(setGranted));
+  (loading ??= (isDemo ? Promise.resolve([]) : loadGrantedFolders()).then(setGranted));
 
 /**
  * Unless the app is installed, Chromium forgets a folder's permission once no handle to it is alive: see its
@@ -56,8 +56,7 @@ export function startFolders(): void {
   // Not an effect, which would keep the engine waiting until the first screen is built.
   createComputed(
     on([engine, createMemo(() => granted() !== undefined)], ([current]) => {
-      for (const { id, source } of granted() ?? []) void current.addFolder(id, source);
-      if (granted()?.length === 0) void current.load();
+      if (granted()) void current.startWith(granted()!);
     }),
   );
   addEventListener("pagehide", keepGrantsOverReload);

@@ -30,7 +30,6 @@ async function startTheRest(): Promise<void> {
 /** Resolves once all is running. A part that can't be fetched is left out, and a banner says so. */
 export function startState(): Promise<void> {
   createRoot(() => {
-    // First, since the meter waits for these two.
     startEngine();
     startFolders();
     startRelease();

@@ -30,7 +30,7 @@ vi.mock("../../src/browser/handle-source.ts", () => ({
 }));
 vi.mock("../../src/browser/engine-api.ts", async (original) => {
   const { engineApi } = await original();
-  return { engineApi: (engine) => engineApi((world.worker.engine = engine)) };
+  return { engineApi: (engine, stored) => engineApi((world.worker.engine = engine), stored) };
 });
 
 /** A config folder, or the folder at `path` in one, as the picker gives it. */
