@@ -5,7 +5,7 @@ export default defineConfig({
   globalSetup: "./e2e/support/ensure-chromium.ts",
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  workers: 2,
+  workers: 3,
   fullyParallel: true,
   forbidOnly: true,
   reporter: "list",

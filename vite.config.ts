@@ -58,8 +58,8 @@ export default defineConfig({
     include: ["test/**/*.test.{js,ts}"],
     environment: "node",
     setupFiles: ["test/support/setup.ts"],
-    // Much of the time goes in waiting for child processes, so no core is left spare.
-    maxWorkers: "100%",
+    // Much of the time goes in waiting for child processes, so there are more workers than cores.
+    maxWorkers: "150%",
     // Limits are for what hangs. A busy machine must not reach them.
     testTimeout: 60_000,
     hookTimeout: 60_000,
