@@ -1,4 +1,5 @@
 /// <reference types="vitest/config" />
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 import solid from "vite-plugin-solid";
@@ -59,7 +60,7 @@ export default defineConfig({
     environment: "node",
     setupFiles: ["test/support/setup.ts"],
     // Much of the time goes in waiting for child processes, so there are more workers than cores.
-    maxWorkers: "150%",
+    maxWorkers: availableParallelism() + 1,
     // Limits are for what hangs. A busy machine must not reach them.
     testTimeout: 60_000,
     hookTimeout: 60_000,
